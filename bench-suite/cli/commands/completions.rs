@@ -1,0 +1,6 @@
+#[derive(Debug, clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: Args) -> anyhow::Result<()> {
+    anyhow::bail!("completions is not implemented yet")
+}

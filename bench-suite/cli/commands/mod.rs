@@ -1,0 +1,13 @@
+//! One module a command. Each has its `Args`, whose doc comment is its help, and a `run`.
+
+pub mod compare;
+pub mod completions;
+pub mod init;
+pub mod inspect;
+pub mod lifetime;
+pub mod paper;
+pub mod plan;
+pub mod plot;
+pub mod route;
+pub mod score;
+pub mod sweep;

@@ -1,0 +1,1 @@
+//! Readers and writers of scenarios, positions, readings and plans.

@@ -1,0 +1,91 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Catalogue, Simulated};
+
+/// How a planner's run ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Status {
+    /// The planner's own bound proves that no in-class plan costs less on this network.
+    Optimal,
+    Feasible,
+    /// Stopped by the clock, with its best plan so far if it had one.
+    TimeLimit,
+    Infeasible,
+    Skipped,
+    #[default]
+    Failed,
+}
+
+impl std::fmt::Display for Status {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(formatter)
+    }
+}
+
+/// One planner on one instance, as the evaluator scored it. Costs are in tuple-hops.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Run {
+    pub planner: String,
+    pub status: Status,
+    /// Why there is no plan, or what else a reader should know about this run.
+    pub reason: Option<String>,
+    /// The planner's own time, with its warm starts and without the shared hop tables.
+    pub seconds: f64,
+    /// The planner's count of its unit of work. It does not depend on the machine.
+    pub evaluations: u64,
+    /// The cost in the geometric model, for plans that are shapes.
+    pub model_cost: Option<f64>,
+    pub cost: Option<f64>,
+    pub terms: Option<CostTerms>,
+    /// No in-class plan on this instance costs less.
+    pub lower_bound: Option<f64>,
+    /// Whether the plan is of the kind that lower bounds hold for.
+    pub in_class: bool,
+    /// `r`, `s` or `both`.
+    pub stored: Option<String>,
+    pub region: Vec<String>,
+    pub entry_r: Option<String>,
+    pub entry_s: Option<String>,
+    /// The cheapest plan found so far, over time.
+    pub trace: Vec<Improvement>,
+    pub simulated: Option<Simulated>,
+    /// Present when the plan was made on estimates.
+    pub catalogue: Option<Catalogue>,
+}
+
+impl Run {
+    /// A run without a plan.
+    pub fn unplanned(planner: &str, status: Status, reason: impl Into<String>) -> Run {
+        Run { planner: planner.to_owned(), status, reason: Some(reason.into()), ..Run::default() }
+    }
+}
+
+/// The terms of Eq. 1. They sum to the cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CostTerms {
+    /// Routing R to its entry.
+    pub route_r: f64,
+    /// Routing S to its entry.
+    pub route_s: f64,
+    /// Crossing the region's spanning tree.
+    pub spread: f64,
+    /// Routing the results to the sink.
+    pub results: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Improvement {
+    pub seconds: f64,
+    pub cost: f64,
+}
+
+impl Improvement {
+    pub fn new(seconds: f64, cost: f64) -> Self {
+        Improvement { seconds, cost }
+    }
+}

@@ -1,0 +1,52 @@
+use serde::{Deserialize, Serialize};
+
+/// What was run, and by which build: the part that every kind of result shares.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Setting {
+    pub provenance: Provenance,
+    /// The full scenario, with defaults and overrides applied.
+    pub scenario: serde_json::Value,
+    pub network: NetworkSummary,
+    pub places: Places,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Provenance {
+    pub version: String,
+    /// Absent when the build was not made from a git checkout.
+    pub commit: Option<String>,
+    /// The processor, system and architecture.
+    pub machine: String,
+    pub threads: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct NetworkSummary {
+    pub nodes: usize,
+    /// The nodes of the largest component, which alone take part.
+    pub connected: usize,
+    pub links: usize,
+    /// The geometric model's constants, as given or as measured.
+    pub hop_length: f64,
+    pub density: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Places {
+    pub sink: PlaceSummary,
+    pub r: PlaceSummary,
+    pub s: PlaceSummary,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PlaceSummary {
+    /// The ids of the nodes that stand for the place.
+    pub nodes: Vec<String>,
+    /// How far the place moved to reach a node.
+    pub moved: f64,
+}

@@ -1,0 +1,1 @@
+//! Timing, scoring, sweeps and statistics.

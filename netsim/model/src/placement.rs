@@ -1,0 +1,149 @@
+use std::collections::HashSet;
+
+use crate::{Instance, Node, Stored, Table};
+
+/// Which rules a placement follows. Lower bounds hold for [`Class::InNetwork`] only.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Class {
+    /// Each table is routed to an entry of a connected region.
+    InNetwork,
+    /// The region contains this table's sources, so the table has no entry.
+    InPlace(Table),
+    /// The sink has unlimited memory and joins everything itself.
+    BaseStation,
+}
+
+/// The nodes that compute the join, and where each table enters them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Placement {
+    region: Vec<Node>,
+    entries: [Option<Node>; 2],
+    stored: Stored,
+    class: Class,
+}
+
+/// Why a placement cannot compute the join. Nodes are named by id.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PlacementError {
+    #[error("the region is empty")]
+    Empty,
+    #[error("node number {0} is not in the network")]
+    UnknownNode(Node),
+    #[error("the region is not connected: node {0} cannot reach node {1} inside it")]
+    Disconnected(String, String),
+    #[error("the region has {size} nodes, but holding {held} tuples takes {least_size}")]
+    TooSmall { size: usize, held: u64, least_size: usize },
+    #[error("the entry of {0}, node {1}, is outside the region")]
+    EntryOutside(Table, String),
+    #[error("{0} has no entry, so the region must contain its sources, but node {1} is outside")]
+    SourceOutside(Table, String),
+    #[error("stored is \"{}\", but a stream stores \"both\" and a static join \"r\" or \"s\"", .0.name())]
+    WrongStored(Stored),
+    #[error("a base station must be the sink")]
+    NotTheSink,
+}
+
+impl Placement {
+    /// An in-network placement. `entries` lists R's, then S's. A repeated node counts once.
+    pub fn new(region: Vec<Node>, entries: [Node; 2], stored: Stored) -> Self {
+        Placement::of_class(region, entries.map(Some), stored, Class::InNetwork)
+    }
+
+    /// A region that contains `table`'s sources. The other table enters at `entry`.
+    pub fn in_place(region: Vec<Node>, table: Table, entry: Node, stored: Stored) -> Self {
+        let entries = Table::BOTH.map(|each| (each != table).then_some(entry));
+        Placement::of_class(region, entries, stored, Class::InPlace(table))
+    }
+
+    pub fn base_station(sink: Node, stored: Stored) -> Self {
+        Placement::of_class(vec![sink], [Some(sink); 2], stored, Class::BaseStation)
+    }
+
+    fn of_class(
+        mut region: Vec<Node>,
+        entries: [Option<Node>; 2],
+        stored: Stored,
+        class: Class,
+    ) -> Self {
+        region.sort_unstable();
+        region.dedup();
+        Placement { region, entries, stored, class }
+    }
+
+    /// Ascending, without repeats.
+    pub fn region(&self) -> &[Node] {
+        &self.region
+    }
+
+    pub fn contains(&self, node: Node) -> bool {
+        self.region.binary_search(&node).is_ok()
+    }
+
+    /// `None` for a table that is joined in place.
+    pub fn entry(&self, table: Table) -> Option<Node> {
+        self.entries[table.index()]
+    }
+
+    pub fn stored(&self) -> Stored {
+        self.stored
+    }
+
+    pub fn class(&self) -> Class {
+        self.class
+    }
+
+    /// The same placement under another numbering of the nodes.
+    pub fn renumbered(&self, number: impl Fn(Node) -> Node) -> Placement {
+        let region = self.region.iter().map(|&node| number(node)).collect();
+        Placement::of_class(
+            region,
+            self.entries.map(|entry| entry.map(&number)),
+            self.stored,
+            self.class,
+        )
+    }
+
+    /// Checks that the region is connected, has room, and is entered from inside.
+    pub fn validate(&self, instance: &Instance) -> Result<(), PlacementError> {
+        let network = &instance.network;
+        let name = |node: Node| network.id(node).to_owned();
+        let mut mentioned = self.region.iter().chain(self.entries.iter().flatten());
+        if let Some(&node) = mentioned.find(|&&node| node >= network.node_count()) {
+            return Err(PlacementError::UnknownNode(node));
+        }
+        let &first = self.region.first().ok_or(PlacementError::Empty)?;
+        if !instance.query.choices().contains(&self.stored) {
+            return Err(PlacementError::WrongStored(self.stored));
+        }
+        if self.class == Class::BaseStation {
+            return if first == instance.sink { Ok(()) } else { Err(PlacementError::NotTheSink) };
+        }
+        for table in Table::BOTH {
+            let outside = |&node: &Node| !self.contains(node);
+            if let Some(entry) = self.entry(table).filter(outside) {
+                return Err(PlacementError::EntryOutside(table, name(entry)));
+            }
+            if self.entry(table).is_none()
+                && let Some(source) = instance.sources(table).iter().copied().find(outside)
+            {
+                return Err(PlacementError::SourceOutside(table, name(source)));
+            }
+        }
+        let mut unreached: HashSet<Node> = self.region[1..].iter().copied().collect();
+        let mut pending = vec![first];
+        while let Some(node) = pending.pop() {
+            pending.extend(network.neighbours(node).filter(|other| unreached.remove(other)));
+        }
+        if let Some(&stray) = unreached.iter().min() {
+            return Err(PlacementError::Disconnected(name(first), name(stray)));
+        }
+        let workload = instance.query.workload(self.stored);
+        let (size, held, least_size) = (self.region.len(), workload.held, workload.least_size);
+        if size < least_size {
+            return Err(PlacementError::TooSmall { size, held, least_size });
+        }
+        Ok(())
+    }
+}

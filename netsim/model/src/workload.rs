@@ -1,0 +1,102 @@
+use serde::{Deserialize, Serialize};
+
+use crate::Mode;
+
+/// One of the two tables of the join.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Table {
+    R,
+    S,
+}
+
+impl Table {
+    pub const BOTH: [Table; 2] = [Table::R, Table::S];
+
+    /// This table's place in a pair such as [`Query::tuples`].
+    #[inline]
+    pub fn index(self) -> usize {
+        self as usize
+    }
+
+    pub fn other(self) -> Table {
+        Table::BOTH[1 - self.index()]
+    }
+}
+
+impl std::fmt::Display for Table {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(["R", "S"][self.index()])
+    }
+}
+
+/// What the join region holds: one static table, or both windows of a stream.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stored {
+    R,
+    S,
+    Both,
+}
+
+impl Stored {
+    pub fn holds(self, table: Table) -> bool {
+        matches!((self, table), (Stored::Both, _) | (Stored::R, Table::R) | (Stored::S, Table::S))
+    }
+
+    /// The name used in JSON.
+    pub fn name(self) -> &'static str {
+        ["r", "s", "both"][self as usize]
+    }
+}
+
+/// The sizes of the join. Pairs list R, then S.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Query {
+    pub mode: Mode,
+    pub selectivity: f64,
+    pub tuples: [u64; 2],
+    /// Zero in static mode.
+    pub windows: [u64; 2],
+    /// The tuples that one node can hold.
+    pub memory: u64,
+}
+
+/// The coefficients of the cost, once it is settled what the region stores.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Workload {
+    pub stored: Stored,
+    /// N_R and N_S.
+    pub tuples: [f64; 2],
+    /// c: the tuples that cross each link of the region's spanning tree.
+    pub per_link: f64,
+    /// J: the expected size of the result.
+    pub results: f64,
+    /// The tuples that the region must hold.
+    pub held: u64,
+    pub least_size: usize,
+}
+
+impl Query {
+    /// What a region may store in this mode.
+    pub fn choices(&self) -> &'static [Stored] {
+        match self.mode {
+            Mode::Stream => &[Stored::Both],
+            Mode::Static => &[Stored::R, Stored::S],
+        }
+    }
+
+    pub fn workload(&self, stored: Stored) -> Workload {
+        let tuples @ [r, s] = self.tuples.map(|count| count as f64);
+        let [window_r, window_s] = self.windows;
+        let (held, per_link, pairs) = match stored {
+            Stored::Both => (window_r + window_s, r + s, r * window_s as f64 + s * window_r as f64),
+            Stored::R => (self.tuples[0], r / 2.0 + s, r * s),
+            Stored::S => (self.tuples[1], s / 2.0 + r, r * s),
+        };
+        let least_size = held.div_ceil(self.memory).max(1) as usize;
+        Workload { stored, tuples, per_link, results: self.selectivity * pairs, held, least_size }
+    }
+}

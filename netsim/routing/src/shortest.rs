@@ -1,0 +1,91 @@
+//! Breadth-first search.
+
+use joinbench_model::{Network, Node};
+
+/// The hop count of a node that no route reaches.
+pub const UNREACHABLE: u32 = u32::MAX;
+
+/// Each node's least number of hops to any of `origins`.
+pub fn hop_distances(network: &Network, origins: &[Node]) -> Vec<u32> {
+    let mut search = Wavefront::new(network, origins);
+    while search.advance() {}
+    search.depth
+}
+
+/// A breadth-first search that goes only as far as it is asked to.
+pub(crate) struct Wavefront<'a> {
+    network: &'a Network,
+    depth: Vec<u32>,
+    reached: Vec<u32>,
+    expanded: usize,
+}
+
+impl<'a> Wavefront<'a> {
+    pub(crate) fn new(network: &'a Network, origins: &[Node]) -> Self {
+        let mut depth = vec![UNREACHABLE; network.node_count()];
+        origins.iter().for_each(|&origin| depth[origin] = 0);
+        let reached = origins.iter().map(|&origin| origin as u32).collect();
+        Wavefront { network, depth, reached, expanded: 0 }
+    }
+
+    #[inline]
+    fn advance(&mut self) -> bool {
+        let Some(&node) = self.reached.get(self.expanded) else { return false };
+        self.expanded += 1;
+        let next_depth = self.depth[node as Node] + 1;
+        for neighbour in self.network.neighbours(node as Node) {
+            if self.depth[neighbour] == UNREACHABLE {
+                self.depth[neighbour] = next_depth;
+                self.reached.push(neighbour as u32);
+            }
+        }
+        true
+    }
+
+    pub(crate) fn depth(&mut self, node: Node) -> u32 {
+        while self.depth[node] == UNREACHABLE && self.advance() {}
+        self.depth[node]
+    }
+
+    /// The earliest neighbour that is one hop nearer the origins.
+    pub(crate) fn step_back(&mut self, node: Node) -> Option<Node> {
+        let nearer = self.depth(node).checked_sub(1)?;
+        self.network.neighbours(node).find(|&neighbour| self.depth[neighbour] == nearer)
+    }
+}
+
+/// For every node, the sum of its hop distances from up to 64 `sources`, added to `sums`.
+///
+/// The searches share one pass, a bit each. Sources close together reach a node within a few
+/// steps of each other, so the pass costs a few plain searches rather than 64.
+pub(crate) fn add_distances(network: &Network, sources: &[Node], sums: &mut [u64]) {
+    #[derive(Clone, Copy, Default)]
+    struct Waves {
+        seen: u64,
+        arriving: u64,
+    }
+    let mut waves = vec![Waves::default(); network.node_count()];
+    let mut front: Vec<(Node, u64)> =
+        sources.iter().zip(0..64).map(|(&node, bit)| (node, 1 << bit)).collect();
+    front.iter().for_each(|&(node, bits)| waves[node].seen |= bits);
+    let (mut touched, mut depth) = (Vec::new(), 0);
+    while !front.is_empty() {
+        depth += 1;
+        for (node, bits) in front.drain(..) {
+            for neighbour in network.neighbours(node) {
+                let wave = &mut waves[neighbour];
+                let new = bits & !wave.seen;
+                if new != 0 && wave.arriving == 0 {
+                    touched.push(neighbour);
+                }
+                wave.seen |= new;
+                wave.arriving |= new;
+            }
+        }
+        for node in touched.drain(..) {
+            let bits = std::mem::take(&mut waves[node].arriving);
+            sums[node] += depth * u64::from(bits.count_ones());
+            front.push((node, bits));
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! The tuple, energy and failure simulator.

@@ -1,0 +1,1 @@
+//! Simple planners from the paper and the literature.

@@ -1,0 +1,1 @@
+//! Planning on the network itself, with a lower bound.

@@ -1,0 +1,1 @@
+//! Dynamic programming over legs on a network.

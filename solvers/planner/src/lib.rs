@@ -1,0 +1,39 @@
+//! The interface that every planner implements.
+//!
+//! A planner reads a [`Problem`], works within a [`Search`] and returns an [`Outcome`]. It never
+//! scores itself and never calls another planner: the runner does both.
+
+mod outcome;
+mod problem;
+mod search;
+pub mod testing;
+
+pub use outcome::{Ending, Outcome};
+pub use problem::Problem;
+pub use search::Search;
+
+/// A method of choosing a join region.
+pub trait Planner: Send + Sync {
+    /// The name used on the command line and in results.
+    fn name(&self) -> &str;
+
+    /// Makes a plan. Long work must poll [`Search::is_out_of_time`] and return its best so far.
+    fn plan(&self, problem: &Problem, search: &Search) -> Outcome;
+
+    /// Why this planner will not take on the problem, if it will not. `requested` tells whether
+    /// the user named the planner. It is asked before any warm start is run, so it must be quick.
+    fn declines(&self, _problem: &Problem, _requested: bool) -> Option<String> {
+        None
+    }
+
+    /// The planners whose placements the runner should put in [`Search::warm_starts`].
+    /// Their time counts as this planner's own.
+    fn warm_starts(&self, _problem: &Problem) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    /// Whether [`Problem::hop_tables`] is used. If so, the runner builds and times them apart.
+    fn uses_hop_tables(&self) -> bool {
+        true
+    }
+}

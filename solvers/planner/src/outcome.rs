@@ -1,0 +1,54 @@
+use joinbench_model::Plan;
+
+/// How a planner stopped. None of these is an error of the program.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Ending {
+    Finished,
+    OutOfTime,
+    /// No plan of the planner's kind exists.
+    Infeasible(String),
+    Skipped(String),
+    Failed(String),
+}
+
+/// What a planner returns. The runner calls a plan optimal when its cost meets `lower_bound`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome {
+    pub ending: Ending,
+    pub plan: Option<Plan>,
+    /// A proven bound on the cost of every in-class placement, of every size.
+    pub lower_bound: Option<f64>,
+}
+
+impl Outcome {
+    pub fn finished(plan: Plan) -> Self {
+        Outcome { ending: Ending::Finished, plan: Some(plan), lower_bound: None }
+    }
+
+    pub fn out_of_time(best_so_far: Option<Plan>) -> Self {
+        Outcome { ending: Ending::OutOfTime, plan: best_so_far, lower_bound: None }
+    }
+
+    pub fn infeasible(reason: impl Into<String>) -> Self {
+        Outcome::without_plan(Ending::Infeasible(reason.into()))
+    }
+
+    pub fn skipped(reason: impl Into<String>) -> Self {
+        Outcome::without_plan(Ending::Skipped(reason.into()))
+    }
+
+    pub fn failed(reason: impl Into<String>) -> Self {
+        Outcome::without_plan(Ending::Failed(reason.into()))
+    }
+
+    #[must_use]
+    pub fn with_bound(self, lower_bound: f64) -> Self {
+        Outcome { lower_bound: Some(lower_bound), ..self }
+    }
+
+    fn without_plan(ending: Ending) -> Self {
+        Outcome { ending, plan: None, lower_bound: None }
+    }
+}

@@ -1,0 +1,39 @@
+use std::sync::OnceLock;
+
+use joinbench_cost::{GeometricModel, score_with_tables};
+use joinbench_model::{Instance, Network, Placement, Scenario};
+use joinbench_routing::{HopTables, Router};
+
+/// An instance with everything that planners share.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Problem {
+    /// For the settings that an instance leaves out, such as the radio and the batteries.
+    pub scenario: Scenario,
+    pub instance: Instance,
+    pub router: Router,
+    pub geometry: GeometricModel,
+    hop_tables: OnceLock<HopTables>,
+}
+
+impl Problem {
+    pub fn new(scenario: Scenario, instance: Instance) -> Self {
+        let router = Router::of(&instance);
+        let geometry = GeometricModel::new(&instance, &router);
+        Problem { scenario, instance, router, geometry, hop_tables: OnceLock::new() }
+    }
+
+    pub fn network(&self) -> &Network {
+        &self.instance.network
+    }
+
+    /// Built on first use. Make that call outside any parallel loop, as building uses all threads.
+    pub fn hop_tables(&self) -> &HopTables {
+        self.hop_tables.get_or_init(|| HopTables::new(&self.instance, &self.router))
+    }
+
+    /// The cost of a valid placement, from the hop tables.
+    pub fn cost(&self, placement: &Placement) -> f64 {
+        score_with_tables(&self.instance, self.hop_tables(), placement).total()
+    }
+}

@@ -1,0 +1,86 @@
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use joinbench_model::{Placement, Plan};
+
+use crate::Outcome;
+
+/// One run of a planner: its time budget and warm starts, and the record of its progress.
+#[derive(Debug)]
+pub struct Search {
+    started: Instant,
+    limit: Option<Duration>,
+    warm_starts: Vec<Placement>,
+    was_cut_short: AtomicBool,
+    evaluations: AtomicU64,
+    improvements: Mutex<Vec<(Duration, Plan)>>,
+}
+
+impl Search {
+    /// Starts the clock.
+    pub fn new(limit: Option<Duration>, warm_starts: Vec<Placement>) -> Self {
+        Search {
+            started: Instant::now(),
+            limit,
+            warm_starts,
+            was_cut_short: AtomicBool::new(false),
+            evaluations: AtomicU64::new(0),
+            improvements: Mutex::default(),
+        }
+    }
+
+    pub fn unlimited() -> Self {
+        Search::new(None, Vec::new())
+    }
+
+    /// Valid in-class placements from the planners named by `Planner::warm_starts`.
+    pub fn warm_starts(&self) -> &[Placement] {
+        &self.warm_starts
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// `None` when there is no limit.
+    pub fn remaining(&self) -> Option<Duration> {
+        self.limit.map(|limit| limit.saturating_sub(self.elapsed()))
+    }
+
+    /// Once this has answered `true`, [`conclude`](Self::conclude) reports a time limit.
+    pub fn is_out_of_time(&self) -> bool {
+        let is_late = self.remaining() == Some(Duration::ZERO);
+        if is_late {
+            self.was_cut_short.store(true, Ordering::Relaxed);
+        }
+        is_late
+    }
+
+    /// Adds to the planner's count of work, which must not depend on timing or threads.
+    pub fn count(&self, evaluations: u64) {
+        self.evaluations.fetch_add(evaluations, Ordering::Relaxed);
+    }
+
+    pub fn evaluations(&self) -> u64 {
+        self.evaluations.load(Ordering::Relaxed)
+    }
+
+    /// Notes a new best plan. The runner scores these later, to chart cost over time.
+    pub fn improved(&self, plan: Plan) {
+        self.improvements.lock().expect("pushing cannot panic").push((self.elapsed(), plan));
+    }
+
+    pub fn into_improvements(self) -> Vec<(Duration, Plan)> {
+        self.improvements.into_inner().expect("pushing cannot panic")
+    }
+
+    /// The outcome of a search that ends with `plan`, whether it finished or was cut short.
+    pub fn conclude(&self, plan: Plan) -> Outcome {
+        if self.was_cut_short.load(Ordering::Relaxed) {
+            Outcome::out_of_time(Some(plan))
+        } else {
+            Outcome::finished(plan)
+        }
+    }
+}
