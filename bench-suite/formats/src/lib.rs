@@ -1,1 +1,25 @@
 //! Readers and writers of scenarios, positions, readings and plans.
+//!
+//! A reader gives the same result for a file as people save it as for a clean one, or else a
+//! [`FormatError`] that names the file, the line or key, and the cause.
+
+mod deployment;
+mod error;
+mod files;
+mod positions;
+mod projection;
+mod record;
+mod scenario;
+mod settings;
+mod suggest;
+
+pub mod readings;
+
+pub use deployment::{LoadedDeployment, read_deployment};
+pub use error::FormatError;
+pub use files::{read_text, write_atomically};
+pub use projection::{LatLon, Projection};
+pub use record::{parse_record, read_record, write_record};
+pub use scenario::{read_scenario, scenario_from_table, scenario_table, set_scenario_key};
+pub use settings::{from_table, locate_key, parse_override, read_table, set_key};
+pub use suggest::{nearest_name, unknown_name};

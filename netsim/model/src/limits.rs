@@ -9,3 +9,9 @@ pub const MAX_TUPLES: u64 = 100_000_000;
 pub const MAX_LENGTH: f64 = 1e12;
 /// The smallest radio radius, for the same reason.
 pub const MIN_RADIUS: f64 = 1e-12;
+/// A file of positions, readings or results.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+/// A scenario or experiment file.
+pub const MAX_SETTINGS_BYTES: u64 = 4 << 20;
+/// The parts of a dotted key.
+pub const MAX_KEY_DEPTH: usize = 16;

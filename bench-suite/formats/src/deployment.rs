@@ -1,0 +1,32 @@
+use joinbench_model::scenario::Place;
+use joinbench_model::{Deployment, Scenario, generate};
+
+use crate::positions::read_positions;
+use crate::{FormatError, LatLon, Projection};
+
+/// A scenario's nodes, and what the user should know about how they were read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LoadedDeployment {
+    pub deployment: Deployment,
+    pub notices: Vec<String>,
+    /// Present when the file had latitudes and longitudes.
+    pub projection: Option<Projection>,
+}
+
+/// Reads the scenario's position file, or generates its field. Places that the scenario gives by
+/// latitude and longitude become points in the nodes' plane.
+pub fn read_deployment(scenario: &mut Scenario) -> Result<LoadedDeployment, FormatError> {
+    let Some(file) = &scenario.network.file else {
+        let deployment = generate(&scenario.network)?;
+        return Ok(LoadedDeployment { deployment, notices: Vec::new(), projection: None });
+    };
+    let loaded = read_positions(file, scenario.network.columns.as_deref())?;
+    let query = &mut scenario.query;
+    for place in [&mut query.sink, &mut query.r.center, &mut query.s.center] {
+        if let (Place::Geographic { lat, lon }, Some(projection)) = (&*place, &loaded.projection) {
+            *place = Place::Point(projection.project(LatLon { lat: *lat, lon: *lon }));
+        }
+    }
+    Ok(loaded)
+}

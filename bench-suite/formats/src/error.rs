@@ -1,0 +1,68 @@
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use joinbench_model::InputError;
+
+/// Input that cannot be used: where it is, as far as that is known, and what to do about it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FormatError {
+    pub file: Option<PathBuf>,
+    /// Counted from 1.
+    pub line: Option<usize>,
+    /// A dotted key, such as `network.radius`.
+    pub key: Option<String>,
+    pub message: String,
+}
+
+impl FormatError {
+    pub fn new(message: impl fmt::Display) -> Self {
+        FormatError { file: None, line: None, key: None, message: message.to_string() }
+    }
+
+    /// Names the file, unless one is named already.
+    pub fn in_file(mut self, file: &Path) -> Self {
+        self.file.get_or_insert_with(|| file.to_owned());
+        self
+    }
+
+    pub fn at_line(self, line: usize) -> Self {
+        FormatError { line: Some(line), ..self }
+    }
+
+    pub fn at_key(self, key: impl Into<String>) -> Self {
+        FormatError { key: Some(key.into()), ..self }
+    }
+}
+
+impl fmt::Display for FormatError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(out, "{}, line {line}: ", file.display())?,
+            (Some(file), None) => write!(out, "{}: ", file.display())?,
+            (None, Some(line)) => write!(out, "line {line}: ")?,
+            (None, None) => {}
+        }
+        if let Some(key) = &self.key {
+            write!(out, "{key}: ")?;
+        }
+        out.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for FormatError {}
+
+impl From<InputError> for FormatError {
+    fn from(error: InputError) -> Self {
+        FormatError::new(error.advice).at_key(error.key)
+    }
+}
+
+/// A user's text in quotes, cut short and with control characters escaped.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 60;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}

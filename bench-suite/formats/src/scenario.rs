@@ -1,0 +1,154 @@
+//! Scenario files and their overrides.
+
+use std::path::{Path, PathBuf};
+
+use joinbench_model::Scenario;
+use joinbench_model::scenario::{FieldSpec, NetworkSpec};
+use joinbench_records::FORMAT;
+use toml::{Table, Value};
+
+use crate::{FormatError, from_table, locate_key, parse_override, read_table, set_key};
+
+const FILE_KEYS: [&str; 2] = ["network.file", "readings.file"];
+const FIELD_KEYS: [&str; 3] = ["nodes", "area", "field"];
+const PLACE_KEYS: [&str; 3] = ["query.sink", "query.r.center", "query.s.center"];
+
+/// Reads and validates a scenario file, or the built-in scenario, with `KEY=VALUE` overrides.
+pub fn read_scenario(path: Option<&Path>, overrides: &[String]) -> Result<Scenario, FormatError> {
+    let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
+    let mut table = scenario_table(path)?;
+    let mut overridden = Vec::new();
+    for setting in overrides {
+        let (key, mut value) = parse_override(setting)?;
+        if let (true, Value::String(file)) = (FILE_KEYS.contains(&key.as_str()), &mut value) {
+            *file = file_on_command_line(file, folder).map_err(|error| error.at_key(&key))?;
+        }
+        set_scenario_key(&mut table, &key, value)?;
+        overridden.push(key);
+    }
+    if overridden.iter().any(|key| key == "network.file") {
+        // The order of the overrides must not decide between a file and a field.
+        let clash = |key: &&String| FIELD_KEYS.iter().any(|name| within(key, &field_key(name)));
+        overridden.iter().find(clash).map_or(Ok(()), |key| Err(file_and_field(key)))?;
+    }
+    scenario_from_table(table, folder).map_err(|error| {
+        let faulty = error.key.as_deref().unwrap_or_default();
+        let is_override = overridden.iter().any(|key| within(key, faulty) || within(faulty, key));
+        match path {
+            Some(path) if !is_override => locate_key(error, path),
+            _ => error,
+        }
+    })
+}
+
+/// The keys of a scenario file, or of the built-in scenario, not yet checked.
+pub fn scenario_table(path: Option<&Path>) -> Result<Table, FormatError> {
+    match path {
+        Some(path) => read_table(path),
+        None => {
+            let mut table = Table::try_from(Scenario::default()).map_err(FormatError::new)?;
+            remove_field(&mut table);
+            Ok(table)
+        }
+    }
+}
+
+/// As [`set_key`], except that a position file takes the place of a generated field.
+pub fn set_scenario_key(table: &mut Table, key: &str, value: Value) -> Result<(), FormatError> {
+    if key == "network.file" {
+        remove_field(table);
+    }
+    set_key(table, key, value)
+}
+
+/// Makes a valid scenario of a table. Relative paths in it start from `folder`.
+pub fn scenario_from_table(mut table: Table, folder: &Path) -> Result<Scenario, FormatError> {
+    check_version(table.remove("format"))?;
+    for key in FILE_KEYS {
+        if let Some(value @ (Value::String(_) | Value::Integer(_))) = value_at(&mut table, key) {
+            let file = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            *value = Value::try_from(folder.join(file))
+                .map_err(|error| FormatError::new(error).at_key(key))?;
+        }
+    }
+    for key in PLACE_KEYS {
+        if let Some(id @ Value::Integer(_)) = value_at(&mut table, &format!("{key}.node")) {
+            *id = Value::String(id.to_string());
+        }
+    }
+    let mut scenario: Scenario = from_table(table)?;
+    settle_source(&mut scenario.network)?;
+    scenario.validate()?;
+    Ok(scenario)
+}
+
+fn check_version(format: Option<Value>) -> Result<(), FormatError> {
+    match format {
+        None => Ok(()),
+        Some(Value::Integer(format)) if (1..=i64::from(FORMAT)).contains(&format) => Ok(()),
+        Some(format) => Err(FormatError::new(format!(
+            "this joinbench reads up to format {FORMAT}, not {format}; install a newer joinbench"
+        ))
+        .at_key("format")),
+    }
+}
+
+/// Nodes come from a file or from a field, and no key of the other may be silently ignored.
+fn settle_source(network: &mut NetworkSpec) -> Result<(), FormatError> {
+    if network.file.is_some() {
+        let given = [
+            network.nodes.is_some(),
+            network.area.is_some(),
+            network.field != FieldSpec::default(),
+        ];
+        let clash = FIELD_KEYS.iter().zip(given).find(|&(_, is_given)| is_given);
+        return clash.map_or(Ok(()), |(name, _)| Err(file_and_field(&field_key(name))));
+    }
+    if network.columns.is_some() {
+        let message = "this describes a position file; give network.file too, or remove it";
+        return Err(FormatError::new(message).at_key("network.columns"));
+    }
+    (network.nodes, network.area) = (Some(network.nodes()), Some(network.area()));
+    Ok(())
+}
+
+fn file_and_field(key: &str) -> FormatError {
+    let message = "this describes a generated field, but network.file gives the nodes; \
+                   remove one of the two";
+    FormatError::new(message).at_key(key)
+}
+
+fn field_key(name: &str) -> String {
+    format!("network.{name}")
+}
+
+fn remove_field(table: &mut Table) {
+    if let Some(Value::Table(network)) = table.get_mut("network") {
+        network.retain(|key, _| !FIELD_KEYS.contains(&key));
+    }
+}
+
+/// A path typed in a shell may start from the working folder as well as from the scenario's.
+fn file_on_command_line(file: &str, folder: &Path) -> Result<String, FormatError> {
+    let found = |path: PathBuf| path.canonicalize().ok();
+    match (found(folder.join(file)), found(file.into())) {
+        (None, Some(here)) => Ok(here.to_string_lossy().into_owned()),
+        (Some(there), Some(here)) if here != there => Err(FormatError::new(format!(
+            "{file} could be {} or {}; give the full path",
+            there.display(),
+            here.display()
+        ))),
+        _ => Ok(file.to_owned()),
+    }
+}
+
+fn value_at<'a>(table: &'a mut Table, key: &str) -> Option<&'a mut Value> {
+    let mut parts = key.split('.');
+    let first = table.get_mut(parts.next()?)?;
+    parts.try_fold(first, |value, part| value.get_mut(part))
+}
+
+/// Whether `key` is `section` or lies inside it.
+fn within(key: &str, section: &str) -> bool {
+    key.strip_prefix(section).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+}
