@@ -34,7 +34,8 @@ fn outpulls(corner: Point, corners: &[(Point, f64); 3]) -> bool {
     pull.norm() <= held * (1.0 + 1e-12)
 }
 
-fn weighted_mean(points: [(Point, f64); 3]) -> Point {
+/// The point that minimises the weighted sum of squared distances to `(point, weight)` pairs.
+pub fn weighted_mean(points: [(Point, f64); 3]) -> Point {
     let total: f64 = points.iter().map(|(_, weight)| weight).sum();
     points.iter().fold(Point::ORIGIN, |sum, &(point, weight)| sum + point * (weight / total))
 }

@@ -75,7 +75,7 @@ impl Geodesic {
 /// φ(q) = 1 − ∫₀¹ q·t²/(1 + √(1 + q·t⁴)) dt is smooth enough for one quadrature panel.
 fn arc_from_vertex(along: f64, offset: f64) -> f64 {
     /// φ(1) = Γ(3/4)²/√π.
-    const AT_VERTEX: f64 = 0.847_213_084_793_979_1;
+    const AT_VERTEX: f64 = 0.847_213_084_793_979;
     let twice_x_squared = (along * along + offset * offset).sqrt() + along.abs();
     if twice_x_squared == 0.0 {
         return 0.0;

@@ -15,7 +15,7 @@ mod segment;
 
 pub use curve::Curve;
 pub use disk::mean_distance_to_disk;
-pub use fermat::fermat_weber;
+pub use fermat::{fermat_weber, weighted_mean};
 pub use geodesic::Geodesic;
 pub use index::SpatialIndex;
 pub use point::Point;
