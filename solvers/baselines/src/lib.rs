@@ -1,1 +1,22 @@
-//! Simple planners from the paper and the literature.
+//! Simple planners: the paper's own points of comparison, and rivals from the literature.
+
+mod centre;
+mod fixed;
+mod path_join;
+mod single_node;
+
+pub use centre::{Centroid, Spring};
+pub use fixed::{BaseStation, Naive};
+pub use path_join::PathJoin;
+pub use single_node::{HillClimb, Median};
+
+use joinbench_model::Plan;
+use joinbench_planner::{Outcome, Search};
+
+/// Concludes with the cheapest of `(cost, plan)`, the first among equals.
+fn cheapest(search: &Search, candidates: impl IntoIterator<Item = (f64, Plan)>) -> Outcome {
+    match candidates.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((_, plan)) => search.conclude(plan),
+        None => Outcome::infeasible("the network has no room for the join"),
+    }
+}
