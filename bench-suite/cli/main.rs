@@ -1,6 +1,10 @@
 //! The `joinbench` command. Only this binary prints or exits.
 
 mod commands;
+mod options;
+mod output;
+mod progress;
+mod table;
 
 use std::process::ExitCode;
 
@@ -9,6 +13,7 @@ use clap::{Parser, Subcommand};
 /// Plans joins inside wireless sensor networks, and says how far each plan is from optimal.
 #[derive(Debug, Parser)]
 #[command(name = "joinbench", version)]
+#[command(after_help = "Example:\n  joinbench compare --set query.selectivity=2e-4")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -46,7 +51,7 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            output::notice(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }

@@ -1,0 +1,1 @@
+//! Running plans until the network stops delivering.

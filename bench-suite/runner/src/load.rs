@@ -1,0 +1,27 @@
+use joinbench_formats::{Projection, read_deployment};
+use joinbench_model::{Instance, Scenario};
+use joinbench_planner::Problem;
+
+use crate::RunError;
+use crate::simulation::{Readings, adopt_readings};
+
+/// A scenario with its files read and its network built.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Loaded {
+    pub problem: Problem,
+    /// What the user should know about how the input was read.
+    pub notices: Vec<String>,
+    /// Present when the positions were latitudes and longitudes.
+    pub projection: Option<Projection>,
+    pub readings: Option<Readings>,
+}
+
+pub fn load(mut scenario: Scenario) -> Result<Loaded, RunError> {
+    let read = read_deployment(&mut scenario)?;
+    let mut notices = read.notices;
+    let mut instance = Instance::new(&scenario, read.deployment)?;
+    let readings = adopt_readings(&mut scenario, &mut instance, &mut notices)?;
+    let problem = Problem::new(scenario, instance);
+    Ok(Loaded { problem, notices, projection: read.projection, readings })
+}
