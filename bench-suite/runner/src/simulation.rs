@@ -1,8 +1,11 @@
 //! Checking a placement in the simulator.
 
+use std::time::Instant;
+
 use joinbench_model::{Instance, Placement, Scenario};
 use joinbench_planner::Problem;
 use joinbench_records::Simulated;
+use joinbench_sim::{SimError, Simulator, Tuples};
 
 use crate::{Loaded, RunError};
 
@@ -21,15 +24,28 @@ pub(crate) fn adopt_readings(
 
 /// The tuples that every planner meets, and their central join.
 #[derive(Debug)]
-pub struct Simulation {}
+pub struct Simulation {
+    tuples: Tuples,
+}
 
 impl Simulation {
-    pub fn new(_loaded: &Loaded) -> Result<Simulation, RunError> {
-        Ok(Simulation {})
+    pub fn new(loaded: &Loaded) -> Result<Simulation, RunError> {
+        let tuples = Tuples::synthetic(&loaded.problem.instance)?;
+        tuples.require_playable()?;
+        Ok(Simulation { tuples })
     }
 
-    pub fn run(&self, _problem: &Problem, _placement: &Placement) -> Result<Simulated, RunError> {
-        Err(RunError::Refused("simulation is not implemented yet".to_owned()))
+    /// Plays one round. Results that differ from the central join's, with nothing lost on the
+    /// way, are a [`RunError::Contradiction`].
+    pub fn run(&self, problem: &Problem, placement: &Placement) -> Result<Simulated, RunError> {
+        let started = Instant::now();
+        let round = simulator(problem).round(&self.tuples, placement, |_| ())?;
+        let mut simulated = Simulated::default();
+        simulated.transmissions = round.transmissions();
+        simulated.results = round.results;
+        simulated.results_central = self.tuples.central_results();
+        simulated.seconds = started.elapsed().as_secs_f64();
+        Ok(simulated)
     }
 
     /// The files that `compare --out` saves for this run beside the results, as (name, content).
@@ -39,5 +55,22 @@ impl Simulation {
         _trials: &[crate::Trial],
     ) -> Result<Vec<(String, Vec<u8>)>, RunError> {
         Ok(Vec::new())
+    }
+}
+
+pub(crate) fn simulator(problem: &Problem) -> Simulator<'_> {
+    Simulator::new(&problem.scenario, &problem.instance, &problem.router)
+}
+
+impl From<SimError> for RunError {
+    fn from(error: SimError) -> Self {
+        match error {
+            SimError::Input(error) => RunError::Input(error),
+            SimError::Fault(fault) => RunError::Contradiction(fault),
+            SimError::TooLarge { .. } => RunError::Refused(format!(
+                "{error}; lower the tuples, windows or selectivity, or use --no-simulate"
+            )),
+            _ => RunError::Refused(error.to_string()),
+        }
     }
 }

@@ -1,0 +1,69 @@
+use joinbench_model::{Class, Instance, Mode, Placement, Table};
+
+use crate::store::Store;
+use crate::tuples::Id;
+use crate::{SimError, Value};
+
+/// A node's place in the region's ascending list of nodes.
+pub(crate) type Member = u32;
+
+/// How many tuples of each table a placement stores.
+pub(crate) fn stored_tuples(instance: &Instance, placement: &Placement) -> [u64; 2] {
+    let query = &instance.query;
+    let sizes = if query.mode == Mode::Stream { query.windows } else { query.tuples };
+    Table::BOTH.map(|table| if placement.stored().holds(table) { sizes[table.index()] } else { 0 })
+}
+
+/// The memory of a region. Tuple t of a table has slot t mod W, and each slot is on one node.
+pub(crate) struct Storage {
+    stores: Vec<[Store; 2]>,
+    holders: [Vec<Member>; 2],
+    /// The tuples that one node can hold.
+    memory: usize,
+}
+
+impl Storage {
+    /// Deals R's slots, and then S's, to the members in turn. All start empty.
+    pub(crate) fn new(instance: &Instance, placement: &Placement) -> Storage {
+        let members = placement.region().len();
+        let mut turns = (0..members as Member).cycle();
+        let slots = stored_tuples(instance, placement);
+        let is_unlimited = placement.class() == Class::BaseStation;
+        Storage {
+            stores: vec![Default::default(); members],
+            holders: slots.map(|slots| turns.by_ref().take(slots as usize).collect()),
+            memory: if is_unlimited { usize::MAX } else { instance.query.memory as usize },
+        }
+    }
+
+    pub(crate) fn slots(&self, table: Table) -> Id {
+        self.holders[table.index()].len() as Id
+    }
+
+    /// The member that holds a tuple's slot, or `None` if its table is not stored.
+    #[inline]
+    pub(crate) fn holder(&self, table: Table, id: Id) -> Option<Member> {
+        id.checked_rem(self.slots(table)).map(|slot| self.holders[table.index()][slot as usize])
+    }
+
+    #[inline]
+    pub(crate) fn at(&self, member: Member, table: Table) -> &Store {
+        &self.stores[member as usize][table.index()]
+    }
+
+    pub(crate) fn put(&mut self, table: Table, id: Id, value: Value) -> Result<(), SimError> {
+        let Some(holder) = self.holder(table, id) else { return Ok(()) };
+        let stores = &mut self.stores[holder as usize];
+        if stores[0].len() + stores[1].len() >= self.memory {
+            return Err(SimError::Fault(format!("a node was given over {} tuples", self.memory)));
+        }
+        stores[table.index()].insert(value, id);
+        Ok(())
+    }
+
+    /// Whether the tuple was in store.
+    pub(crate) fn take(&mut self, table: Table, id: Id, value: Value) -> bool {
+        let holder = self.holder(table, id);
+        holder.is_some_and(|holder| self.stores[holder as usize][table.index()].remove(value, id))
+    }
+}

@@ -1,0 +1,153 @@
+//! The simulator against answers that share no code with it: the evaluator, and nested loops.
+
+use std::collections::VecDeque;
+
+use joinbench::cost::expected_traffic;
+use joinbench::model::{Mode, Placement, Table};
+use joinbench::planner::Problem;
+use joinbench::planner::testing::random_problem;
+use joinbench::runner::Trials;
+use joinbench::sim::{MISSING, Pair, Predicate, Reading, SimError, Simulator, Tuples};
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+fn simulator(problem: &Problem) -> Simulator<'_> {
+    Simulator::new(&problem.scenario, &problem.instance, &problem.router)
+}
+
+/// A placement of each class and of several shapes.
+fn placements(problem: &Problem) -> Vec<Placement> {
+    let registry = joinbench::registry();
+    let names = ["naive", "base-station", "centroid", "heuristic"].map(String::from);
+    let mut trials = Trials::new(problem, &registry, None);
+    let planners = registry.select(&names).unwrap();
+    planners.iter().map(|planner| trials.run(planner).placement.unwrap()).collect()
+}
+
+#[test]
+fn each_node_carries_the_load_that_the_evaluator_expects() {
+    for seed in 0..24 {
+        let mut problem = random_problem(seed, 120);
+        // Enough tuples that sharing them out in whole numbers hardly matters.
+        let query = &mut problem.instance.query;
+        query.tuples = query.tuples.map(|tuples| 10 * tuples);
+        query.windows = query.windows.map(|window| 10 * window);
+        query.memory *= 10;
+        query.selectivity /= 50.0;
+        let tuples = Tuples::synthetic(&problem.instance).unwrap();
+        for placement in placements(&problem) {
+            let round = simulator(&problem).round(&tuples, &placement, |_| ()).unwrap();
+            let mut expected = vec![[0.0; 2]; round.frames.len()];
+            for traffic in expected_traffic(&problem.instance, &problem.router, &placement) {
+                expected[traffic.from][0] += traffic.frames;
+                expected[traffic.to][1] += traffic.frames;
+            }
+            for (node, (frames, expected)) in round.frames.iter().zip(expected).enumerate() {
+                for (counted, expected) in [frames.sent, frames.received].into_iter().zip(expected)
+                {
+                    assert!(
+                        (counted as f64 - expected).abs()
+                            <= 0.02 * expected + 2.0 * expected.sqrt() + 2.0,
+                        "seed {seed}, node {node}: {counted} frames, not {expected}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn synthetic_values_give_the_requested_number_of_results() {
+    for seed in 0..8 {
+        let mut problem = random_problem(seed, 40);
+        let placement = placements(&problem).remove(2);
+        for selectivity in [0.0, 1e-12, 3e-5, 1e-3, 0.3, 1.0] {
+            problem.instance.query.selectivity = selectivity;
+            let wanted = problem.instance.query.workload(placement.stored()).results;
+            let wanted = if selectivity > 0.0 { wanted.round().max(1.0) } else { 0.0 };
+            let tuples = Tuples::synthetic(&problem.instance).unwrap();
+            let results = simulator(&problem).round(&tuples, &placement, |_| ()).unwrap().results;
+            let slack = if selectivity == 1.0 { 0.0 } else { 1e-3 * wanted };
+            assert!((results as f64 - wanted).abs() <= slack, "{results}, not {wanted}");
+        }
+    }
+}
+
+/// The sliding-window join, or the static one, by comparing every pair.
+fn nested_loops(problem: &Problem, readings: &[Reading], predicate: Predicate) -> Vec<Pair> {
+    let query = &problem.instance.query;
+    let mut windows: [VecDeque<(u32, i64)>; 2] = Default::default();
+    let (mut counts, mut pairs) = ([0, 0], Vec::new());
+    for reading in readings {
+        let own = reading.table.index();
+        let new = (counts[own], reading.value);
+        counts[own] += 1;
+        for &old in &windows[1 - own] {
+            let (r, s) = if reading.table == Table::R { (new, old) } else { (old, new) };
+            pairs.extend(predicate.holds(r.1, s.1).then_some([r.0, s.0]));
+        }
+        windows[own].push_back(new);
+        if query.mode == Mode::Stream && windows[own].len() as u64 > query.windows[own] {
+            windows[own].pop_front();
+        }
+    }
+    pairs.sort_unstable();
+    pairs
+}
+
+#[test]
+fn the_sink_gets_exactly_the_pairs_of_a_nested_loop_join() {
+    use Predicate::*;
+    let predicates = [Within(0), Within(3), NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual];
+    for seed in 0..28 {
+        let mut problem = random_problem(seed, 40);
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let query = &mut problem.instance.query;
+        // The base station's store must outgrow a page.
+        query.tuples = [600, 150];
+        query.windows = query.windows.map(|window| window.min(1) * rng.random_range(1..650));
+        query.memory = 100;
+        let mut tables = [vec![Table::R; 600], vec![Table::S; 150]].concat();
+        rand::seq::SliceRandom::shuffle(&mut tables[..], &mut rng);
+        let mut read = |table| Reading {
+            table,
+            source: *problem.instance.sources(table).choose(&mut rng).unwrap(),
+            value: match rng.random_range(-20..23) {
+                20 => MISSING,
+                21 => MISSING + 1,
+                22 => i64::MAX,
+                value => value,
+            },
+        };
+        let readings: Vec<Reading> = tables.into_iter().map(&mut read).collect();
+        let predicate = predicates[seed as usize % predicates.len()];
+        let expected = nested_loops(&problem, &readings, predicate);
+        let tuples = Tuples::recorded(&problem.instance, &readings, predicate).unwrap();
+        assert_eq!(tuples.central_results(), expected.len() as u64, "seed {seed}");
+        for placement in placements(&problem) {
+            let mut pairs = Vec::new();
+            simulator(&problem).round(&tuples, &placement, |pair| pairs.push(pair)).unwrap();
+            pairs.sort_unstable();
+            assert!(pairs == expected, "seed {seed}, {:?}", placement.class());
+        }
+    }
+}
+
+#[test]
+fn absurd_work_is_refused() {
+    let mut problem = random_problem(2, 40);
+    let base_station = placements(&problem).remove(1);
+    problem.instance.query.selectivity = 1.0;
+    problem.instance.query.tuples = [100_000_000; 2];
+    let refusal = Tuples::synthetic(&problem.instance).unwrap_err();
+    assert!(matches!(refusal, SimError::TooLarge { unit: "tuples", .. }), "{refusal}");
+
+    problem.instance.query.tuples = [100_000; 2];
+    let tuples = Tuples::synthetic(&problem.instance).unwrap();
+    let refusal = simulator(&problem).round(&tuples, &base_station, |_| ()).unwrap_err();
+    assert_eq!(
+        refusal.to_string(),
+        "simulating this takes about 1.0e10 results, and the limit is 2e9"
+    );
+}
