@@ -1,0 +1,104 @@
+//! The model as a file in the CPLEX LP format.
+
+use std::collections::{BTreeSet, HashSet};
+
+use joinbench_model::{Node, Placement};
+use joinbench_planner::{Problem, Search};
+
+use crate::block::Block;
+use crate::costs::{Costs, TOLERANCE, first_incumbent, rank};
+use crate::limits::{TooLarge, check_links, check_memory};
+use crate::patch::Patch;
+use crate::program::{Program, Relation, Variable, times};
+use crate::reduction;
+
+/// Some readers refuse long lines.
+const TERMS_PER_LINE: usize = 4;
+
+const HEADER: &str = "\
+\\ joinbench placement model, format 1. The optimum is the least cost, in tuple-hops.
+\\ Blocks and nodes that cannot beat a known plan are left out. In block B:
+\\   bB_xV is 1 if node V is in the region, and bB_entryRV and bB_entrySV if a table enters there.
+\\   bB_toRU_V, bB_toSU_V and bB_supplyU_V are flows from node U to node V.
+";
+
+/// The integer program as the text of an LP file, whose optimum is the least cost of any placement.
+///
+/// Whatever cannot beat the best of the `known` placements is left out, so a good one makes the
+/// file much smaller. Those that are invalid or out of class are ignored.
+pub fn lp_file(problem: &Problem, known: &[Placement]) -> Result<String, TooLarge> {
+    let blocks = match first_incumbent(problem, known) {
+        Some(incumbent) => open_blocks(problem, &incumbent)?,
+        None => Vec::new(),
+    };
+    let (mut program, mut anchors, mut text) = (Program::default(), Vec::new(), HEADER.to_owned());
+    for (number, block) in blocks.iter().enumerate() {
+        anchors.push(block.formulate(&mut program, &format!("b{number}_"))[0]);
+        let (stored, size) = (block.costs.workload.stored.name(), block.costs.size);
+        let anchor = block.patch.nodes[0];
+        text += &format!("\\ block {number}: stores {stored}, {size} nodes, anchor {anchor}\n");
+    }
+    program.require(times(1.0, &anchors), Relation::Equal, 1.0);
+    for &node in blocks.iter().flat_map(|block| &block.patch.nodes).collect::<BTreeSet<_>>() {
+        text += &format!("\\ node {node} has the id {:?}\n", problem.network().id(node));
+    }
+    Ok(text + &body(&program))
+}
+
+/// The incumbent's own nodes as one block, then every block that might beat it.
+fn open_blocks<'a>(
+    problem: &'a Problem,
+    incumbent: &Placement,
+) -> Result<Vec<Block<'a>>, TooLarge> {
+    let block = |costs: Costs<'a>, anchor: Node, nodes: HashSet<Node>| {
+        let patch =
+            Patch::around(costs.network(), anchor, costs.size - 1, |at| nodes.contains(&at));
+        Block { costs, patch }
+    };
+    let region = incumbent.region().iter().copied();
+    let own_anchor = region.clone().min_by_key(|&node| rank(problem, node)).unwrap_or_default();
+    let mut blocks = vec![block(Costs::of(problem, incumbent), own_anchor, region.collect())];
+
+    let (cutoff, search) = (problem.cost(incumbent) * (1.0 - TOLERANCE), Search::unlimited());
+    let mut link_ends = 0;
+    for (costs, _) in reduction::sizes(problem).into_iter().filter(|&(_, bound)| bound < cutoff) {
+        check_memory(problem, costs.size)?;
+        for (anchor, _) in reduction::anchors(costs, cutoff, &search).unwrap_or_default() {
+            let members = reduction::members(costs, anchor, cutoff, &search).unwrap_or_default();
+            if !members.is_empty() {
+                let open = block(costs, anchor, members.iter().map(|&(node, _)| node).collect());
+                link_ends += open.patch.link_ends();
+                check_links(link_ends)?;
+                blocks.push(open);
+            }
+        }
+    }
+    Ok(blocks)
+}
+
+fn body(program: &Program) -> String {
+    let sum = |terms: &[(Variable, f64)]| {
+        let term = |&(each, factor): &(Variable, f64)| {
+            format!(" {factor:+} {}", program.columns[each].name)
+        };
+        let lines = terms.chunks(TERMS_PER_LINE).map(|line| line.iter().map(term).collect());
+        lines.collect::<Vec<String>>().join("\n")
+    };
+    let columns = program.columns.iter().enumerate();
+    // The first column is always listed, as an empty objective is not valid.
+    let priced = columns.filter(|(each, column)| *each == 0 || column.cost != 0.0);
+    let objective: Vec<_> = priced.map(|(each, column)| (each, column.cost)).collect();
+    let mut text = format!("Minimize\n cost:{}\nSubject To\n", sum(&objective));
+    for (number, row) in program.rows.iter().enumerate() {
+        let relation = match row.relation {
+            Relation::Equal => "=",
+            Relation::AtMost => "<=",
+        };
+        text += &format!(" c{number}:{} {relation} {}\n", sum(&row.terms), row.right);
+    }
+    text += "Binary\n";
+    for column in program.columns.iter().filter(|column| column.is_binary) {
+        text += &format!(" {}\n", column.name);
+    }
+    text + "End\n"
+}

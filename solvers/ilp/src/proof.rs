@@ -1,0 +1,160 @@
+//! The search over blocks, least bound first.
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
+
+use joinbench_model::{Node, Placement, Plan};
+use joinbench_planner::{Ending, Outcome, Problem, Search};
+
+use crate::block::Block;
+use crate::costs::{Costs, TOLERANCE};
+use crate::patch::Patch;
+use crate::{limits, reduction, solver};
+
+/// The first program of a block has about this many nodes for each one that is to be chosen.
+const FIRST_CORE_FACTOR: usize = 3;
+
+/// A set of regions that has not been ruled out. `sizes` lists the workloads and sizes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Task {
+    /// One block, whose next program takes its `core` most promising nodes.
+    Block { size: usize, anchor: Node, core: usize },
+    /// Every block of one entry of `sizes`.
+    Size(usize),
+}
+
+/// Why a task was left unfinished.
+enum Stop {
+    OutOfTime,
+    Failed(String),
+}
+
+pub(crate) struct Proof<'a> {
+    problem: &'a Problem,
+    search: &'a Search,
+    sizes: Vec<(Costs<'a>, f64)>,
+    /// Keyed by the bits of the bound, as non-negative floats sort as their bits do.
+    open: BinaryHeap<Reverse<(u64, Task)>>,
+    best: Placement,
+    cost: f64,
+}
+
+impl<'a> Proof<'a> {
+    pub(crate) fn new(problem: &'a Problem, search: &'a Search, start: Placement) -> Self {
+        search.improved(Plan::Nodes(start.clone()));
+        let (sizes, cost) = (reduction::sizes(problem), problem.cost(&start));
+        Proof { problem, search, sizes, open: BinaryHeap::new(), best: start, cost }
+    }
+
+    /// The least size is usually the best, so it goes first and its plan prunes the others.
+    pub(crate) fn run(mut self) -> Outcome {
+        let is_least = |costs: &Costs| costs.size == costs.workload.least_size;
+        self.open_sizes(is_least);
+        let first = self.exhaust();
+        self.open_sizes(|costs| !is_least(costs));
+        let result = first.and_then(|()| self.exhaust());
+
+        let least_open = self.open.peek().map(|&Reverse((bits, _))| f64::from_bits(bits));
+        let bound = least_open.filter(|&bound| bound < self.cutoff()).unwrap_or(self.cost);
+        let mut outcome = Outcome::finished(Plan::Nodes(self.best)).with_bound(bound);
+        outcome.ending = match result {
+            Ok(()) => Ending::Finished,
+            Err(Stop::OutOfTime) => Ending::OutOfTime,
+            Err(Stop::Failed(reason)) => Ending::Failed(reason),
+        };
+        outcome
+    }
+
+    fn cutoff(&self) -> f64 {
+        self.cost * (1.0 - TOLERANCE)
+    }
+
+    fn open_sizes(&mut self, is_wanted: impl Fn(&Costs) -> bool) {
+        for size in 0..self.sizes.len() {
+            let (costs, bound) = self.sizes[size];
+            if is_wanted(&costs) {
+                self.add(bound, Task::Size(size));
+            }
+        }
+    }
+
+    fn add(&mut self, bound: f64, task: Task) {
+        if bound < self.cutoff() {
+            self.open.push(Reverse((bound.max(0.0).to_bits(), task)));
+        }
+    }
+
+    fn exhaust(&mut self) -> Result<(), Stop> {
+        while let Some(Reverse((bits, task))) = self.open.pop() {
+            let bound = f64::from_bits(bits);
+            if bound < self.cutoff() {
+                self.work_on(task, bound).inspect_err(|_| self.add(bound, task))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn work_on(&mut self, task: Task, bound: f64) -> Result<(), Stop> {
+        if self.search.is_out_of_time() {
+            return Err(Stop::OutOfTime);
+        }
+        match task {
+            Task::Size(size) => self.split_by_anchor(size, bound),
+            Task::Block { size, anchor, core } => self.narrow(size, anchor, core, bound),
+        }
+    }
+
+    fn split_by_anchor(&mut self, size: usize, bound: f64) -> Result<(), Stop> {
+        let (costs, _) = self.sizes[size];
+        limits::check_memory(self.problem, costs.size)
+            .map_err(|why| Stop::Failed(why.to_string()))?;
+        let anchors = reduction::anchors(costs, self.cutoff(), self.search);
+        for (anchor, own) in anchors.ok_or(Stop::OutOfTime)? {
+            let core = FIRST_CORE_FACTOR * costs.size;
+            self.add(bound.max(own), Task::Block { size, anchor, core });
+        }
+        Ok(())
+    }
+
+    /// Solves a block on its core. A region that uses any other node costs at least that node's
+    /// bound, so the block comes back with a higher bound and twice the core until none is left.
+    fn narrow(&mut self, size: usize, anchor: Node, core: usize, bound: f64) -> Result<(), Stop> {
+        let (costs, _) = self.sizes[size];
+        let members = reduction::members(costs, anchor, self.cutoff(), self.search);
+        let members = members.ok_or(Stop::OutOfTime)?;
+        let Some(&(_, least)) = members.first() else { return Ok(()) };
+        let slack = self.cost * TOLERANCE;
+        if least > bound + slack {
+            self.add(least, Task::Block { size, anchor, core });
+            return Ok(());
+        }
+        // Nodes that tie stay together, as only all of them are sure to hold a whole tree.
+        let (_, threshold) = members[core.min(members.len()) - 1];
+        let taken = members.partition_point(|&(_, bound)| bound <= threshold + slack);
+        let inside: HashSet<Node> = members[..taken].iter().map(|&(node, _)| node).collect();
+        let patch =
+            Patch::around(costs.network(), anchor, costs.size - 1, |node| inside.contains(&node));
+        self.solve(&Block { costs, patch })?;
+        if let Some(&(_, next)) = members.get(taken) {
+            self.add(bound.max(next), Task::Block { size, anchor, core: 2 * taken });
+        }
+        Ok(())
+    }
+
+    fn solve(&mut self, block: &Block) -> Result<(), Stop> {
+        let fault = |what: String| Stop::Failed(format!("the solver failed: {what}"));
+        limits::check_links(block.patch.link_ends())
+            .map_err(|why| Stop::Failed(why.to_string()))?;
+        let answer = solver::solve(block, self.cutoff(), self.search)
+            .map_err(|error| fault(error.to_string()))?;
+        if let Some(placement) = answer.placement {
+            placement.validate(&self.problem.instance).map_err(|error| fault(error.to_string()))?;
+            let cost = self.problem.cost(&placement);
+            if cost < self.cost {
+                self.search.improved(Plan::Nodes(placement.clone()));
+                (self.best, self.cost) = (placement, cost);
+            }
+        }
+        if answer.is_proven { Ok(()) } else { Err(Stop::OutOfTime) }
+    }
+}

@@ -1,0 +1,150 @@
+use std::time::Duration;
+
+use joinbench_model::{Placement, Plan};
+use joinbench_planner::testing::{enumerated_optimum, random_problem};
+use joinbench_planner::{Ending, Outcome, Planner, Problem, Search};
+
+use crate::block::Block;
+use crate::costs::{Costs, rank};
+use crate::patch::Patch;
+use crate::{Ilp, lp_file, reduction, solver};
+
+fn placement(outcome: &Outcome) -> &Placement {
+    match &outcome.plan {
+        Some(Plan::Nodes(placement)) => placement,
+        other => panic!("expected nodes, got {other:?}"),
+    }
+}
+
+fn assert_close(got: f64, expected: f64, seed: u64) {
+    assert!((got - expected).abs() <= 1e-9 * expected, "seed {seed}: {got}, not {expected}");
+}
+
+/// A block's best region by the integer program alone, with no node removed.
+fn unreduced_optimum(costs: Costs, anchor: usize) -> Option<Placement> {
+    let follows = |node| rank(costs.problem, node) > rank(costs.problem, anchor);
+    let patch = Patch::around(costs.network(), anchor, costs.size - 1, follows);
+    let ceiling = 20.0 * (costs.workload.results + 40.0 * costs.workload.per_link);
+    solver::solve(&Block { costs, patch }, ceiling, &Search::unlimited()).unwrap().placement
+}
+
+#[test]
+fn proves_the_enumerated_optimum() {
+    for seed in 0..200 {
+        let problem = random_problem(seed, 14);
+        let outcome = Ilp.plan(&problem, &Search::unlimited());
+        placement(&outcome).validate(&problem.instance).unwrap();
+        let cost = problem.cost(placement(&outcome));
+        assert_close(cost, enumerated_optimum(&problem), seed);
+        assert_eq!((outcome.ending, outcome.lower_bound), (Ending::Finished, Some(cost)));
+    }
+}
+
+#[test]
+fn extreme_selectivities_are_solved_exactly() {
+    for (seed, selectivity) in (0..48).zip([0.0, 1e-9, 1.0].into_iter().cycle()) {
+        let mut problem = random_problem(seed, 12);
+        problem.instance.query.selectivity = selectivity;
+        let outcome = Ilp.plan(&problem, &Search::unlimited());
+        assert_close(problem.cost(placement(&outcome)), enumerated_optimum(&problem), seed);
+    }
+}
+
+#[test]
+fn the_program_alone_is_exact_and_no_bound_exceeds_a_block_s_optimum() {
+    let search = Search::unlimited();
+    for seed in 0..24 {
+        let problem = random_problem(seed, 10);
+        let mut best = f64::INFINITY;
+        for (costs, size_bound) in reduction::sizes(&problem) {
+            let anchors = reduction::anchors(costs, f64::INFINITY, &search).unwrap();
+            for anchor in problem.network().nodes() {
+                let Some(optimum) = unreduced_optimum(costs, anchor) else { continue };
+                optimum.validate(&problem.instance).unwrap();
+                best = best.min(problem.cost(&optimum));
+                let cutoff = problem.cost(&optimum) * (1.0 + 1e-9) + 1e-9;
+                assert!(size_bound < cutoff, "seed {seed}");
+                assert!(anchors.iter().any(|&(node, bound)| node == anchor && bound < cutoff));
+                let members = reduction::members(costs, anchor, cutoff, &search).unwrap();
+                let is_kept = |node: &usize| members.iter().any(|(member, _)| member == node);
+                assert!(optimum.region().iter().all(is_kept), "seed {seed}");
+            }
+        }
+        assert_close(best, enumerated_optimum(&problem), seed);
+    }
+}
+
+#[test]
+fn without_time_it_returns_a_plan_and_a_valid_bound() {
+    let mut cut_short = 0;
+    for seed in 0..20 {
+        let problem = random_problem(seed, 14);
+        let outcome = Ilp.plan(&problem, &Search::new(Some(Duration::ZERO), Vec::new()));
+        placement(&outcome).validate(&problem.instance).unwrap();
+        assert!(outcome.lower_bound.unwrap() <= enumerated_optimum(&problem) * (1.0 + 1e-9));
+        cut_short += usize::from(outcome.ending == Ending::OutOfTime);
+    }
+    assert!(cut_short > 10);
+}
+
+#[test]
+fn repeats_exactly() {
+    let run = |problem: &Problem| {
+        let search = Search::unlimited();
+        (Ilp.plan(problem, &search), search.evaluations())
+    };
+    for seed in 0..8 {
+        let problem = random_problem(seed, 50);
+        assert_eq!(run(&problem), run(&problem));
+    }
+}
+
+#[test]
+fn a_large_network_is_declined_unless_requested() {
+    let problem = random_problem(0, 3000);
+    assert!(Ilp.declines(&problem, false).unwrap().contains("--planners"));
+    assert_eq!(Ilp.declines(&problem, true), None);
+    assert_eq!(Ilp.declines(&random_problem(0, 40), false), None);
+}
+
+/// Reads back the subset of the LP format that is written, and solves it as one program.
+fn optimum_of_file(text: &str) -> f64 {
+    use good_lp::{Expression, ProblemVariables, Solution, SolverModel, microlp, variable};
+
+    let (_, rest) = text.split_once("Minimize\n cost:").unwrap();
+    let (objective, rest) = rest.split_once("Subject To\n").unwrap();
+    let (rows, binaries) = rest.split_once("Binary\n").unwrap();
+    let (mut problem, mut variables) = (ProblemVariables::new(), std::collections::HashMap::new());
+    for name in binaries.strip_suffix("End\n").unwrap().split_whitespace() {
+        variables.insert(name.to_owned(), problem.add(variable().binary()));
+    }
+    let mut sum = |words: &[&str]| -> Expression {
+        let term = |pair: &[&str]| {
+            let known = variables.entry(pair[1].to_owned());
+            pair[0].parse::<f64>().unwrap()
+                * *known.or_insert_with(|| problem.add(variable().min(0)))
+        };
+        words.chunks(2).map(term).sum()
+    };
+    let objective = sum(&objective.split_whitespace().collect::<Vec<_>>());
+    let words: Vec<&str> = rows.split_whitespace().collect();
+    let constraint = |row: &[&str]| match row {
+        [terms @ .., "=", right] => sum(terms).eq(right.parse::<f64>().unwrap()),
+        [terms @ .., "<=", right] => sum(terms).leq(right.parse::<f64>().unwrap()),
+        _ => panic!("not a row: {row:?}"),
+    };
+    let rows: Vec<_> = words.split(|word| word.ends_with(':')).skip(1).map(constraint).collect();
+    problem.minimise(&objective).using(microlp).with_all(rows).solve().unwrap().eval(objective)
+}
+
+#[test]
+fn the_lp_file_has_the_enumerated_optimum() {
+    for seed in 0..24 {
+        let problem = random_problem(seed, 12);
+        let best = placement(&Ilp.plan(&problem, &Search::unlimited())).clone();
+        for known in [vec![], vec![best]] {
+            let optimum = optimum_of_file(&lp_file(&problem, &known).unwrap());
+            assert_close(optimum, enumerated_optimum(&problem), seed);
+        }
+    }
+}

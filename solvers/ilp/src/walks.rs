@@ -1,0 +1,81 @@
+//! The cheapest walks by their number of nodes.
+//!
+//! A connected region holds a tree of three arms that joins its two entries and its anchor. Letting
+//! the arms revisit nodes can only make that tree cheaper, and makes it easy to tabulate.
+
+use joinbench_planner::Search;
+
+use crate::patch::Patch;
+
+/// `rows[count][slot]` is the least cost of arriving at `slot` over `count` other nodes.
+pub(crate) type Rows = Vec<Vec<f64>>;
+
+/// Walks on a patch where each visit to a slot costs its price. `None` means out of time.
+pub(crate) struct Walks<'a> {
+    pub(crate) patch: &'a Patch,
+    pub(crate) prices: &'a [f64],
+    /// The most nodes that a tree may have, and so the number of rows.
+    pub(crate) size: usize,
+    pub(crate) search: &'a Search,
+}
+
+impl Walks<'_> {
+    /// One arm, which may begin at any slot for its `start` cost.
+    pub(crate) fn arm(&self, start: Vec<f64>) -> Option<Rows> {
+        let mut rows = vec![start];
+        while rows.len() < self.size {
+            rows.push(self.step(rows.last()?)?);
+        }
+        Some(rows)
+    }
+
+    /// Two arms that meet anywhere and go on as one.
+    pub(crate) fn fork(&self, first: &Rows, second: &Rows) -> Option<Rows> {
+        let mut rows: Rows = Vec::with_capacity(self.size);
+        for count in 0..self.size {
+            let mut row = match rows.last() {
+                Some(previous) => self.step(previous)?,
+                None => vec![f64::INFINITY; self.patch.len()],
+            };
+            lower_by_meetings(&mut row, first, second, count);
+            rows.push(row);
+        }
+        Some(rows)
+    }
+
+    fn step(&self, row: &[f64]) -> Option<Vec<f64>> {
+        if self.search.is_out_of_time() {
+            return None;
+        }
+        let leaving: Vec<f64> = row.iter().zip(self.prices).map(|(cost, own)| cost + own).collect();
+        let cheapest = |links: &Vec<usize>| {
+            links.iter().map(|&from| leaving[from]).fold(f64::INFINITY, lesser)
+        };
+        Some(self.patch.links.iter().map(cheapest).collect())
+    }
+}
+
+/// Lowers each slot's cost to that of a walk from each table, with `count` other nodes in all.
+pub(crate) fn lower_by_meetings(costs: &mut [f64], first: &Rows, second: &Rows, count: usize) {
+    for (one, other) in first[..=count].iter().zip(second[..=count].iter().rev()) {
+        for ((cost, a), b) in costs.iter_mut().zip(one).zip(other) {
+            *cost = lesser(*cost, a + b);
+        }
+    }
+}
+
+/// Makes each row stand for its count of nodes or fewer.
+pub(crate) fn allow_fewer(rows: &mut Rows) {
+    for count in 1..rows.len() {
+        let (earlier, later) = rows.split_at_mut(count);
+        for (cost, shorter) in later[0].iter_mut().zip(&earlier[count - 1]) {
+            *cost = lesser(*cost, *shorter);
+        }
+    }
+}
+
+/// Unlike `f64::min`, this compiles to one vector instruction.
+#[inline]
+fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
