@@ -1,8 +1,7 @@
 use joinbench_model::scenario::Place;
 use joinbench_model::{Deployment, Scenario, generate};
 
-use crate::positions::read_positions;
-use crate::{FormatError, LatLon, Projection};
+use crate::{FormatError, LatLon, PositionLayout, Projection, read_positions};
 
 /// A scenario's nodes, and what the user should know about how they were read.
 #[derive(Clone, Debug)]
@@ -12,6 +11,8 @@ pub struct LoadedDeployment {
     pub notices: Vec<String>,
     /// Present when the file had latitudes and longitudes.
     pub projection: Option<Projection>,
+    /// Present when the nodes came from a file.
+    pub layout: Option<PositionLayout>,
 }
 
 /// Reads the scenario's position file, or generates its field. Places that the scenario gives by
@@ -19,11 +20,18 @@ pub struct LoadedDeployment {
 pub fn read_deployment(scenario: &mut Scenario) -> Result<LoadedDeployment, FormatError> {
     let Some(file) = &scenario.network.file else {
         let deployment = generate(&scenario.network)?;
-        return Ok(LoadedDeployment { deployment, notices: Vec::new(), projection: None });
+        return Ok(LoadedDeployment {
+            deployment,
+            notices: Vec::new(),
+            projection: None,
+            layout: None,
+        });
     };
     let loaded = read_positions(file, scenario.network.columns.as_deref())?;
     let query = &mut scenario.query;
-    for place in [&mut query.sink, &mut query.r.center, &mut query.s.center] {
+    let places = [&mut query.sink, &mut query.r.center, &mut query.s.center];
+    let failures = scenario.failures.events.iter_mut().filter_map(|event| event.center.as_mut());
+    for place in places.into_iter().chain(failures) {
         if let (Place::Geographic { lat, lon }, Some(projection)) = (&*place, &loaded.projection) {
             *place = Place::Point(projection.project(LatLon { lat: *lat, lon: *lon }));
         }

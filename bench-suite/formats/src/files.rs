@@ -7,6 +7,7 @@ use std::path::Path;
 use crate::FormatError;
 
 /// Reads a file of at most `limit` bytes as UTF-8, or as the UTF-16 that its byte-order mark names.
+/// Each kind of line end becomes `\n`.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, FormatError> {
     let bytes = read_at_most(path, limit)
         .map_err(|error| FormatError::new(format!("cannot be read: {error}")).in_file(path))?;
@@ -14,7 +15,8 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, FormatError> {
     if text.contains('\0') {
         return Err(FormatError::new("this is not text; save it as UTF-8 text").in_file(path));
     }
-    Ok(text.into_owned())
+    let has_returns = text.contains('\r');
+    Ok(if has_returns { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
 }
 
 fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {

@@ -3,6 +3,7 @@
 //! A reader gives the same result for a file as people save it as for a clean one, or else a
 //! [`FormatError`] that names the file, the line or key, and the cause.
 
+mod cell;
 mod deployment;
 mod error;
 mod files;
@@ -12,12 +13,15 @@ mod record;
 mod scenario;
 mod settings;
 mod suggest;
+mod table;
 
 pub mod readings;
 
+pub use cell::csv_cell;
 pub use deployment::{LoadedDeployment, read_deployment};
 pub use error::FormatError;
 pub use files::{read_text, write_atomically};
+pub use positions::{ColumnUse, PositionLayout, read_positions};
 pub use projection::{LatLon, Projection};
 pub use record::{parse_record, read_record, write_record};
 pub use scenario::{read_scenario, scenario_from_table, scenario_table, set_scenario_key};

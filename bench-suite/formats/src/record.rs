@@ -56,7 +56,7 @@ pub(crate) fn parse_json<T: DeserializeOwned>(text: &str) -> Result<T, FormatErr
     Ok(value)
 }
 
-fn json_error(error: &serde_json::Error) -> FormatError {
+pub(crate) fn json_error(error: &serde_json::Error) -> FormatError {
     let (line, column) = (error.line(), error.column());
     let full = error.to_string();
     let cause = full.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&full);

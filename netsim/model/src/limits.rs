@@ -15,3 +15,7 @@ pub const MAX_FILE_BYTES: u64 = 1 << 30;
 pub const MAX_SETTINGS_BYTES: u64 = 4 << 20;
 /// The parts of a dotted key.
 pub const MAX_KEY_DEPTH: usize = 16;
+/// The cells in one row of a table.
+pub const MAX_COLUMNS: usize = 100_000;
+/// The elements and texts in an XML file.
+pub const MAX_XML_NODES: u32 = 50_000_000;

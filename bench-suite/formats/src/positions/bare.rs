@@ -1,0 +1,123 @@
+//! The columns of a table that has no header, where only the values can tell.
+
+use super::columns::Columns;
+use crate::FormatError;
+use crate::table::{TextTable, is_missing};
+
+/// The rows that the judgement rests on.
+const SAMPLE: usize = 10_000;
+
+/// What one column's values are like.
+struct Values {
+    numbers: Vec<f64>,
+    has_words: bool,
+}
+
+impl Values {
+    fn of(table: &TextTable, column: usize) -> Values {
+        let mut values = Values { numbers: Vec::new(), has_words: false };
+        for row in table.rows().take(SAMPLE).flatten() {
+            match table.number(row.cell(column)) {
+                Ok(number) => values.numbers.extend(number),
+                Err(_) => values.has_words = true,
+            }
+        }
+        values
+    }
+
+    fn are_whole(&self) -> bool {
+        self.numbers.iter().all(|number| number.fract() == 0.0)
+    }
+
+    /// Whole numbers that fill most of their range, in any order, as ids do and few coordinates.
+    fn are_serial(&self) -> bool {
+        let mut sorted = self.numbers.clone();
+        sorted.sort_by(f64::total_cmp);
+        sorted.dedup();
+        let (Some(&low), Some(&high)) = (sorted.first(), sorted.last()) else { return false };
+        let (distinct, all) = (sorted.len() as f64, self.numbers.len() as f64);
+        // A stray repeat is then refused as one.
+        self.are_whole() && low >= 0.0 && high - low < 1.5 * distinct && distinct > 0.6 * all
+    }
+
+    fn are_constant(&self) -> bool {
+        self.numbers.len() > 1 && self.numbers.windows(2).all(|pair| pair[0] == pair[1])
+    }
+
+    fn increase(&self) -> bool {
+        self.numbers.first() >= Some(&0.0) && self.numbers.is_sorted_by(|a, b| a < b)
+    }
+}
+
+pub(super) fn guess(table: &TextTable, notices: &mut Vec<String>) -> Result<Columns, FormatError> {
+    let numeric: Vec<usize> = (0..table.width()).filter(|&at| table.is_numeric(at)).collect();
+    let first_row = table.rows().next().ok_or_else(|| FormatError::new("it has no nodes"))??;
+    let name = (!table.is_numeric(0) && !is_missing(first_row.cell(0))).then_some(0);
+    let serial = |column| Values::of(table, column).are_serial();
+    let adjacent = |x: usize, y: usize| x + 1 == y;
+    let choices = match numeric[..] {
+        [] | [_] => {
+            let message = "a node needs two coordinates, but the rows do not have two numbers";
+            return Err(FormatError::new(message).at_line(first_row.line));
+        }
+        [x, y] if adjacent(x, y) => return Ok(Columns::pair(name, x)),
+        [first, x, y] if adjacent(x, y) && !adjacent(first, x) && serial(first) => {
+            return Ok(Columns::pair(Some(first), x));
+        }
+        [first, second, third] if adjacent(first, second) && adjacent(second, third) => {
+            let id_x_y = Columns::pair(Some(first), second);
+            let x_y_z = Columns { z: Some(third), ..Columns::pair(name, first) };
+            match judge_three([first, second, third].map(|column| Values::of(table, column))) {
+                Three::IdFirst if name.is_none() => return Ok(id_x_y),
+                Three::LikelyIdFirst if name.is_none() => {
+                    notices.push(assumed("id, x, y", x_y_z));
+                    return Ok(id_x_y);
+                }
+                Three::NoId => {
+                    notices.push(assumed("x, y, z", Columns { z: None, ..id_x_y }));
+                    return Ok(x_y_z);
+                }
+                _ => [id_x_y, x_y_z],
+            }
+        }
+        [a, b] => [(a, b), (b, a)].map(|(x, y)| Columns { y, ..Columns::pair(name, x) }),
+        [a, b, c, ..] => {
+            let with_id = Columns { y: c, ..Columns::pair(Some(a), b) };
+            let without = Columns { y: b, ..Columns::pair(name, a) };
+            if Values::of(table, a).are_whole() { [with_id, without] } else { [without, with_id] }
+        }
+    };
+    let [one, other] = choices.map(|columns| columns.advice_as(["x", "y"], table.width().min(12)));
+    Err(FormatError::new(format!(
+        "the columns are ambiguous: {} hold numbers, and no header names them. Say which is which \
+         with --set {one} or --set {other}, for example; \"_\" skips a column, and degrees are \
+         \"lat\" and \"lon\"",
+        numeric.len()
+    ))
+    .at_line(first_row.line))
+}
+
+enum Three {
+    IdFirst,
+    LikelyIdFirst,
+    NoId,
+    Unclear,
+}
+
+/// Three numbers are `id x y` or `x y z`.
+fn judge_three([first, second, third]: [Values; 3]) -> Three {
+    if !first.are_whole() {
+        return Three::NoId;
+    }
+    if first.are_serial() {
+        return Three::IdFirst;
+    }
+    let others_are_whole = second.are_whole() || third.are_whole();
+    let is_likely = first.has_words || first.increase() || !others_are_whole;
+    if is_likely && !third.are_constant() { Three::LikelyIdFirst } else { Three::Unclear }
+}
+
+fn assumed(reading: &str, other: Columns) -> String {
+    let advice = other.advice();
+    format!("with no header, the numbers were read as {reading}; if not, set {advice} or the like")
+}

@@ -1,0 +1,225 @@
+//! The points of a GeoJSON file (RFC 7946), or of one with a feature on each line.
+
+use std::collections::BTreeMap;
+
+use joinbench_geometry::Point;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::columns::{bad_setting, parse_setting};
+use super::names::usual_id;
+use super::nodes::{Nodes, plain_coordinate};
+use super::{ColumnUse, LineFinder, PositionLayout};
+use crate::record::json_error;
+use crate::{FormatError, LoadedDeployment};
+
+/// Collections within collections.
+const MAX_DEPTH: usize = 8;
+
+/// Any GeoJSON object. Its parts stay text until they are needed, so a large file makes no tree.
+#[derive(Deserialize)]
+#[serde(expecting = "a GeoJSON object")]
+struct Object<'a> {
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    #[serde(borrow, alias = "geometries")]
+    features: Option<Vec<&'a RawValue>>,
+    geometry: Option<&'a RawValue>,
+    coordinates: Option<&'a RawValue>,
+    id: Option<&'a RawValue>,
+    properties: Option<&'a RawValue>,
+    crs: Option<&'a RawValue>,
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    lines: LineFinder<'a>,
+    nodes: Nodes,
+    /// The property that the user chose for ids, or `_` for none.
+    id_property: Option<&'a str>,
+    id_source: Option<String>,
+    features: usize,
+    all_named: bool,
+    has_z: bool,
+    other_geometries: usize,
+}
+
+pub(super) fn is_json(text: &str) -> bool {
+    let start = text.trim_start_matches(|next: char| next.is_whitespace() || next == '[');
+    start.starts_with('{')
+}
+
+pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment, FormatError> {
+    let mut reader = Reader {
+        text,
+        lines: LineFinder::new(text),
+        nodes: Nodes::new(true),
+        id_property: None,
+        id_source: None,
+        features: 0,
+        all_named: true,
+        has_z: false,
+        other_geometries: 0,
+    };
+    setting.map_or(Ok(()), |setting| reader.apply(setting))?;
+    for document in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
+        let document = document.map_err(|error| json_error(&error))?;
+        match serde_json::from_str::<Vec<&RawValue>>(document.get()) {
+            Ok(list) => list.into_iter().try_for_each(|item| reader.visit(item, None, 0))?,
+            Err(_) => reader.visit(document, None, 0)?,
+        }
+    }
+    reader.finish()
+}
+
+impl<'a> Reader<'a> {
+    fn apply(&mut self, setting: &'a str) -> Result<(), FormatError> {
+        match parse_setting(setting)?[..] {
+            [("id", Some(property))] => self.id_property = Some(property),
+            [("x", None), ("y", None)] => self.nodes.is_geographic = false,
+            [("lon", None), ("lat", None)] => {}
+            _ => {
+                return Err(bad_setting(
+                    "GeoJSON takes \"id=PROPERTY\" to choose its ids, \"id=_\" to number the \
+                     points, or \"x,y\" if its coordinates are not degrees",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn line_of(&mut self, value: &RawValue) -> usize {
+        self.lines.line_at(value.get().as_ptr() as usize - self.text.as_ptr() as usize)
+    }
+
+    fn visit(&mut self, raw: &RawValue, id: Option<&str>, depth: usize) -> Result<(), FormatError> {
+        let line = self.line_of(raw);
+        let refuse = |message: &str| FormatError::new(message).at_line(line);
+        let object: Object =
+            serde_json::from_str(raw.get()).map_err(|error| refuse(&json_error(&error).message))?;
+        if let Some(crs) = object.crs {
+            self.follow(crs.get());
+        }
+        match object.kind.as_deref().unwrap_or_default().to_lowercase().as_str() {
+            _ if depth == MAX_DEPTH => Err(refuse("its collections are nested too deeply")),
+            "featurecollection" | "geometrycollection" => {
+                let mut members = object.features.into_iter().flatten();
+                members.try_for_each(|member| self.visit(member, None, depth + 1))
+            }
+            "feature" => {
+                self.features += 1;
+                let id = self.id_of(&object);
+                let geometry = object.geometry.ok_or_else(|| refuse("the coordinates are missing"));
+                let read = geometry.and_then(|inner| self.visit(inner, id.as_deref(), depth + 1));
+                read.map_err(|error| FormatError {
+                    message: format!("feature {}: {}", self.features, error.message),
+                    ..error
+                })
+            }
+            "point" => self.add(object.coordinates, id, line),
+            "multipoint" => {
+                let points = list(object.coordinates);
+                let id = id.filter(|_| points.len() == 1);
+                if points.is_empty() {
+                    return Err(refuse("the coordinates are missing"));
+                }
+                points.into_iter().try_for_each(|point| self.add(Some(point), id, line))
+            }
+            "linestring" | "multilinestring" | "polygon" | "multipolygon" => {
+                self.other_geometries += 1;
+                Ok(())
+            }
+            _ => Err(refuse("this JSON is not GeoJSON: its \"type\" is missing or unknown")),
+        }
+    }
+
+    /// Files older than the RFC may name a projected system, whose coordinates are not degrees.
+    fn follow(&mut self, crs: &str) {
+        let in_degrees = ["CRS84", "CRS83", "4326", "4269", "4258", "4283", "4979", "4674", "4490"];
+        if self.nodes.is_geographic && !in_degrees.iter().any(|code| crs.contains(code)) {
+            self.nodes.is_geographic = false;
+            let mut notice = "its \"crs\" is not one in degrees, so the coordinates were read as \
+                              x and y in that system's unit"
+                .to_owned();
+            if crs.contains("3857") {
+                notice += "; Web Mercator stretches distances by 1/cos(latitude)";
+            }
+            self.nodes.notices.push(notice);
+        }
+    }
+
+    fn id_of(&mut self, feature: &Object) -> Option<String> {
+        if let (Some(id), None) = (feature.id, self.id_property) {
+            self.id_source.get_or_insert_with(|| "each feature's id".to_owned());
+            return text_of(id);
+        }
+        let properties: BTreeMap<String, &RawValue> =
+            serde_json::from_str(feature.properties?.get()).ok()?;
+        let names: Vec<&str> = properties.keys().map(String::as_str).collect();
+        let name = match self.id_property {
+            Some(chosen) => *names.iter().find(|name| name.eq_ignore_ascii_case(chosen))?,
+            None => names[usual_id(&names)?],
+        };
+        self.id_source.get_or_insert_with(|| format!("the property {name:?}"));
+        text_of(properties[name])
+    }
+
+    fn add(
+        &mut self,
+        at: Option<&RawValue>,
+        id: Option<&str>,
+        line: usize,
+    ) -> Result<(), FormatError> {
+        let numbers = list(at);
+        let coordinate = |axis: usize, name| {
+            let text = numbers.get(axis).and_then(|number| text_of(number));
+            plain_coordinate(name, text.as_deref()).map_err(|error| error.at_line(line))
+        };
+        let at = Point::new(coordinate(0, "the longitude")?, coordinate(1, "the latitude")?);
+        self.has_z |= numbers.len() > 2;
+        self.all_named &= id.is_some();
+        self.nodes.push(id, at, line)
+    }
+
+    fn finish(mut self) -> Result<LoadedDeployment, FormatError> {
+        if let Some(property) = self.id_property.filter(|&name| name != "_" && !self.all_named) {
+            return Err(bad_setting(format!("not every point has the property {property:?}")));
+        }
+        if self.nodes.coordinates().is_empty() {
+            return Err(FormatError::new("it has no nodes: GeoJSON needs Point features"));
+        }
+        if self.has_z {
+            self.nodes.note_dropped_z();
+        }
+        if self.other_geometries > 0 {
+            let count = self.other_geometries;
+            self.nodes.notices.push(format!("lines and polygons are not nodes: {count} left out"));
+        }
+        if !self.all_named && self.id_source.take().is_some() {
+            self.nodes.renumber();
+            self.nodes.notices.push("not every point has an id, so all are numbered from 0".into());
+        }
+        let [x, y] = if self.nodes.is_geographic { ["lon", "lat"] } else { ["x", "y"] };
+        let columns = vec![
+            ColumnUse::new("id", self.id_source.as_deref().unwrap_or("the point's number, from 0")),
+            ColumnUse::new(x, "each point's first coordinate"),
+            ColumnUse::new(y, "each point's second coordinate"),
+        ];
+        let description = "GeoJSON points".to_owned();
+        let layout = PositionLayout { kind: "geojson", description, columns, radio_range: None };
+        let remedy = "choose other ids with network.columns=\"id=PROPERTY\", or number the points \
+                      with \"id=_\"";
+        self.nodes.finish(layout, remedy)
+    }
+}
+
+/// The items of a list, and none for anything else.
+fn list(value: Option<&RawValue>) -> Vec<&RawValue> {
+    value.and_then(|value| serde_json::from_str(value.get()).ok()).unwrap_or_default()
+}
+
+/// A string's content, or anything else as written. Null and the empty string are `None`.
+fn text_of(value: &RawValue) -> Option<String> {
+    let text = serde_json::from_str(value.get()).unwrap_or_else(|_| Some(value.get().to_owned()));
+    text.filter(|text: &String| !text.is_empty())
+}

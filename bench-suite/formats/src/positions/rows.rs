@@ -1,0 +1,212 @@
+//! Positions from a table.
+
+use joinbench_geometry::Point;
+
+use super::columns::{Columns, bad_setting, parse_setting};
+use super::names::{coordinate_role, simplified};
+use super::nodes::Nodes;
+use super::{PositionLayout, bare, degrees};
+use crate::error::quoted;
+use crate::table::{Row, TextTable, is_missing, is_number};
+use crate::{FormatError, LoadedDeployment};
+
+const TOTALS: [&str; 6] = ["total", "totals", "grandtotal", "sum", "mean", "average"];
+
+pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment, FormatError> {
+    let named: Vec<&str> = match setting {
+        Some(setting) => parse_setting(setting)?.into_iter().filter_map(|part| part.1).collect(),
+        None => Vec::new(),
+    };
+    let table = TextTable::new(text, |row| names_coordinates(row) || has_names(row, &named));
+    let mut notices = Vec::new();
+    let (columns, header) = choose_columns(&table, setting, &mut notices)?;
+    let mut nodes = Nodes::new(columns.is_geographic);
+    let reader = RowReader { table: &table, columns, header };
+    let mut rows = table.rows().peekable();
+    while let Some(row) = rows.next().transpose()? {
+        if rows.peek().is_none() && is_footer(&row) {
+            notices.push(skipped(&row));
+            break;
+        }
+        let (id, at) = reader.node(&row).map_err(|why| FormatError::new(why).at_line(row.line))?;
+        nodes.push(id, at, row.line)?;
+    }
+    let titles = table.titles().iter().chain(table.header().filter(|_| header.is_none()));
+    nodes.notices = account_for_titles(titles, nodes.coordinates().len())?;
+    nodes.notices.extend(notices);
+    if columns.z.is_some() {
+        nodes.note_dropped_z();
+    }
+    if setting.is_none() && !columns.is_geographic {
+        nodes.notices.extend(degrees_warning(nodes.coordinates(), columns));
+    }
+    let unnamed = Columns { id: None, ..columns }.advice();
+    let remedy = format!("give each node its own id, or number the rows with {unnamed}");
+    nodes.finish(reader.layout(), &remedy)
+}
+
+fn names_coordinates(row: &Row) -> bool {
+    let roles: Vec<&str> = row.cells.iter().filter_map(|name| coordinate_role(name)).collect();
+    [["x", "y"], ["lat", "lon"]].iter().any(|pair| pair.iter().all(|role| roles.contains(role)))
+}
+
+fn has_names(row: &Row, names: &[&str]) -> bool {
+    let has = |name: &&str| row.cells.iter().any(|cell| simplified(cell) == simplified(name));
+    !names.is_empty() && names.iter().all(has)
+}
+
+/// The columns, and the header unless it is only a title.
+fn choose_columns<'a>(
+    table: &'a TextTable,
+    setting: Option<&str>,
+    notices: &mut Vec<String>,
+) -> Result<(Columns, Option<&'a Row<'a>>), FormatError> {
+    let header = table.header();
+    if let Some(setting) = setting {
+        let columns = Columns::from_setting(setting, header)?;
+        let width = table.width().max(header.map_or(0, Row::width));
+        if columns.reach() > width && width > 0 {
+            let reach = columns.reach();
+            return Err(bad_setting(format!(
+                "it needs {reach} columns, but the rows have {width}"
+            )));
+        }
+        return Ok((columns, header));
+    }
+    let Some(header) = header else { return Ok((bare::guess(table, notices)?, None)) };
+    let refuse = |message| FormatError::new(message).at_line(header.line);
+    if let Some(columns) = Columns::from_header(header, notices).map_err(refuse)? {
+        return Ok((columns, Some(header)));
+    }
+    let is_prose = !table.separator().keeps_empty_cells() || header.text.contains(", ");
+    let is_name = |cell: &str| coordinate_role(cell).is_some() || simplified(cell) == "id";
+    if is_prose && !header.cells.iter().any(|cell| is_name(cell)) {
+        return Ok((bare::guess(table, notices)?, None));
+    }
+    let example = bare::guess(table, notices).unwrap_or(Columns::pair(Some(0), 1)).advice();
+    Err(refuse(format!(
+        "the header {} does not name both x and y, or both latitude and longitude. Say which \
+         column is which with --set {example}, for example; \"_\" skips a column",
+        quoted(header.text.trim())
+    )))
+}
+
+struct RowReader<'a> {
+    table: &'a TextTable<'a>,
+    columns: Columns,
+    header: Option<&'a Row<'a>>,
+}
+
+impl RowReader<'_> {
+    fn node<'r>(&self, row: &'r Row) -> Result<(Option<&'r str>, Point), String> {
+        let [x_role, y_role] = self.columns.roles();
+        let x = self.coordinate(row, self.columns.x, x_role)?;
+        let y = self.coordinate(row, self.columns.y, y_role)?;
+        self.check_width(row)?;
+        match self.columns.id.map(|column| row.cell(column)) {
+            Some("") => Err("the id is missing".to_owned()),
+            id => Ok((id, Point::new(x, y))),
+        }
+    }
+
+    fn coordinate(&self, row: &Row, column: usize, role: &str) -> Result<f64, String> {
+        let cell = row.cell(column);
+        let (number, sign) = match self.columns.is_geographic {
+            true => degrees::without_bearing(cell, role),
+            false => (cell, 1.0),
+        };
+        let subject = || format!("{role} (column {})", column + 1);
+        match self.table.number(number) {
+            Ok(Some(value)) => Ok(sign * value),
+            Ok(None) => Err(format!("{} is missing in {}", subject(), quoted(row.text.trim()))),
+            Err(cause) => Err(format!("{}: {cause}", subject())),
+        }
+    }
+
+    /// With a cell too many or too few, a row's numbers may be in the wrong columns.
+    fn check_width(&self, row: &Row) -> Result<(), String> {
+        let (table, keeps_empty) = (self.table, self.table.separator().keeps_empty_cells());
+        // The header's last columns count without names only if most rows fill them.
+        let named = |header: &Row| table.width().clamp(header.width(), header.cells.len());
+        let width = self.header.map_or(table.width(), named);
+        let is_text = |cell: &str| !is_number(cell) && !is_missing(cell);
+        let is_sound = if row.width() > width {
+            // A remark may follow the columns, or run on from the last of them.
+            let last = width.saturating_sub(1);
+            let runs_on = is_text(row.cell(last)) && last >= self.columns.reach();
+            runs_on || (is_text(row.cell(width)) && (self.header.is_none() || !keeps_empty))
+        } else {
+            let lacks_number = (row.cells.len()..width).any(|column| table.is_numeric(column));
+            !lacks_number || (keeps_empty && self.header.is_some())
+        };
+        if is_sound {
+            return Ok(());
+        }
+        Err(format!(
+            "{} has {} cells where {} {width}, so its columns are ambiguous; look for a missing \
+             value, a stray separator or an unquoted decimal comma",
+            quoted(row.text.trim()),
+            row.width(),
+            if self.header.is_some() { "the header has" } else { "the other rows have" }
+        ))
+    }
+
+    fn layout(&self) -> PositionLayout {
+        let description = format!(
+            "a table separated by {}, with {}{} header",
+            self.table.separator().name(),
+            if self.table.has_decimal_commas() { "decimal commas and " } else { "" },
+            if self.header.is_some() { "a" } else { "no" }
+        );
+        let columns = self.columns.describe(self.header);
+        PositionLayout { kind: "table", description, columns, radio_range: None }
+    }
+}
+
+fn is_footer(row: &Row) -> bool {
+    let mut words = row.cells.iter().map(|cell| simplified(cell));
+    let is_end = row.width() == 1 && ["eof", "end"].contains(&simplified(row.cell(0)).as_str());
+    is_end || words.any(|word| TOTALS.contains(&word.as_str()))
+}
+
+fn skipped(row: &Row) -> String {
+    format!("line {}, {}, was not read as a node", row.line, quoted(row.text.trim()))
+}
+
+/// Nothing above the data is passed over in silence, except a count that is right.
+fn account_for_titles<'a>(
+    titles: impl Iterator<Item = &'a Row<'a>>,
+    nodes: usize,
+) -> Result<Vec<String>, FormatError> {
+    let mut notices = Vec::new();
+    for row in titles {
+        let Some(count) = row.cell(0).parse::<usize>().ok().filter(|_| row.width() == 1) else {
+            notices.push(skipped(row));
+            continue;
+        };
+        // A count often leaves out the base station.
+        if row.cells.len() > 1 && count != nodes && count != nodes.saturating_sub(1) {
+            let message = format!("the coordinates are missing in {}", quoted(row.text.trim()));
+            return Err(FormatError::new(message).at_line(row.line));
+        }
+        if count != nodes {
+            let line = row.line;
+            notices.push(format!(
+                "line {line} counts {count} nodes, but {nodes} follow and were read"
+            ));
+        }
+    }
+    Ok(notices)
+}
+
+fn degrees_warning(points: &[Point], columns: Columns) -> Option<String> {
+    let orders = degrees::likely_orders(points).into_iter();
+    let settings: Vec<String> = orders.map(|roles| columns.advice_as(roles, 0)).collect();
+    (!settings.is_empty()).then(|| {
+        format!(
+            "the coordinates look like degrees of latitude and longitude, but were read as plain \
+             x and y; to project them to metres, set {}",
+            settings.join(" or ")
+        )
+    })
+}

@@ -1,0 +1,106 @@
+//! Tables of text as people save them: any usual separator and decimal mark, with comments,
+//! titles, empty rows and perhaps a header.
+
+mod head;
+mod number;
+mod separator;
+mod split;
+
+pub(crate) use number::{is_missing, is_number};
+pub(crate) use split::{Row, Separator};
+
+use crate::FormatError;
+use head::{Head, Shape};
+use number::Marks;
+use split::Splitter;
+
+/// A table whose layout is known from its first rows. The rest are split as they are asked for.
+#[derive(Clone, Debug)]
+pub(crate) struct TextTable<'a> {
+    text: &'a str,
+    separator: Separator,
+    marks: Marks,
+    shape: Shape,
+    head: Head<'a>,
+}
+
+impl<'a> TextTable<'a> {
+    /// Takes text from [`read_text`](crate::read_text).
+    ///
+    /// `is_header` says whether a row names the columns that the caller needs. If none does, the
+    /// header is the row just above the data, provided that it has a word for each column.
+    pub fn new(text: &'a str, is_header: impl Fn(&Row) -> bool) -> Self {
+        let text = without_separator_line(text);
+        let separator = separator::detect(text);
+        let sample = separator::sample(text, separator);
+        let shape = Shape::of(&sample);
+        let head = Head::find(text, &sample, &shape, separator, &is_header);
+        let data = sample.iter().filter(|row| row.line > head.last_line);
+        let mut marks = Marks::seen_in(data.flat_map(|row| &row.cells).map(|cell| &**cell));
+        marks.comma |= separator == Separator::Char(';') && !marks.point && text.contains(',');
+        TextTable { text, separator, marks, shape, head }
+    }
+
+    pub fn separator(&self) -> Separator {
+        self.separator
+    }
+
+    pub fn has_decimal_commas(&self) -> bool {
+        self.marks.comma
+    }
+
+    pub fn header(&self) -> Option<&Row<'a>> {
+        self.head.header.as_ref()
+    }
+
+    /// The rows above the header or the data, such as a title or a count. Tell the user of them.
+    pub fn titles(&self) -> &[Row<'a>] {
+        &self.head.titles
+    }
+
+    /// The number of cells in most rows of data.
+    pub fn width(&self) -> usize {
+        self.shape.numeric.len()
+    }
+
+    /// Whether most of a column's first values are numbers.
+    pub fn is_numeric(&self, column: usize) -> bool {
+        self.shape.numeric.get(column) == Some(&true)
+    }
+
+    /// The rows of data, of whatever width they have. A repeat of the header is passed over.
+    pub fn rows(&self) -> impl Iterator<Item = Result<Row<'a>, FormatError>> + '_ {
+        let is_data = |row: &Row| {
+            row.line > self.head.last_line && self.header().is_none_or(|top| top.text != row.text)
+        };
+        Splitter::new(self.text, 1, self.separator)
+            .filter(move |row| match row {
+                Ok(row) => is_data(row),
+                Err(error) => error.line > Some(self.head.last_line),
+            })
+            .map(|row| row.map(|row| self.with_empty_cells(row)))
+    }
+
+    /// A cell's value: `None` if it is empty or says `NaN`, `n/a` or the like, and an error that
+    /// quotes the cell if it is anything else but a finite number.
+    pub fn number(&self, cell: &str) -> Result<Option<f64>, String> {
+        self.marks.read(cell)
+    }
+
+    /// Where single spaces separate cells, two in a short row enclose an empty one.
+    fn with_empty_cells(&self, row: Row<'a>) -> Row<'a> {
+        if self.separator != Separator::Spaces || row.cells.len() >= self.width() {
+            return row;
+        }
+        let exact = Splitter::new(row.text, row.line, Separator::Char(' ')).flatten().next();
+        exact.filter(|exact| exact.width() == self.width()).unwrap_or(row)
+    }
+}
+
+/// Drops Excel's `sep=;`, keeping its line end so that the others keep their numbers.
+fn without_separator_line(text: &str) -> &str {
+    let end = text.find('\n').unwrap_or(0);
+    let first = text[..end].trim_start_matches('"');
+    let is_hint = first.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("sep="));
+    if is_hint { &text[end..] } else { text }
+}

@@ -1,0 +1,141 @@
+use std::fs;
+use std::path::Path;
+
+use joinbench_formats::{FormatError, read_deployment, read_scenario};
+use joinbench_geometry::Point;
+use joinbench_model::scenario::Place;
+use joinbench_model::{Routing, Scenario};
+
+const SCENARIO: &str = r#"[network]
+file = "motes.txt"
+radius = 1.5
+memory = 300
+
+[query]
+sink = [2, 0]
+selectivity = 1e-4
+r = { center = [0, 0], tuples = 80, window = 10 }
+s = { center = [1, 0], tuples = 80, window = 10 }
+"#;
+
+fn read(path: Option<&Path>, overrides: &[&str]) -> Result<Scenario, FormatError> {
+    read_scenario(path, &overrides.iter().map(|&text| text.to_owned()).collect::<Vec<_>>())
+}
+
+fn read_text(text: &str, overrides: &[&str]) -> Result<Scenario, FormatError> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scenario.toml");
+    fs::write(&path, text).unwrap();
+    read(Some(&path), overrides)
+}
+
+fn refusal(overrides: &[&str]) -> String {
+    read(None, overrides).unwrap_err().to_string()
+}
+
+#[test]
+fn the_built_in_scenario_is_the_default() {
+    assert_eq!(read(None, &[]).unwrap(), Scenario::default());
+}
+
+#[test]
+fn overrides_take_toml_values_and_bare_words() {
+    let overrides = [
+        "network.routing=Shortest",
+        "network.nodes=1e3",
+        "network.radius = 2",
+        "query.s.center=[9.5,1]",
+        "query.sink.node=17",
+    ];
+    let scenario = read(None, &overrides).unwrap();
+    assert_eq!(scenario.network.routing, Routing::Shortest);
+    assert_eq!(scenario.network.nodes, Some(1000));
+    assert_eq!(scenario.network.radius, 2.0);
+    assert_eq!(scenario.query.s.center, Place::Point(Point::new(9.5, 1.0)));
+    assert_eq!(scenario.query.sink, Place::Node { node: "17".into() });
+}
+
+#[test]
+fn a_file_replaces_the_built_in_field() {
+    let scenario = read(None, &["network.file=a.csv", "network.columns=id,lat,lon"]).unwrap();
+    assert_eq!(scenario.network.file.as_deref(), Some(Path::new("a.csv")));
+    assert_eq!(scenario.network.columns.as_deref(), Some("id,lat,lon"));
+    assert_eq!(scenario.network.nodes, None);
+}
+
+#[test]
+fn a_file_and_a_field_together_are_refused() {
+    let both = SCENARIO.replace("radius = 1.5", "nodes = 50\nradius = 1.5");
+    let error = read_text(&both, &[]).unwrap_err();
+    assert_eq!((error.key.as_deref(), error.line), (Some("network.nodes"), Some(3)));
+    assert!(read_text(SCENARIO, &["network.area=[1,1]"]).is_err());
+    assert!(read(None, &["network.nodes=5", "network.file=a.csv"]).is_err());
+    assert!(read(None, &["network.file=a.csv", "network.nodes=5"]).is_err());
+    assert!(refusal(&["network.columns=x,y"]).contains("network.file"));
+}
+
+#[test]
+fn paths_start_from_the_scenario() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("scenario.toml");
+    fs::write(&path, SCENARIO).unwrap();
+    fs::write(folder.path().join("motes.txt"), "0 0\n1 0\n2 0\n").unwrap();
+    let mut scenario = read(Some(&path), &[]).unwrap();
+    assert_eq!(read_deployment(&mut scenario).unwrap().deployment.ids, ["0", "1", "2"]);
+}
+
+#[test]
+fn unknown_names_suggest_the_nearest() {
+    let error = read_text(&SCENARIO.replace("radius", "raduis"), &[]).unwrap_err();
+    assert_eq!((error.key.as_deref(), error.line), (Some("network.raduis"), Some(3)));
+    assert!(error.message.contains(r#"did you mean "radius"?"#), "{error}");
+    assert!(refusal(&["netwrok.radius=1"]).contains(r#"did you mean "network"?"#));
+    assert!(refusal(&["network.routing=shortets"]).contains(r#"did you mean "shortest"?"#));
+    assert!(refusal(&["query.r.centre=[0,0]"]).contains(r#"did you mean "center"?"#));
+}
+
+#[test]
+fn bad_values_name_their_key() {
+    for setting in [
+        "network.radius=0",
+        "network.radius=nan",
+        "network.radius=wide",
+        "network.radius=0,15",
+        "network.nodes=-3",
+        "network.nodes=2.5",
+        "network.nodes=1e12",
+        "network.area=[1,2,3]",
+        "network.area=[1,",
+        "query.selectivity=1.5",
+        "query.sink=[1,2,3]",
+        "query.r=[[0,0],1,80,10]",
+        "query.r.tuples=0",
+    ] {
+        let key = setting.split_once('=').unwrap().0;
+        let message = refusal(&[setting]);
+        assert!(message.starts_with(key), "{setting}: {message}");
+    }
+    assert!(refusal(&["radius"]).contains("KEY=VALUE"));
+}
+
+#[test]
+fn a_fault_in_an_override_is_not_blamed_on_the_file() {
+    assert_eq!(read_text(SCENARIO, &["network.radius=0"]).unwrap_err().file, None);
+}
+
+#[test]
+fn missing_keys_and_broken_syntax_give_the_line() {
+    let error = read_text(&SCENARIO.replace("selectivity = 1e-4\n", ""), &[]).unwrap_err();
+    assert_eq!((error.key.as_deref(), error.line), (Some("query.selectivity"), Some(6)));
+    assert_eq!(read_text(&SCENARIO.replace("1.5", "1,5"), &[]).unwrap_err().line, Some(3));
+}
+
+#[test]
+fn deep_nesting_and_newer_formats_are_refused() {
+    assert!(read_text(&format!("a = {}", "[".repeat(100_000)), &[]).is_err());
+    assert!(read_text(&format!("{}b = 1", "a.".repeat(100_000)), &[]).is_err());
+    assert!(read(None, &[&format!("{}b=1", "a.".repeat(100_000))]).is_err());
+    assert!(read_text(&format!("format = 1\n{SCENARIO}"), &[]).is_ok());
+    let error = read_text(&format!("format = 2\n{SCENARIO}"), &[]).unwrap_err();
+    assert!(error.message.contains("newer joinbench"));
+}
