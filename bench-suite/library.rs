@@ -44,6 +44,8 @@ fn built_in() -> Result<Registry, RunError> {
     registry.add(baselines::Centroid)?;
     registry.add(baselines::PathJoin)?;
     registry.add(joinbench_heuristic::Heuristic)?;
+    registry.add(joinbench_exhaustive::BruteForce)?;
+    registry.add(joinbench_exhaustive::Exhaustive)?;
     registry.add(joinbench_gradient::Gradient)?;
     registry.add(joinbench_variational::Variational)?;
     registry.add(baselines::Median)?;

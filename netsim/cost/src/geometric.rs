@@ -72,7 +72,9 @@ impl GeometricModel {
     pub fn remainder_moment(&self, left: f64, reach: f64) -> f64 {
         let tail = left.min(reach);
         let disk = left - tail;
-        tail * (reach - tail / 2.0) + disk * (2.0 / 3.0) * self.disk_radius(disk / self.hop_length)
+        // A disk's radius goes with the root of its nodes, and this factor is constant in a loop.
+        let mean_radius_factor = (2.0 / 3.0) * self.disk_radius(1.0 / self.hop_length);
+        tail * (reach - tail / 2.0) + disk * disk.sqrt() * mean_radius_factor
     }
 
     /// The cost of one unit of moment in a region of `size` nodes: J/(k·hop²).

@@ -17,6 +17,6 @@ use joinbench_planner::{Outcome, Search};
 fn cheapest(search: &Search, candidates: impl IntoIterator<Item = (f64, Plan)>) -> Outcome {
     match candidates.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((_, plan)) => search.conclude(plan),
-        None => Outcome::infeasible("the network has no room for the join"),
+        None => Outcome::no_room(),
     }
 }

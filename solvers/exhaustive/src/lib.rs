@@ -1,1 +1,13 @@
-//! The paper's quartet search, plain and pruned.
+//! The paper's quartet search (§3.2.4): every node triple (Cr, Cs, Cq) and every region size.
+//!
+//! Both planners return the optimum of the geometric model, which is no optimum on the network.
+
+mod brute_force;
+mod cell;
+mod junction;
+mod pruned;
+mod quartet;
+mod relaxation;
+
+pub use brute_force::BruteForce;
+pub use pruned::Exhaustive;

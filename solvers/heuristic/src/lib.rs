@@ -39,10 +39,7 @@ impl Planner for Heuristic {
                 found.or_else(|| scan.over_nodes(search, |entry, _| (scan.legless(entry), 1)));
             best = cheaper(best, found);
         }
-        best.map_or_else(
-            || Outcome::infeasible("the network has no room for the join"),
-            |best| search.conclude(best.plan()),
-        )
+        best.map_or_else(Outcome::no_room, |best| search.conclude(best.plan()))
     }
 }
 

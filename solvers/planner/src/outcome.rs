@@ -35,6 +35,11 @@ impl Outcome {
         Outcome::without_plan(Ending::Infeasible(reason.into()))
     }
 
+    /// The outcome when `Instance::workloads` is empty.
+    pub fn no_room() -> Self {
+        Outcome::infeasible("the network has no room for the join")
+    }
+
     pub fn skipped(reason: impl Into<String>) -> Self {
         Outcome::without_plan(Ending::Skipped(reason.into()))
     }

@@ -1,0 +1,135 @@
+//! A group of possible junctions, and bounds on a leg that hold for all of them.
+
+use joinbench_geometry::{Geodesic, Point, Rect};
+
+use crate::quartet::Spot;
+use crate::relaxation::Leg;
+
+pub(crate) struct Cell {
+    centre: Point,
+    /// The unit vector toward the centre, or zero at the sink.
+    bearing: Point,
+    /// The farthest junction from the centre: in the plane, and by moment.
+    pub(crate) radius: f64,
+    pub(crate) moment_radius: f64,
+    /// The cosine and sine of the widest angle at the sink between the centre and a junction.
+    spread: Point,
+    pub(crate) least_reach: f64,
+    pub(crate) greatest_reach: f64,
+    /// The junction nearest the centre.
+    pub(crate) representative: u32,
+}
+
+impl Cell {
+    /// `junctions` must not be empty.
+    pub(crate) fn around(spots: &[Spot], junctions: &[u32]) -> Cell {
+        let centre = bounds(spots, junctions).centre();
+        let bearing = centre.direction().unwrap_or_default();
+        let mut cell = Cell {
+            centre,
+            bearing,
+            radius: 0.0,
+            moment_radius: 0.0,
+            spread: Point::new(1.0, 0.0),
+            least_reach: f64::INFINITY,
+            greatest_reach: 0.0,
+            representative: junctions[0],
+        };
+        let mut nearest = f64::INFINITY;
+        for &junction in junctions {
+            let spot = &spots[junction as usize];
+            let distance = spot.at.distance(centre);
+            if distance < nearest {
+                (nearest, cell.representative) = (distance, junction);
+            }
+            cell.radius = cell.radius.max(distance);
+            cell.moment_radius = cell.moment_radius.max(Geodesic::new(centre, spot.at).moment());
+            cell.least_reach = cell.least_reach.min(spot.reach);
+            cell.greatest_reach = cell.greatest_reach.max(spot.reach);
+        }
+        let sine = if cell.radius < centre.norm() { cell.radius / centre.norm() } else { 1.0 };
+        cell.spread = Point::new((1.0 - sine * sine).sqrt(), sine);
+        cell
+    }
+
+    /// A leg's length lies between its chord and chord/cos(θ/2), θ being its angle at the sink,
+    /// capped at 90°. Its moment is a distance in the z²/2 plane, so the triangle inequality holds.
+    #[inline]
+    pub(crate) fn leg(&self, entry: u32, spot: &Spot, table: usize) -> Leg {
+        let chord = spot.at.distance(self.centre);
+        let (along, across) = (spot.at.dot(self.bearing), spot.at.cross(self.bearing).abs());
+        // |entry|·cos θ, for the widest θ.
+        let adjacent = (along * self.spread.x - across * self.spread.y).max(0.0);
+        let stretch =
+            (2.0 * spot.reach / (spot.reach + adjacent).max(f64::MIN_POSITIVE)).sqrt().max(1.0);
+        Leg {
+            entry,
+            entering: spot.entering[table],
+            shortest: (chord - self.radius).max(0.0),
+            longest: ((chord + self.radius) * stretch).min(spot.reach + self.greatest_reach),
+            moment: (Geodesic::new(spot.at, self.centre).moment() - self.moment_radius).max(0.0),
+        }
+    }
+}
+
+fn bounds(spots: &[Spot], junctions: &[u32]) -> Rect {
+    Rect::around(junctions.iter().map(|&junction| spots[junction as usize].at))
+        .expect("a cell has junctions")
+}
+
+/// Halves `junctions` across their longer side, `depth` times over, and returns the parts.
+pub(crate) fn split(spots: &[Spot], mut junctions: Vec<u32>, depth: u32) -> Vec<Vec<u32>> {
+    /// Smaller groups are not worth another thread.
+    const PARALLEL_FROM: usize = 4096;
+    if depth == 0 || junctions.len() == 1 {
+        return vec![junctions];
+    }
+    let size = bounds(spots, &junctions).size();
+    if size == Point::ORIGIN {
+        // Junctions at one position cost the same.
+        return vec![junctions.into_iter().min().into_iter().collect()];
+    }
+    let along = |&junction: &u32| {
+        let at = spots[junction as usize].at;
+        if size.x > size.y { at.x } else { at.y }
+    };
+    let middle = junctions.len() / 2;
+    junctions.select_nth_unstable_by(middle, |a, b| along(a).total_cmp(&along(b)));
+    let upper = junctions.split_off(middle);
+    let (low, high) = (|| split(spots, junctions, depth - 1), || split(spots, upper, depth - 1));
+    let (mut parts, rest) =
+        if middle >= PARALLEL_FROM { rayon::join(low, high) } else { (low(), high()) };
+    parts.extend(rest);
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    use joinbench_planner::Search;
+    use joinbench_planner::testing::random_problem;
+
+    use super::*;
+    use crate::quartet::Field;
+
+    #[test]
+    fn bounds_enclose_the_exact_leg_to_every_junction() {
+        for seed in 0..10 {
+            let problem = random_problem(seed, 120);
+            let spots = Field::new(&problem, &Search::unlimited()).spots;
+            for junctions in split(&spots, (0..spots.len() as u32).collect(), seed as u32 % 8) {
+                let cell = Cell::around(&spots, &junctions);
+                for (spot, &junction) in
+                    spots.iter().flat_map(|spot| junctions.iter().map(move |j| (spot, j)))
+                {
+                    let (leg, exact) =
+                        (cell.leg(0, spot, 0), Geodesic::new(spot.at, spots[junction as usize].at));
+                    assert!(
+                        leg.shortest - 1e-12 <= exact.length()
+                            && exact.length() <= leg.longest + 1e-12
+                    );
+                    assert!(leg.moment <= exact.moment() + 1e-12);
+                }
+            }
+        }
+    }
+}
