@@ -1,1 +1,77 @@
-//! Figures and reports drawn from saved results.
+//! Figures, tables and reports, made from saved results and nothing else.
+//!
+//! Nothing here touches the disk: [`report`] returns named files for the caller to write.
+//!
+//! ```
+//! use joinbench_plots::{Options, Section, report};
+//! use joinbench_records::experiment::Results;
+//! use joinbench_records::{Comparison, Run, Setting};
+//!
+//! let mut run = Run::default();
+//! (run.planner, run.cost, run.in_class) = ("mine".to_owned(), Some(120.0), true);
+//! let results = Results::of_comparison(Comparison::new(Setting::default(), vec![run]), None);
+//!
+//! let options = Options::default();
+//! let files = report("My planner", &[Section::new(&results, &options, "")?], &options)?;
+//! assert!(files.iter().any(|file| file.name == "figures/gap-by-planner.pdf"));
+//! # Ok::<(), joinbench_plots::PlotError>(())
+//! ```
+
+mod claims;
+mod draw;
+mod figures;
+mod number;
+mod options;
+mod report;
+mod statistics;
+mod style;
+mod tables;
+mod view;
+
+pub use claims::{Finding, beyond_the_paper, paper_claims};
+pub use figures::Figure;
+pub use options::{Options, Page, Scale, Width};
+pub use report::{Section, report};
+pub use tables::{Table, runs_csv};
+
+/// What axes measure, by the names that [`Options::labels`] takes.
+pub const QUANTITIES: [&str; 14] = [
+    "cost",
+    "excess",
+    "first-death",
+    "gap",
+    "lifetime",
+    "live-nodes",
+    "load",
+    "predicted",
+    "ratio",
+    "runtime",
+    "share",
+    "simulated",
+    "time",
+    "yield",
+];
+
+/// A file to write. Its name is a path inside the output folder.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct File {
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl File {
+    fn new(name: String, bytes: Vec<u8>) -> Self {
+        File { name, bytes }
+    }
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("cannot draw: {0}")]
+pub struct PlotError(String);
+
+impl PlotError {
+    fn new(cause: impl ToString) -> Self {
+        PlotError(cause.to_string())
+    }
+}

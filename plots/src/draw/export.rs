@@ -1,0 +1,56 @@
+//! SVG to PDF and PNG, with the built-in font and no other.
+
+use krilla::Document;
+use krilla::geom::Size;
+use krilla::page::PageSettings;
+use krilla_svg::{SurfaceExt, SvgSettings};
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{Options, Tree};
+
+use crate::PlotError;
+
+const POINTS_PER_INCH: f32 = 72.0;
+
+fn parse(svg: &str) -> Result<Tree, PlotError> {
+    let mut options = Options { dpi: POINTS_PER_INCH, ..Options::default() };
+    options.fontdb_mut().load_font_source(resvg::usvg::fontdb::Source::Binary(
+        std::sync::Arc::new(dejavu::sans::regular()),
+    ));
+    Tree::from_str(svg, &options).map_err(PlotError::new)
+}
+
+/// One page of the figure's size, with the font's used glyphs embedded as TrueType.
+pub fn pdf(svg: &str) -> Result<Vec<u8>, PlotError> {
+    let tree = parse(svg)?;
+    let size = Size::from_wh(tree.size().width(), tree.size().height())
+        .ok_or_else(|| PlotError::new("the figure has no area"))?;
+    let mut document = Document::new();
+    let mut page = document.start_page_with(PageSettings::new(size));
+    let mut surface = page.surface();
+    surface.draw_svg(&tree, size, SvgSettings::default());
+    surface.finish();
+    page.finish();
+    document.finish().map_err(|error| PlotError::new(format!("{error:?}")))
+}
+
+pub fn png(svg: &str, dots_per_inch: u32) -> Result<Vec<u8>, PlotError> {
+    let tree = parse(svg)?;
+    let zoom = dots_per_inch as f32 / POINTS_PER_INCH;
+    let pixels = |points: f32| (points * zoom).round() as u32;
+    let mut image = Pixmap::new(pixels(tree.size().width()), pixels(tree.size().height()))
+        .ok_or_else(|| PlotError::new("the figure has no area"))?;
+    resvg::render(&tree, Transform::from_scale(zoom, zoom), &mut image.as_mut());
+
+    // The resolution is recorded, so that a word processor places the image at its true size.
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
+    let per_metre = (f64::from(dots_per_inch) / 0.0254).round() as u32;
+    let unit = png::Unit::Meter;
+    encoder.set_pixel_dims(Some(png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit }));
+    encoder.set_color(png::ColorType::Rgb);
+    let opaque = image.pixels().iter().flat_map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]);
+    let mut writer = encoder.write_header().map_err(PlotError::new)?;
+    writer.write_image_data(&opaque.collect::<Vec<u8>>()).map_err(PlotError::new)?;
+    writer.finish().map_err(PlotError::new)?;
+    Ok(bytes)
+}

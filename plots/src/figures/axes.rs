@@ -1,0 +1,87 @@
+//! The titles, units and scales of axes.
+
+use crate::Scale;
+use crate::draw::AxisSpec;
+use crate::view::View;
+
+/// Linear axes suit values that span less than this ratio.
+const WIDE_RATIO: f64 = 20.0;
+
+#[derive(Clone, Copy)]
+pub enum Side {
+    X,
+    Y,
+}
+
+/// What an axis measures. `name` is its CSV column, and what a user relabels it by.
+#[derive(Clone)]
+pub struct Quantity {
+    pub name: String,
+    pub title: String,
+}
+
+impl Quantity {
+    pub fn new(name: &str, title: impl Into<String>) -> Self {
+        Quantity { name: name.to_owned(), title: title.into() }
+    }
+
+    pub fn cost() -> Self {
+        Quantity::new("cost", "Cost (tuple-hops)")
+    }
+
+    pub fn runtime() -> Self {
+        Quantity::new("runtime", "Runtime (s)")
+    }
+}
+
+impl View<'_> {
+    /// `scale` is the figure's own choice, which the user's overrides.
+    pub(super) fn axis(&self, side: Side, quantity: Quantity, scale: Scale) -> AxisSpec {
+        let chosen = match side {
+            Side::X => self.options.x_scale,
+            Side::Y => self.options.y_scale,
+        };
+        let title = self.options.label(&quantity.name, &quantity.title);
+        AxisSpec { title, column: quantity.name, scale: chosen.unwrap_or(scale), anchor: None }
+    }
+
+    /// An axis that shows zero, unless the values need a log scale.
+    pub(super) fn amount_axis(&self, side: Side, quantity: Quantity, values: &[f64]) -> AxisSpec {
+        let scale = match quantity.name.as_str() {
+            "gap" | "excess" if values.iter().any(|gap| gap.abs() > 150.0) => Scale::Symlog,
+            "gap" | "excess" => Scale::Linear,
+            _ => scale_for(values),
+        };
+        AxisSpec { anchor: Some(0.0), ..self.axis(side, quantity, scale) }
+    }
+
+    pub(super) fn gap_quantity(&self) -> Quantity {
+        Quantity::new("gap", format!("Gap to {} (%)", self.reference(&self.all())))
+    }
+
+    pub(super) fn key_quantity(&self, key: &str) -> Quantity {
+        let length = self.length_unit();
+        let (name, unit) = match (key, key.rsplit('.').next().unwrap_or(key)) {
+            ("network.radius", _) => ("Radio radius", length),
+            ("network.nodes", _) => ("Network size", "nodes"),
+            ("network.memory", _) => ("Memory per node", "tuples"),
+            ("query.selectivity", _) => ("Join selectivity", "share of pairs"),
+            ("energy.battery", _) => ("Battery", "J"),
+            (_, "tuples" | "window") => (key, "tuples"),
+            (_, "radius" | "width" | "spread" | "hop_length") => (key, length),
+            (_, "tuple_bytes") => (key, "bytes"),
+            (_, "holes" | "clusters" | "corridors" | "retries") => (key, "count"),
+            _ => (key, "as in the scenario"),
+        };
+        Quantity::new(key, format!("{name} ({unit})"))
+    }
+}
+
+/// Log where the positive values span a wide ratio.
+pub fn scale_for(values: &[f64]) -> Scale {
+    let positive = || values.iter().copied().filter(|&value| value > 0.0);
+    match (positive().reduce(f64::min), positive().reduce(f64::max)) {
+        (Some(least), Some(most)) if most >= WIDE_RATIO * least => Scale::Log,
+        _ => Scale::Linear,
+    }
+}

@@ -1,0 +1,87 @@
+use joinbench_records::experiment::Results;
+
+use super::{Cell, Table};
+use crate::view::{Sample, View};
+use crate::{Options, PlotError};
+
+/// Tidy CSV: a row for each run, and a column for each variable. Gaps are ratios, as in the JSON.
+pub fn runs_csv(results: &Results) -> Result<Vec<u8>, PlotError> {
+    let options = Options::default();
+    let view = View::new(results, &options)?;
+    let mut table = Table::default();
+    for sample in view.all().samples {
+        let keys = view.swept().iter().enumerate();
+        let point = keys.map(|(index, key)| {
+            (key.key.as_str(), Cell::Setting(view.value(index, sample).clone()))
+        });
+        table.push(point.chain(planning(sample)).chain(simulation(sample)).chain(origin(sample)));
+    }
+    table.csv()
+}
+
+fn optional(text: Option<&String>) -> Cell {
+    Cell::Text(text.cloned().unwrap_or_default())
+}
+
+fn planning(Sample { record, run, standing, .. }: &Sample) -> Vec<(&'static str, Cell)> {
+    vec![
+        ("seed", Cell::Count(Some(record.seed))),
+        ("planner", Cell::text(&run.planner)),
+        ("status", Cell::text(run.status)),
+        ("cost", Cell::Number(run.cost)),
+        ("gap_to_best", Cell::Number(standing.gap_to_best(run))),
+        ("gap_to_bound", Cell::Number(standing.gap_to_bound(run))),
+        ("best_cost", Cell::Number(standing.best_cost)),
+        ("best_bound", Cell::Number(standing.lower_bound)),
+        ("proven_optimal", truth(standing.is_proven())),
+        ("in_class", truth(run.in_class)),
+        ("seconds", Cell::Number(Some(run.seconds))),
+        ("evaluations", Cell::Count(Some(run.evaluations))),
+        ("lower_bound", Cell::Number(run.lower_bound)),
+        ("model_cost", Cell::Number(run.model_cost)),
+        ("route_r", Cell::Number(run.terms.map(|terms| terms.route_r))),
+        ("route_s", Cell::Number(run.terms.map(|terms| terms.route_s))),
+        ("spread", Cell::Number(run.terms.map(|terms| terms.spread))),
+        ("route_results", Cell::Number(run.terms.map(|terms| terms.results))),
+        ("region_size", Cell::Count(run.cost.map(|_| run.region.len() as u64))),
+        ("stored", optional(run.stored.as_ref())),
+        ("reason", optional(run.reason.as_ref())),
+    ]
+}
+
+fn simulation(Sample { record, run, .. }: &Sample) -> Vec<(&'static str, Cell)> {
+    let (simulated, lifetime) = (run.simulated.as_ref(), record.lifetime.as_ref());
+    let catalogue = run.catalogue.as_ref();
+    vec![
+        ("transmissions", Cell::Count(simulated.map(|simulated| simulated.transmissions))),
+        ("results", Cell::Count(simulated.map(|simulated| simulated.results))),
+        ("results_central", Cell::Count(simulated.map(|simulated| simulated.results_central))),
+        (
+            "setup_transmissions",
+            Cell::Count(catalogue.map(|catalogue| catalogue.setup_transmissions)),
+        ),
+        ("informed_cost", Cell::Number(catalogue.and_then(|catalogue| catalogue.informed_cost))),
+        ("first_death", Cell::Number(lifetime.and_then(|lifetime| lifetime.first_death))),
+        ("low_yield", Cell::Number(lifetime.and_then(|lifetime| lifetime.low_yield))),
+        ("cut_off", Cell::Number(lifetime.and_then(|lifetime| lifetime.cut_off))),
+    ]
+}
+
+fn origin(Sample { record, .. }: &Sample) -> Vec<(&'static str, Cell)> {
+    let (setting, provenance) = (&record.setting, &record.setting.provenance);
+    vec![
+        ("nodes", Cell::count(setting.network.nodes)),
+        ("connected", Cell::count(setting.network.connected)),
+        ("format", Cell::Count(Some(record.format.into()))),
+        ("version", Cell::text(&provenance.version)),
+        ("commit", optional(provenance.commit.as_ref())),
+        ("machine", Cell::text(&provenance.machine)),
+        ("threads", Cell::count(provenance.threads)),
+        ("scenario", Cell::text(&setting.scenario)),
+    ]
+}
+
+/// The spelling that both pandas and R read as a truth value.
+fn truth(value: bool) -> Cell {
+    Cell::text(if value { "TRUE" } else { "FALSE" })
+}
