@@ -19,3 +19,5 @@ pub const MAX_KEY_DEPTH: usize = 16;
 pub const MAX_COLUMNS: usize = 100_000;
 /// The elements and texts in an XML file.
 pub const MAX_XML_NODES: u32 = 50_000_000;
+/// A plan file, and all that an outside planner prints.
+pub const MAX_PLAN_BYTES: u64 = 128 << 20;
