@@ -29,15 +29,48 @@ pub struct LifetimeRun {
 
 /// Times are in rounds. `None` means not reached.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Lifetime {
+    /// The first death of any cause.
     pub first_death: Option<f64>,
     pub low_yield: Option<f64>,
     pub cut_off: Option<f64>,
+    /// The first death of an empty battery, which is later only if a node fails first.
+    pub first_empty: Option<f64>,
+    pub ending: Ending,
+    /// How long the run lasted. If it would never end, this is the time of its last change.
+    pub rounds: f64,
+    /// The yield summed over time: the rounds of complete results that the run was worth.
+    pub delivered_rounds: f64,
+    /// Every frame sent, with retries and moves.
+    pub transmissions: f64,
+    /// The times that the placement changed.
+    pub moves: usize,
+    /// The frames that took stored tuples to a new placement.
+    pub move_transmissions: u64,
+    /// The time that simulating took.
+    pub seconds: f64,
     /// Each state holds from its round until the next one's.
     pub timeline: Vec<NetworkState>,
     /// The joules each node spent over the whole run, in the order of the map's nodes.
     pub load: Vec<f64>,
+}
+
+/// Why a lifetime run stopped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Ending {
+    RCutOff,
+    SCutOff,
+    SinkDead,
+    /// Too few nodes can reach the sink to hold what the join stores.
+    NoRoom,
+    #[default]
+    MaxRounds,
+    /// No battery is draining and no failure is to come.
+    Never,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,3 +1,4 @@
+use joinbench_geometry::Point;
 use serde::{Deserialize, Serialize};
 
 /// One round of a plan in the simulator.
@@ -14,10 +15,30 @@ pub struct Simulated {
 
 /// What planning on the sink's estimates cost.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Catalogue {
     /// Sampling the tables and sending the plan to their sources.
     pub setup_transmissions: u64,
     /// The cost of the same planner's plan when it knows the true values.
     pub informed_cost: Option<f64>,
+    /// The run's cost less `informed_cost`. A planner that is not exact can gain by luck.
+    pub estimation_cost: Option<f64>,
+    /// The part of the set-up that collected the sample.
+    pub sample_transmissions: u64,
+    pub estimates: Estimated,
+}
+
+/// What the sink believed. Pairs list R, then S.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Estimated {
+    /// The tuples of the sample that reached the sink.
+    pub sampled: [u64; 2],
+    pub tuples: [u64; 2],
+    /// How many sources it knew of.
+    pub sources: [usize; 2],
+    pub centres: [Point; 2],
+    pub selectivity: f64,
+    pub density: f64,
 }

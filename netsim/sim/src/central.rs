@@ -174,6 +174,7 @@ mod tests {
         let tuples = Tuples {
             predicate: Predicate::Within(0),
             values: [vec![5, 5], vec![5, 6]],
+            sequences: None,
             preloaded: [0; 2],
             windows: Some([1; 2]),
             order: vec![Table::R, Table::R, Table::S, Table::S],

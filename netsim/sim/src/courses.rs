@@ -86,7 +86,7 @@ pub(crate) struct Trees {
 }
 
 impl Trees {
-    fn new(network: &Network, region: &[Node]) -> Trees {
+    pub(crate) fn new(network: &Network, region: &[Node]) -> Trees {
         let inside = |&node: &Node| {
             let members = network.neighbours(node).filter_map(|to| region.binary_search(&to).ok());
             members.map(|member| member as Member).collect()

@@ -8,6 +8,8 @@ pub const MAX_TUPLES: u64 = 25_000_000;
 pub const MAX_RESULTS: u64 = 2_000_000_000;
 /// The hops of one tuple-by-tuple run.
 pub const MAX_HOPS: u64 = 100_000_000_000;
+/// The arrivals of one tuple-by-tuple run, which are numbered in 32 bits.
+pub const MAX_ARRIVALS: u64 = 4_000_000_000;
 /// The hops of all the distinct routes of one placement. They take 4 bytes each.
 pub const MAX_ROUTE_HOPS: u64 = 250_000_000;
 

@@ -8,6 +8,8 @@ use rand_chacha::ChaCha8Rng;
 pub(crate) enum Purpose {
     Values = 16,
     Losses,
+    Failures,
+    Sample,
 }
 
 pub(crate) fn random_stream(seed: u64, purpose: Purpose) -> ChaCha8Rng {

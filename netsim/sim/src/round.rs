@@ -1,5 +1,5 @@
-use joinbench_model::{Instance, Placement, Scenario, Table};
-use joinbench_routing::Router;
+use joinbench_model::{Instance, Placement, PlacementError, Plan, Scenario, Table};
+use joinbench_routing::{Router, lay_out};
 
 use crate::central::Audit;
 use crate::courses::{Courses, Way};
@@ -27,6 +27,8 @@ pub struct Round {
     pub results: u64,
     /// The frames that were given up after their last retry.
     pub dropped: u64,
+    /// The nodes that failed.
+    pub failed: usize,
 }
 
 impl Round {
@@ -49,11 +51,22 @@ impl<'a> Simulator<'a> {
         &self,
         tuples: &Tuples,
         placement: &Placement,
+        observe: impl FnMut(Pair),
+    ) -> Result<Round, SimError> {
+        self.round_of_plan(tuples, &Plan::Nodes(placement.clone()), observe)
+    }
+
+    /// As [`round`](Self::round), but a shape is laid out again if nodes fail during the round.
+    pub fn round_of_plan(
+        &self,
+        tuples: &Tuples,
+        plan: &Plan,
         mut observe: impl FnMut(Pair),
     ) -> Result<Round, SimError> {
+        let placement = lay_out(self.instance, self.router, plan).ok_or(PlacementError::Empty)?;
         placement.validate(self.instance)?;
         tuples.require_playable()?;
-        let mut courses = Courses::new(self.instance, self.intact(), placement)?;
+        let mut courses = Courses::new(self.instance, self.intact(), &placement)?;
         let failures = &self.scenario.failures;
         require_within(hops(tuples, &courses) * failures.mean_attempts(), MAX_HOPS, "hops")?;
 
@@ -63,19 +76,21 @@ impl<'a> Simulator<'a> {
             observe(pair);
         };
         let mut links = Perfect(vec![Frames::default(); self.instance.network.node_count()]);
-        let mut dropped = 0;
-        if failures.link_loss == 0.0 {
-            self.play(tuples, placement, &mut courses, &mut links, &mut sink)?;
+        let round = if failures.events.iter().any(|event| event.at < 1.0) {
+            self.round_with_failures(tuples, plan, sink)?
+        } else if failures.link_loss > 0.0 {
+            let mut links = Lossy::new(links, failures, self.instance.seed);
+            self.play(tuples, &placement, &mut courses, &mut links, &mut sink)?;
+            Round { frames: links.inner.0, results: 0, dropped: links.dropped, failed: 0 }
         } else {
-            let mut lossy = Lossy::new(links, failures, self.instance.seed);
-            self.play(tuples, placement, &mut courses, &mut lossy, &mut sink)?;
-            (links, dropped) = (lossy.inner, lossy.dropped);
-        }
-        Ok(Round { frames: links.0, results: audit.finish(dropped > 0)?, dropped })
+            self.play(tuples, &placement, &mut courses, &mut links, &mut sink)?;
+            Round { frames: links.0, results: 0, dropped: 0, failed: 0 }
+        };
+        Ok(Round { results: audit.finish(round.dropped > 0 || round.failed > 0)?, ..round })
     }
 
     pub(crate) fn intact(&self) -> Topology<'a> {
-        Topology { router: self.router, kept: None }
+        Topology { instance: self.instance, router: self.router, kept: None }
     }
 
     fn play(
@@ -94,7 +109,7 @@ impl<'a> Simulator<'a> {
 }
 
 /// About how many hops a round takes.
-pub(crate) fn hops(tuples: &Tuples, courses: &Courses) -> f64 {
+fn hops(tuples: &Tuples, courses: &Courses) -> f64 {
     fn mean<'a>(ways: impl ExactSizeIterator<Item = &'a Way>) -> f64 {
         let count = ways.len();
         ways.map(Vec::len).sum::<usize>() as f64 / count as f64

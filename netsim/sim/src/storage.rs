@@ -14,6 +14,15 @@ pub(crate) fn stored_tuples(instance: &Instance, placement: &Placement) -> [u64;
     Table::BOTH.map(|table| if placement.stored().holds(table) { sizes[table.index()] } else { 0 })
 }
 
+/// By member: how many slots of `table` it has when they are dealt as in [`Storage::new`].
+pub(crate) fn quotas(instance: &Instance, placement: &Placement, table: Table) -> Vec<u64> {
+    let members = placement.region().len() as u64;
+    let [r, s] = stored_tuples(instance, placement);
+    let (start, end) = if table == Table::R { (0, r) } else { (r, r + s) };
+    let among_first = |slots: u64, member: u64| (slots + members - 1 - member) / members;
+    (0..members).map(|member| among_first(end, member) - among_first(start, member)).collect()
+}
+
 /// The memory of a region. Tuple t of a table has slot t mod W, and each slot is on one node.
 pub(crate) struct Storage {
     stores: Vec<[Store; 2]>,
@@ -44,6 +53,12 @@ impl Storage {
     #[inline]
     pub(crate) fn holder(&self, table: Table, id: Id) -> Option<Member> {
         id.checked_rem(self.slots(table)).map(|slot| self.holders[table.index()][slot as usize])
+    }
+
+    /// Gives the slot of a stored table's tuple, which must be empty, to another member.
+    pub(crate) fn assign(&mut self, table: Table, id: Id, member: Member) {
+        let slot = id % self.slots(table);
+        self.holders[table.index()][slot as usize] = member;
     }
 
     #[inline]

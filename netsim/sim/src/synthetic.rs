@@ -11,7 +11,7 @@ use rand::Rng;
 use crate::central::CentralJoin;
 use crate::limits::MAX_TUPLES;
 use crate::medium::{Purpose, random_stream};
-use crate::tuples::{Origins, windows};
+use crate::tuples::{Id, Origins, windows};
 use crate::{Predicate, SimError, Tuples, Value};
 
 /// α = 1/ρ and β = 1/ρ² in units of 2⁻⁶⁴, where ρ³ = ρ + 1.
@@ -22,6 +22,21 @@ const SPAN: u64 = 1 << VALUE_BITS;
 /// The search stops this close to the wanted size, so it is exact below 1,000 results.
 const TOLERANCE: f64 = 1e-3;
 
+/// The values of one table.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sequence {
+    start: u64,
+    stride: u64,
+    shift: u64,
+}
+
+impl Sequence {
+    pub(crate) fn value(self, id: Id) -> Value {
+        let turn = self.start.wrapping_add(self.stride.wrapping_mul(id.into()));
+        ((turn >> (64 - VALUE_BITS)) + self.shift) as Value
+    }
+}
+
 impl Tuples {
     /// Seeded tuples for the instance's query. The central join has the expected size J, to the
     /// nearest result or 0.1%, and is never empty unless the selectivity is zero.
@@ -29,17 +44,20 @@ impl Tuples {
         let query = &instance.query;
         let windows = windows(instance, query.tuples[0] + query.tuples[1])?;
         let mut rng = random_stream(instance.seed, Purpose::Values);
-        let values = [0, 1].map(|table| {
-            let start: u64 = rng.random();
+        let sequences = [0, 1].map(|table| Sequence {
+            start: rng.random(),
+            stride: STRIDES[table],
             // S's values lie beyond R's when nothing may match.
-            let shift = if query.selectivity == 0.0 { table as u64 * SPAN } else { 0 };
-            let turn = |id: u64| start.wrapping_add(id.wrapping_mul(STRIDES[table]));
-            let ids = 0..query.windows[table] + query.tuples[table];
-            ids.map(|id| ((turn(id) >> (64 - VALUE_BITS)) + shift) as Value).collect()
+            shift: if query.selectivity == 0.0 { table as u64 * SPAN } else { 0 },
+        });
+        let values = [0, 1].map(|table| {
+            let ids = 0..(query.windows[table] + query.tuples[table]) as Id;
+            ids.map(|id| sequences[table].value(id)).collect()
         });
         let mut tuples = Tuples {
             predicate: Predicate::Within(0),
             values,
+            sequences: Some(sequences),
             preloaded: windows.unwrap_or_default(),
             windows,
             order: interleave(query.tuples),

@@ -1,4 +1,4 @@
-use joinbench_model::Node;
+use joinbench_model::{Instance, Node};
 use joinbench_routing::Router;
 
 /// The nodes that can reach the sink, with routes among them.
@@ -7,12 +7,13 @@ use joinbench_routing::Router;
 /// the numbers of the intact network.
 #[derive(Clone, Copy)]
 pub(crate) struct Topology<'a> {
+    pub(crate) instance: &'a Instance,
     pub(crate) router: &'a Router,
     /// The intact network's number for each node, or `None` if this is the intact network.
     pub(crate) kept: Option<&'a [Node]>,
 }
 
-impl Topology<'_> {
+impl<'a> Topology<'a> {
     pub(crate) fn original(&self, local: Node) -> Node {
         self.kept.map_or(local, |kept| kept[local])
     }
@@ -24,7 +25,7 @@ impl Topology<'_> {
 
     /// Finds the nodes on the way from any node to `end`, both included.
     /// The way is empty if there is none.
-    pub(crate) fn ways_to(&self, end: Node) -> impl FnMut(Node) -> Vec<u32> {
+    pub(crate) fn ways_to(self, end: Node) -> impl FnMut(Node) -> Vec<u32> + 'a {
         let mut routes = self.local(end).map(|end| self.router.to(end));
         move |start| {
             let path = routes.as_mut().zip(self.local(start)).and_then(|(to, from)| to.path(from));

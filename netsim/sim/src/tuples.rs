@@ -2,6 +2,7 @@ use joinbench_model::{InputError, Instance, Mode, Node, Stored, Table};
 
 use crate::central::CentralJoin;
 use crate::limits::{MAX_RESULTS, MAX_TUPLES, require_within};
+use crate::synthetic::Sequence;
 use crate::{Predicate, SimError, Value};
 
 /// A tuple's number in its table, in order of arrival.
@@ -24,6 +25,8 @@ pub struct Tuples {
     pub(crate) predicate: Predicate,
     /// By id. The first `preloaded` are in the window before the round starts.
     pub(crate) values: [Vec<Value>; 2],
+    /// What the values follow, if they are synthetic.
+    pub(crate) sequences: Option<[Sequence; 2]>,
     pub(crate) preloaded: [Id; 2],
     /// The sizes of the windows, or `None` for static tables.
     pub(crate) windows: Option<[Id; 2]>,
@@ -70,8 +73,16 @@ impl Tuples {
         }
         let order = readings.iter().map(|reading| reading.table).collect();
         let origins = Origins::Listed(origins);
-        let mut tuples =
-            Tuples { predicate, values, preloaded: [0; 2], windows, order, origins, results: 0 };
+        let mut tuples = Tuples {
+            predicate,
+            values,
+            sequences: None,
+            preloaded: [0; 2],
+            windows,
+            order,
+            origins,
+            results: 0,
+        };
         tuples.results = CentralJoin::new(&tuples).count(predicate);
         Ok(tuples)
     }
@@ -96,12 +107,14 @@ impl Tuples {
         self.values[table.index()].len() as Id - self.preloaded[table.index()]
     }
 
-    /// The value of a tuple. Later rounds repeat the values of the first.
+    /// The value of a tuple. In later rounds, synthetic values carry on and readings repeat.
     #[inline]
     pub fn value(&self, table: Table, id: u32) -> Value {
-        let (values, first) = (&self.values[table.index()], self.preloaded[table.index()]);
-        let repeated = || values[(first + (id - first) % self.arrivals(table)) as usize];
-        values.get(id as usize).copied().unwrap_or_else(repeated)
+        let values = &self.values[table.index()];
+        values.get(id as usize).copied().unwrap_or_else(|| match self.sequences {
+            Some(sequences) => sequences[table.index()].value(id),
+            None => values[id as usize % values.len()],
+        })
     }
 
     /// The place of an arriving tuple's source among the sources of its table.
@@ -114,6 +127,14 @@ impl Tuples {
                 lists[table.index()][arrival % lists[table.index()].len()] as usize
             }
         }
+    }
+
+    /// The tuples that each of a table's `sources` produces in a round, unless they take turns.
+    pub(crate) fn listed_output(&self, table: Table, sources: usize) -> Option<Vec<f64>> {
+        let Origins::Listed(lists) = &self.origins else { return None };
+        let mut output = vec![0.0; sources];
+        lists[table.index()].iter().for_each(|&source| output[source as usize] += 1.0);
+        Some(output)
     }
 
     /// The table of a round's arrival number `step`. A stored static table comes first, whole.

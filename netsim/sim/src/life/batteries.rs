@@ -1,0 +1,180 @@
+use joinbench_model::scenario::EnergySpec;
+use joinbench_model::{Instance, Network, Node};
+
+use crate::Frames;
+use crate::medium::Medium;
+
+/// Amounts of energy this close, relatively, are equal: sums in another order differ by rounding.
+const ROUNDING: f64 = 1e-10;
+
+/// Each node's energy, and the radios that spend it.
+pub(super) struct Batteries<'a> {
+    pub(super) energy: &'a EnergySpec,
+    pub(super) network: &'a Network,
+    /// Infinite on mains.
+    pub(super) capacity: Vec<f64>,
+    pub(super) spent: Vec<f64>,
+    pub(super) alive: Vec<bool>,
+    pub(super) live_nodes: usize,
+    /// Whether any node has died of an empty battery.
+    pub(super) any_empty: bool,
+    /// The frames that were sent one by one.
+    pub(super) frames: Vec<Frames>,
+}
+
+impl<'a> Batteries<'a> {
+    pub(super) fn new(energy: &'a EnergySpec, instance: &'a Instance, battery: f64) -> Self {
+        let nodes = instance.network.node_count();
+        let mut capacity = vec![battery; nodes];
+        if energy.sink_on_mains {
+            capacity[instance.sink] = f64::INFINITY;
+        }
+        Batteries {
+            energy,
+            network: &instance.network,
+            capacity,
+            spent: vec![0.0; nodes],
+            alive: vec![true; nodes],
+            live_nodes: nodes,
+            any_empty: false,
+            frames: vec![Frames::default(); nodes],
+        }
+    }
+
+    pub(super) fn left(&self, node: Node) -> f64 {
+        self.capacity[node] - self.spent[node]
+    }
+
+    pub(super) fn sent(&self) -> u64 {
+        self.frames.iter().map(|frames| frames.sent).sum()
+    }
+
+    pub(super) fn send_joules(&self, from: Node, to: Node) -> f64 {
+        self.energy.send_joules(self.network.position(from).distance(self.network.position(to)))
+    }
+
+    /// A node that fails keeps its energy.
+    pub(super) fn kill(&mut self, node: Node) {
+        self.live_nodes -= usize::from(std::mem::replace(&mut self.alive[node], false));
+    }
+
+    /// Pays for one act. A node that cannot spends what it has on the attempt, and dies.
+    #[inline]
+    pub(super) fn pay(&mut self, node: Node, joules: f64) -> bool {
+        if self.alive[node] {
+            let total = self.spent[node] + joules;
+            if total <= self.capacity[node] * (1.0 + ROUNDING) {
+                self.spent[node] = total.min(self.capacity[node]);
+            } else {
+                self.empty(node);
+            }
+        }
+        self.alive[node]
+    }
+
+    /// Pays for a span of steady work. A node that it leaves with nothing dies.
+    pub(super) fn drain(&mut self, node: Node, joules: f64) {
+        if self.alive[node] && joules > 0.0 {
+            self.spent[node] += joules;
+            if self.spent[node] >= self.capacity[node] * (1.0 - ROUNDING) {
+                self.empty(node);
+            }
+        }
+    }
+
+    pub(super) fn empty(&mut self, node: Node) {
+        self.spent[node] = self.capacity[node];
+        self.any_empty = true;
+        self.kill(node);
+    }
+}
+
+impl Medium for Batteries<'_> {
+    #[inline]
+    fn transmit(&mut self, from: u32, to: u32) -> bool {
+        let (from, to) = (from as Node, to as Node);
+        if !self.pay(from, self.send_joules(from, to)) {
+            return false;
+        }
+        self.frames[from].sent += 1;
+        let joules = self.energy.receive_joules();
+        if self.energy.overhearing {
+            for bystander in self.network.neighbours(from).filter(|&other| other != to) {
+                self.pay(bystander, joules);
+            }
+        }
+        let is_received = self.pay(to, joules);
+        self.frames[to].received += u64::from(is_received);
+        is_received
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use joinbench_model::scenario::{Place, Radio};
+    use joinbench_model::{Deployment, Scenario};
+
+    use super::*;
+
+    /// A, B and C in a line 10 m apart, with 1,000-bit frames and the first-order radio.
+    fn line() -> (EnergySpec, Instance) {
+        let mut scenario = Scenario::default();
+        (scenario.network.radius, scenario.network.memory) = (10.0, 16_000);
+        scenario.query.sink = Place::Point([20.0, 0.0].into());
+        scenario.energy.radio = Radio::FirstOrder;
+        scenario.energy.metres_per_unit = Some(1.0);
+        scenario.energy.tuple_bytes = 125 - 17;
+        let nodes = Deployment::numbered([0.0, 10.0, 20.0].map(|x| [x, 0.0].into()).to_vec());
+        (scenario.energy.clone(), Instance::new(&scenario, nodes).unwrap())
+    }
+
+    fn assert_spent(batteries: &Batteries<'_>, joules: [f64; 3]) {
+        let mut pairs = batteries.spent.iter().zip(joules);
+        assert!(pairs.all(|(a, b)| (a - b).abs() <= 1e-9 * b), "{:?}", batteries.spent);
+    }
+
+    #[test]
+    fn a_frame_costs_60_110_and_50_microjoules() {
+        let (energy, instance) = line();
+        let mut batteries = Batteries::new(&energy, &instance, 100.0);
+        assert!(batteries.carry(&[0, 1, 2]));
+        assert_spent(&batteries, [60e-6, 110e-6, 50e-6]);
+        assert!((1..100_000).all(|_| batteries.carry(&[0, 1, 2])));
+        assert_spent(&batteries, [6.0, 11.0, 5.0]);
+    }
+
+    #[test]
+    fn one_millijoule_relays_nine_frames() {
+        let (energy, instance) = line();
+        let mut batteries = Batteries::new(&energy, &instance, 100.0);
+        batteries.capacity[1] = 1e-3;
+        assert_eq!((0..20).filter(|_| batteries.carry(&[0, 1, 2])).count(), 9);
+        assert_eq!((batteries.alive[1], batteries.left(1)), (false, 0.0));
+    }
+
+    #[test]
+    fn a_bystander_pays_for_what_it_overhears() {
+        let (mut energy, instance) = line();
+        energy.overhearing = true;
+        let mut batteries = Batteries::new(&energy, &instance, 100.0);
+        batteries.carry(&[0, 1, 2]);
+        assert_spent(&batteries, [110e-6, 110e-6, 50e-6]);
+    }
+
+    #[test]
+    fn the_two_chips_cost_what_their_currents_imply() {
+        let (mut energy, instance) = line();
+        // Watts to send and to receive, and bits a second.
+        for (radio, send, receive, rate) in [
+            (Radio::Cc2420, 3.0 * 17.4e-3, 3.0 * 18.8e-3, 250e3),
+            (Radio::Cc1000, 31.2e-3, 22.2e-3, 19.2e3),
+        ] {
+            energy.radio = radio;
+            let mut batteries = Batteries::new(&energy, &instance, 100.0);
+            batteries.carry(&[0, 1]);
+            for (spent, watts) in batteries.spent.iter().zip([send, receive]) {
+                assert!((spent / (watts * 1000.0 / rate) - 1.0).abs() < 0.003, "{radio:?}");
+            }
+        }
+    }
+}

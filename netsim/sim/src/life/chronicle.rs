@@ -1,0 +1,169 @@
+//! What a lifetime run reports.
+
+use joinbench_model::Table;
+
+use super::batteries::Batteries;
+
+/// Past this many states, the briefest are averaged into the ones before them.
+const MAX_STATES: usize = 4096;
+/// Yields this close are equal.
+const ROUNDING: f64 = 1e-9;
+
+/// Why a run stopped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// No source of this table can reach the sink.
+    CutOff(Table),
+    SinkDead,
+    /// Too few nodes can reach the sink to hold what the join stores.
+    NoRoom,
+    /// It was still delivering at `lifetime.max_rounds`.
+    #[default]
+    Horizon,
+    /// No battery is draining and no failure is to come.
+    Never,
+}
+
+/// The network from one moment until the next state's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct State {
+    pub round: f64,
+    pub live_nodes: usize,
+    /// The share of the central join's results that reach the sink.
+    pub result_yield: f64,
+}
+
+/// How a plan fared. Times are in rounds, and `None` means not reached.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Life {
+    /// The first death of any cause.
+    pub first_death: Option<f64>,
+    /// The first death of an empty battery.
+    pub first_empty: Option<f64>,
+    pub low_yield: Option<f64>,
+    pub cut_off: Option<f64>,
+    pub ending: Ending,
+    /// How long the run lasted. If it would never end, this is the time of its last change.
+    pub rounds: f64,
+    /// The yield summed over time: the rounds of complete results that the run was worth.
+    pub delivered_rounds: f64,
+    /// The results that reached the sink. At the steady rate this is their expected number.
+    pub results: f64,
+    /// Every frame sent, with retries and moves.
+    pub transmissions: f64,
+    /// The times that the placement changed.
+    pub moves: usize,
+    /// The frames that took stored tuples to a new placement.
+    pub move_transmissions: u64,
+    pub live_nodes: usize,
+    /// By node, in joules.
+    pub spent: Vec<f64>,
+    /// By node, in joules. It is infinite on mains.
+    pub left: Vec<f64>,
+    pub timeline: Vec<State>,
+}
+
+pub(super) struct Chronicle {
+    pub(super) life: Life,
+    low_yield: f64,
+    trace: bool,
+    latest: Option<State>,
+}
+
+impl Chronicle {
+    pub(super) fn new(low_yield: f64, trace: bool) -> Self {
+        Chronicle { life: Life::default(), low_yield, trace, latest: None }
+    }
+
+    pub(super) fn latest_yield(&self) -> f64 {
+        self.latest.map_or(1.0, |state| state.result_yield)
+    }
+
+    /// Notes the state that holds from `round` on.
+    pub(super) fn note(&mut self, round: f64, live_nodes: usize, result_yield: f64) {
+        let result_yield = if result_yield > 1.0 - ROUNDING { 1.0 } else { result_yield };
+        let state = State { round, live_nodes, result_yield };
+        if let Some(before) = self.latest.replace(state) {
+            self.life.delivered_rounds += before.result_yield * (round - before.round);
+        }
+        if result_yield < self.low_yield - ROUNDING {
+            self.life.low_yield.get_or_insert(round);
+        }
+        let timeline = &mut self.life.timeline;
+        let is_same = |last: &State| {
+            last.live_nodes == live_nodes && (last.result_yield - result_yield).abs() <= ROUNDING
+        };
+        if self.trace && !timeline.last().is_some_and(is_same) {
+            timeline.pop_if(|last| last.round == round);
+            timeline.push(state);
+            if timeline.len() > MAX_STATES {
+                thin(timeline);
+            }
+        }
+    }
+
+    pub(super) fn close(mut self, now: f64, ending: Ending, batteries: Batteries<'_>) -> Life {
+        let (round, result_yield) = match ending {
+            Ending::Never => (self.latest.map_or(0.0, |state| state.round), self.latest_yield()),
+            Ending::Horizon => (now, self.latest_yield()),
+            _ => (now, 0.0),
+        };
+        self.note(round, batteries.live_nodes, result_yield);
+        let mut life = self.life;
+        // The last state marks the end, even where nothing has changed.
+        if life.timeline.last().is_some_and(|last| last.round < round) {
+            life.timeline.extend(self.latest);
+        }
+        life.transmissions += batteries.sent() as f64;
+        Life {
+            cut_off: matches!(ending, Ending::CutOff(_) | Ending::SinkDead).then_some(now),
+            ending,
+            rounds: round,
+            live_nodes: batteries.live_nodes,
+            left: batteries.network.nodes().map(|node| batteries.left(node)).collect(),
+            spent: batteries.spent,
+            ..life
+        }
+    }
+}
+
+/// Drops the briefer half of the states, and keeps the area under the yield.
+fn thin(timeline: &mut Vec<State>) {
+    let lasts = |index: usize| timeline[index + 1].round - timeline[index].round;
+    let mut inner: Vec<usize> = (1..timeline.len() - 1).collect();
+    inner.sort_by(|&a, &b| lasts(a).total_cmp(&lasts(b)));
+    let mut is_dropped = vec![false; timeline.len()];
+    inner[..inner.len() / 2].iter().for_each(|&index| is_dropped[index] = true);
+    let mut kept: Vec<State> = Vec::new();
+    for (index, state) in timeline.iter().enumerate() {
+        match kept.last_mut() {
+            Some(host) if is_dropped[index] => {
+                let share = lasts(index) / (timeline[index + 1].round - host.round);
+                host.result_yield += share * (state.result_yield - host.result_yield);
+            }
+            _ => kept.push(*state),
+        }
+    }
+    *timeline = kept;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_timeline_is_thinned_without_changing_its_area() {
+        let mut chronicle = Chronicle::new(0.5, true);
+        for step in 0..20_000 {
+            chronicle.note(f64::from(step).powf(1.1), 9, f64::from(step % 7) / 7.0);
+        }
+        let Life { timeline, delivered_rounds, .. } = chronicle.life;
+        let spans = timeline.windows(2);
+        let area: f64 = spans.map(|two| two[0].result_yield * (two[1].round - two[0].round)).sum();
+        assert!(timeline.len() <= MAX_STATES);
+        assert!((area / delivered_rounds - 1.0).abs() < 1e-9);
+    }
+}
