@@ -1,48 +1,47 @@
 //! Checking a placement in the simulator.
 
+mod readings;
+
 use std::borrow::Cow;
 use std::time::Instant;
 
 use joinbench_model::{Instance, Placement, Plan, Scenario};
 use joinbench_planner::Problem;
 use joinbench_records::Simulated;
-use joinbench_sim::{SimError, Simulator, Tuples};
+use joinbench_sim::{SimError, Simulator, Tuples, check_failures};
 
-use crate::{Loaded, RunError};
+pub use self::readings::Readings;
+use crate::{Loaded, RunError, Trial};
 
-/// A scenario's real readings.
-#[derive(Debug)]
-pub struct Readings {
-    tuples: Tuples,
-}
+/// The most joined rows that are saved, over all files.
+const MAX_JOINED_ROWS: u64 = 20_000_000;
 
-impl Readings {
-    pub fn tuples(&self) -> &Tuples {
-        &self.tuples
-    }
-}
-
-/// Reads the scenario's readings, if it has any, and sets the query's sizes from them.
+/// Checks the scenario's failures. If it has readings, reads them and sets the query's sizes.
 pub(crate) fn adopt_readings(
     scenario: &mut Scenario,
     instance: &mut Instance,
-    _notices: &mut Vec<String>,
+    notices: &mut Vec<String>,
 ) -> Result<Option<Readings>, RunError> {
-    joinbench_sim::check_failures(&scenario.failures, instance)?;
-    Ok(None)
+    check_failures(&scenario.failures, instance)?;
+    let Some(spec) = &scenario.readings else { return Ok(None) };
+    let readings = Readings::read(spec, instance)?;
+    readings.measure(scenario, instance)?;
+    notices.extend(readings.notices(instance));
+    Ok(Some(readings))
 }
 
 /// The tuples that every planner meets, and their central join.
 #[derive(Debug)]
 pub struct Simulation {
     tuples: Tuples,
+    readings: Option<Readings>,
 }
 
 impl Simulation {
     pub fn new(loaded: &Loaded) -> Result<Simulation, RunError> {
         let tuples = tuples_of(loaded)?.into_owned();
         tuples.require_playable()?;
-        Ok(Simulation { tuples })
+        Ok(Simulation { tuples, readings: loaded.readings.clone() })
     }
 
     /// Plays one round. Results that differ from the central join's, with nothing lost on the
@@ -64,13 +63,42 @@ impl Simulation {
     }
 
     /// The files that `compare --out` saves for this run beside the results, as (name, content).
+    ///
+    /// With readings, these are the rows that reach the sink: one file for all the plans that
+    /// deliver every row, and one for each plan that loses some.
     pub fn files(
         &self,
-        _problem: &Problem,
-        _trials: &[crate::Trial],
+        problem: &Problem,
+        trials: &[Trial],
     ) -> Result<Vec<(String, Vec<u8>)>, RunError> {
-        Ok(Vec::new())
+        let Some(readings) = &self.readings else { return Ok(Vec::new()) };
+        let (mut files, mut rows) = (Vec::<(String, Vec<u8>)>::new(), 0);
+        for Trial { run, plan, .. } in trials {
+            let (Some(plan), Some(simulated)) = (plan, &run.simulated) else { continue };
+            let name = match simulated.results == simulated.results_central {
+                true => "joined.csv".to_owned(),
+                false => format!("joined-{}.csv", run.planner.replace(is_unsafe_in_a_name, "_")),
+            };
+            if files.iter().any(|(known, _)| *known == name) {
+                continue;
+            }
+            rows += simulated.results;
+            if rows > MAX_JOINED_ROWS {
+                return Err(RunError::Refused(format!(
+                    "the joined rows were not saved, as they pass the limit of {MAX_JOINED_ROWS}; \
+                     narrow the join"
+                )));
+            }
+            let mut pairs = Vec::new();
+            simulator(problem).round_of_plan(&self.tuples, plan, |pair| pairs.push(pair))?;
+            files.push((name, readings.joined_rows(pairs)?));
+        }
+        Ok(files)
     }
+}
+
+fn is_unsafe_in_a_name(next: char) -> bool {
+    !next.is_alphanumeric() && next != '-'
 }
 
 /// The scenario's readings, or else synthetic tuples.

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{node_ids, require_range};
+use super::{texts, require_range};
 use crate::InputError;
 use crate::limits::MAX_LENGTH;
 use crate::scenario::{Place, require_share};
@@ -29,7 +29,7 @@ pub struct FailureEvent {
     pub at: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub share: Option<f64>,
-    #[serde(default, deserialize_with = "node_ids", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "texts", skip_serializing_if = "Option::is_none")]
     pub nodes: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub center: Option<Place>,

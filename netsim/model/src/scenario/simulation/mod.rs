@@ -32,17 +32,19 @@ fn require_range(key: &str, value: f64, least: f64, most: f64) -> Result<(), Inp
     Err(InputError::new(key, format!("{value} is not usable; give {lower} to {most:e}")))
 }
 
-/// Ids are text, but people write numeric ones without quotes.
-fn node_ids<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<String>>, D::Error> {
+/// A list of texts, such as ids. People write the numeric ones without quotes.
+fn texts<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<String>>, D::Error> {
     #[derive(Deserialize)]
-    #[serde(untagged, expecting = r#"expected a node id, such as "17""#)]
-    enum Id {
+    #[serde(untagged, expecting = r#"expected a number, or a text such as "17""#)]
+    enum Item {
         Text(String),
-        Number(i64),
+        Whole(i64),
+        Number(f64),
     }
-    let text = |id| match id {
-        Id::Text(text) => text,
-        Id::Number(number) => number.to_string(),
+    let text = |item| match item {
+        Item::Text(text) => text,
+        Item::Whole(number) => number.to_string(),
+        Item::Number(number) => number.to_string(),
     };
-    Ok(Option::<Vec<Id>>::deserialize(input)?.map(|ids| ids.into_iter().map(text).collect()))
+    Ok(Option::<Vec<Item>>::deserialize(input)?.map(|all| all.into_iter().map(text).collect()))
 }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{node_ids, require_range};
+use super::{texts, require_range};
 use crate::InputError;
 
 /// How a file of readings is laid out.
@@ -59,7 +59,7 @@ pub struct ReadingsSpec {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub within: Option<f64>,
     /// Further spellings of a missing value, such as "-999".
-    #[serde(default, deserialize_with = "node_ids", skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "texts", skip_serializing_if = "Option::is_none")]
     pub missing: Option<Vec<String>>,
 }
 

@@ -1,0 +1,135 @@
+//! From the file's values to whole numbers that compare in the same way.
+//!
+//! In binary floating point 19.5 − 19.4 is more than 0.1. As decimals it is not.
+
+use std::cmp::Ordering;
+
+/// Keys stay below 10 to this power, so that they fit in 64 bits.
+const KEY_DIGITS: i32 = 18;
+/// If values must be rounded to fit, the band keeps at least this many digits.
+const BAND_DIGITS: i32 = 6;
+
+/// A value that is not missing.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Cell {
+    /// With its whole part apart, since long identifiers do not fit in a float.
+    Number(f64, i128),
+    Text(Box<str>),
+}
+
+impl Cell {
+    pub fn number(text: &str, value: f64) -> Cell {
+        // Adding zero makes −0 equal to 0.
+        Cell::Number(value + 0.0, text.parse().unwrap_or(value as i128))
+    }
+
+    fn compare(&self, other: &Cell) -> Ordering {
+        match (self, other) {
+            (Cell::Number(a, whole_a), Cell::Number(b, whole_b)) => {
+                a.total_cmp(b).then(whole_a.cmp(whole_b))
+            }
+            (Cell::Text(a), Cell::Text(b)) => a.cmp(b),
+            (Cell::Number(..), Cell::Text(_)) => Ordering::Less,
+            (Cell::Text(_), Cell::Number(..)) => Ordering::Greater,
+        }
+    }
+
+    fn decimal(&self) -> Decimal {
+        match *self {
+            Cell::Number(value, whole) if (1e15..1e30).contains(&value.abs()) => {
+                Decimal { digits: whole, exponent: 0 }
+            }
+            Cell::Number(value, _) => Decimal::of(value),
+            Cell::Text(_) => Decimal::of(0.0),
+        }
+    }
+}
+
+/// Each value's rank among the distinct values.
+pub(super) fn ranks(cells: &[&Cell]) -> Vec<i64> {
+    let mut distinct = cells.to_vec();
+    distinct.sort_unstable_by(|a, b| a.compare(b));
+    distinct.dedup();
+    let rank = |cell: &&Cell| distinct.partition_point(|known| known.compare(cell).is_lt()) as i64;
+    cells.iter().map(rank).collect()
+}
+
+/// The numbers and the band's `width`, all times one power of ten. An error is the place of a
+/// number so large that the others would lose the digits that the band needs.
+pub(super) fn scaled(cells: &[&Cell], width: f64) -> Result<(Vec<i64>, u64), usize> {
+    let decimals: Vec<Decimal> = cells.iter().map(|cell| cell.decimal()).collect();
+    let width = Decimal::of(width);
+    let finest = decimals.iter().map(|value| value.exponent).fold(width.exponent, i32::min);
+    let sizes = decimals.iter().map(|value| value.magnitude()).enumerate();
+    let Some((largest, magnitude)) = sizes.max_by_key(|&(_, magnitude)| magnitude) else {
+        return Ok((Vec::new(), 0));
+    };
+    let unit = finest.max(magnitude - KEY_DIGITS);
+    if unit > finest && width.magnitude() - unit < BAND_DIGITS {
+        return Err(largest);
+    }
+    let keys = decimals.iter().map(|value| value.in_units(unit) as i64).collect();
+    Ok((keys, width.in_units(unit).try_into().unwrap_or(u64::MAX)))
+}
+
+/// digits × 10^exponent.
+#[derive(Clone, Copy)]
+struct Decimal {
+    digits: i128,
+    exponent: i32,
+}
+
+impl Decimal {
+    /// The shortest decimal that reads back as `value`, which is what the file said.
+    fn of(value: f64) -> Decimal {
+        let text = format!("{value:e}");
+        let (mantissa, exponent) = text.split_once('e').unwrap_or_default();
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        Decimal {
+            digits: format!("{whole}{fraction}").parse().unwrap_or(0),
+            exponent: exponent.parse().unwrap_or(0) - fraction.len() as i32,
+        }
+    }
+
+    /// The power of ten that the value is below.
+    fn magnitude(self) -> i32 {
+        let length = self.digits.unsigned_abs().checked_ilog10();
+        length.map_or(f64::MIN_10_EXP, |length| length as i32 + 1 + self.exponent)
+    }
+
+    /// Rounded to a multiple of 10^`unit`.
+    fn in_units(self, unit: i32) -> i128 {
+        let factor = 10i128.saturating_pow(self.exponent.abs_diff(unit));
+        if self.exponent >= unit {
+            return self.digits.saturating_mul(factor);
+        }
+        (self.digits + self.digits.signum() * (factor / 2)) / factor
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn cells<const N: usize>(texts: [&str; N]) -> [Cell; N] {
+        texts.map(|text| Cell::number(text, text.parse().unwrap()))
+    }
+
+    #[test]
+    fn a_band_is_exact_in_decimal() {
+        let values = cells(["19.5", "19.4", "-0.25", "0", "1e3"]);
+        assert_eq!(scaled(&values.each_ref(), 0.1), Ok((vec![1950, 1940, -25, 0, 100_000], 10)));
+    }
+
+    #[test]
+    fn a_huge_value_cannot_blur_the_others() {
+        assert_eq!(scaled(&cells(["19.5", "9.97e36", "19.4"]).each_ref(), 0.1), Err(1));
+        assert!(scaled(&cells(["1e-300", "1000.5"]).each_ref(), 0.1).is_ok());
+    }
+
+    #[test]
+    fn equal_numbers_share_a_rank_and_long_identifiers_do_not() {
+        let values = cells(["9007199254740993", "9007199254740992", "-0", "0.0", "2.50", "2.5"]);
+        assert_eq!(ranks(&values.each_ref()), [3, 2, 0, 0, 1, 1]);
+    }
+}

@@ -1,0 +1,99 @@
+//! Tuples from a file of real readings.
+
+use std::sync::Arc;
+
+use joinbench_formats::readings::{ReadingsFile, joined_csv, read_readings};
+use joinbench_model::scenario::{Comparator, ReadingsSpec};
+use joinbench_model::{InputError, Instance, Scenario, Table};
+use joinbench_sim::{MISSING, Pair, Predicate, Reading, Tuples};
+
+use crate::RunError;
+
+/// A scenario's real readings.
+#[derive(Clone, Debug)]
+pub struct Readings {
+    file: Arc<ReadingsFile>,
+    /// By table and tuple: its place among the file's readings.
+    places: [Vec<usize>; 2],
+    tuples: Tuples,
+}
+
+impl Readings {
+    /// A node in both tables' disks gives each of its readings to R, and then to S.
+    pub(super) fn read(spec: &ReadingsSpec, instance: &Instance) -> Result<Readings, RunError> {
+        let file = Arc::new(read_readings(spec, instance)?);
+        let (mut arrivals, mut places) = (Vec::new(), [Vec::new(), Vec::new()]);
+        for (place, reading) in file.readings.iter().enumerate() {
+            let is_source =
+                |&table: &Table| instance.sources(table).binary_search(&reading.node).is_ok();
+            for table in Table::BOTH.into_iter().filter(is_source) {
+                let value = reading.keys[table.index()].unwrap_or(MISSING);
+                arrivals.push(Reading { table, source: reading.node, value });
+                places[table.index()].push(place);
+            }
+        }
+        let predicate = match spec.predicate {
+            Comparator::Equal | Comparator::Band => Predicate::Within(file.band),
+            Comparator::NotEqual => Predicate::NotEqual,
+            Comparator::Less => Predicate::Less,
+            Comparator::LessOrEqual => Predicate::LessOrEqual,
+            Comparator::Greater => Predicate::Greater,
+            Comparator::GreaterOrEqual => Predicate::GreaterOrEqual,
+        };
+        Ok(Readings { tuples: Tuples::recorded(instance, &arrivals, predicate)?, file, places })
+    }
+
+    pub fn tuples(&self) -> &Tuples {
+        &self.tuples
+    }
+
+    /// The rows of these results, as CSV in order of R's reading and then of S's.
+    pub fn joined_rows(&self, mut pairs: Vec<Pair>) -> Result<Vec<u8>, RunError> {
+        pairs.sort_unstable();
+        let reading = |table: usize, id: u32| &self.file.readings[self.places[table][id as usize]];
+        Ok(joined_csv(&self.file, pairs.iter().map(|&[r, s]| [reading(0, r), reading(1, s)]))?)
+    }
+
+    /// Sets the query's tuples to those read, and its selectivity so that J is the real result.
+    pub(super) fn measure(
+        &self,
+        scenario: &mut Scenario,
+        instance: &mut Instance,
+    ) -> Result<(), InputError> {
+        let query = &mut instance.query;
+        query.tuples = Table::BOTH.map(|table| self.tuples.arrivals(table).into());
+        query.selectivity = 1.0;
+        let pairs = query.workload(query.choices()[0]).results;
+        query.selectivity = self.tuples.central_results() as f64 / pairs;
+        scenario.query.selectivity = query.selectivity;
+        [scenario.query.r.tuples, scenario.query.s.tuples] = query.tuples;
+        if instance.workloads().is_empty() {
+            let [r, s] = instance.query.tuples;
+            let advice = format!(
+                "the connected nodes have no room for R's {r} readings, nor for S's {s}; \
+                 raise it, or join them as streams"
+            );
+            return Err(InputError::new("network.memory", advice));
+        }
+        Ok(())
+    }
+
+    pub(super) fn notices(&self, instance: &Instance) -> impl Iterator<Item = String> {
+        let (results, pairs) = (self.tuples.central_results(), self.tuples.pairs_compared());
+        let ([r, s], planned) = (instance.query.tuples, instance.query.selectivity);
+        let measured = results as f64 / pairs.max(1) as f64;
+        let mut summary = format!(
+            "R has {r} and S has {s}; {results} of the {pairs} pairs compared match, \
+             a selectivity of {measured:.3e}"
+        );
+        if planned != measured {
+            summary += &format!(" ({planned:.3e} for the planners, who assume full windows)");
+        }
+        self.file
+            .notices
+            .iter()
+            .cloned()
+            .chain([summary])
+            .map(|notice| format!("readings: {notice}"))
+    }
+}
