@@ -1,8 +1,14 @@
 //! Gradient descent on the geometric model.
 
+#[cfg(test)]
+mod tests;
+
+use joinbench_continuum::{Bend, Explorer};
 use joinbench_planner::{Outcome, Planner, Problem, Search};
 
-/// The `gradient` planner.
+/// The paper's quartet and legs, with the three points freed from the positions of nodes.
+///
+/// L-BFGS runs from several starts, so the result is a good local optimum, with no proof.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Gradient;
 
@@ -11,7 +17,13 @@ impl Planner for Gradient {
         "gradient"
     }
 
-    fn plan(&self, _problem: &Problem, _search: &Search) -> Outcome {
-        Outcome::skipped("not implemented yet")
+    fn uses_hop_tables(&self) -> bool {
+        false
+    }
+
+    fn plan(&self, problem: &Problem, search: &Search) -> Outcome {
+        let mut explorer = Explorer::new(problem, search);
+        explorer.explore(&Bend::Geodesic);
+        explorer.conclude()
     }
 }

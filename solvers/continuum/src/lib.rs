@@ -1,0 +1,15 @@
+//! The geometric model with its three points free to lie anywhere in the plane.
+//!
+//! This is the method code that the `gradient` and `variational` planners share: the cost with its
+//! gradient, L-BFGS on it, and the choice of starts and sizes.
+
+mod bend;
+mod candidate;
+mod descent;
+mod explorer;
+mod objective;
+mod starts;
+
+pub use bend::Bend;
+pub use candidate::Candidate;
+pub use explorer::Explorer;
