@@ -19,6 +19,14 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, FormatError> {
     Ok(if has_returns { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
 }
 
+/// Drops the code fence round text copied from Markdown. The lines keep their numbers.
+pub(crate) fn without_fence(text: &str) -> &str {
+    match text.find('\n') {
+        Some(end) if text.starts_with("```") => text[end..].trim_end().trim_end_matches('`'),
+        _ => text,
+    }
+}
+
 fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::other(format!("it is over the limit of {} MiB", limit >> 20));
     let file = File::open(path)?;

@@ -10,6 +10,7 @@ use joinbench_records::FORMAT;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::error::quoted;
+use crate::files::without_fence;
 use crate::record::{parse_json, version_of};
 use crate::{FormatError, read_text, unknown_name};
 
@@ -45,7 +46,8 @@ pub struct PlanFile {
 
 /// Reads a plan file. One that states no `format` is taken for the first.
 pub fn read_plan(path: &Path) -> Result<PlanFile, FormatError> {
-    PlanFile::parse(&read_text(path, MAX_PLAN_BYTES)?).map_err(|error| error.in_file(path))
+    PlanFile::parse(without_fence(&read_text(path, MAX_PLAN_BYTES)?))
+        .map_err(|error| error.in_file(path))
 }
 
 impl PlanFile {
@@ -211,7 +213,10 @@ impl<'de> Deserialize<'de> for Id {
     fn deserialize<D: Deserializer<'de>>(json: D) -> Result<Id, D::Error> {
         match serde_json::Value::deserialize(json)? {
             serde_json::Value::String(text) => Ok(Id(text)),
-            serde_json::Value::Number(number) => Ok(Id(number.to_string())),
+            // NumPy turns 17 into 17.0.
+            serde_json::Value::Number(number) => {
+                Ok(Id(number.to_string().trim_end_matches(".0").to_owned()))
+            }
             _ => Err(de::Error::custom("give a node's id, such as \"17\"")),
         }
     }

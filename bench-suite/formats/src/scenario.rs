@@ -83,14 +83,15 @@ pub fn scenario_from_table(mut table: Table, folder: &Path) -> Result<Scenario, 
 }
 
 fn check_version(format: Option<Value>) -> Result<(), FormatError> {
-    match format {
-        None => Ok(()),
-        Some(Value::Integer(format)) if (1..=i64::from(FORMAT)).contains(&format) => Ok(()),
-        Some(format) => Err(FormatError::new(format!(
+    let message = match format {
+        None => return Ok(()),
+        Some(Value::Integer(format)) if (1..=i64::from(FORMAT)).contains(&format) => return Ok(()),
+        Some(Value::Integer(format @ 1..)) => format!(
             "this joinbench reads up to format {FORMAT}, not {format}; install a newer joinbench"
-        ))
-        .at_key("format")),
-    }
+        ),
+        Some(_) => format!("give a version without quotes, such as {FORMAT}"),
+    };
+    Err(FormatError::new(message).at_key("format"))
 }
 
 /// Nodes come from a file or from a field, and no key of the other may be silently ignored.

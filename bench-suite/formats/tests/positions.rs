@@ -92,6 +92,9 @@ fn odd_tables_with_ids() {
         "1,hall,0.5,1200.25\n2,hall,-3.5,4\n3,roof,7,8.125\n",
         ",x,y\n1,0.5,1200.25\n2,-3.5,4\n3,7,8.125\n",
         "#,x,y\n1,0.5,1200.25\n2,-3.5,4\n3,7,8.125\n",
+        "# x y coordinates\n1 0.5 1200.25\n2 -3.5 4\n3 7 8.125\n",
+        "X Y positions\n1 0.5 1200.25\n2 -3.5 4\n3 7 8.125\n",
+        "query,id,x,y,then\nsum,1,0.5,1200.25,\nsum,2,-3.5,4,\nsum,3,7,8.125,mean\n",
         "# x y id\n0.5 1200.25 1\n-3.5 4 2\n7 8.125 3\n",
         "NAME : t\nDIMENSION : 3\nNODE_COORD_SECTION\n1 0.5 1200.25\n2 -3.5 4\n3 7 8.125\nEOF\n",
     ] {
@@ -111,6 +114,8 @@ fn rows_without_ids_are_numbered() {
         "0,5 1200,25\n-3,5 4\n7 8,125\n",
         "0,5;1200,25\n-3,5;4\n7;8,125\n",
         "Lab, Berkeley\n0.5,1200.25\n-3.5,4\n7,8.125\n",
+        "x,y,NO\n0.5,1200.25,3\n-3.5,4,3\n7,8.125,3\n",
+        "0.5,1200.25,n1\n-3.5,4,n2\n7,8.125,n3\n",
         "energy,Y,X\n1,1200.25,0.5\n2,4,-3.5\n3,8.125,7\n",
     ] {
         assert_nodes(text, ["0", "1", "2"]);
@@ -180,6 +185,10 @@ fn ambiguous_columns_show_the_setting_that_settles_them() {
     assert_refused("0 0 1\n0 1 1\n1 0 2\n1 1 2\n", 1, "ambiguous");
     assert_refused("x,pos_x,y\n1,2,3\n", 1, "ambiguous");
     assert_refused("from,to,weight\n1,2,3.5\n", 1, "network.columns");
+    assert_refused("1,2.5,(3.5)\n2,4.5,(1.5)\n", 1, "column 3 is not a number");
+    assert_refused("1 2.5 3.5m\n2 4.5 1.5m\n", 1, "column 3 is not a number");
+    assert_refused("1,2.5,\n2,4.5,\n", 1, "column 3 is not a number");
+    assert_refused("x;y\n984;0\n1.037;5\n", 3, "could be 1.037 or 1037");
     assert_refused("id x\n1 2.5\n2 3.5\n", 1, "does not name both");
 }
 

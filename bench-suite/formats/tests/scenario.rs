@@ -43,14 +43,15 @@ fn overrides_take_toml_values_and_bare_words() {
     let overrides = [
         "network.routing=Shortest",
         "network.nodes=1e3",
-        "network.radius = 2",
+        "network.radius = \"2\"",
+        "query.selectivity=.5",
         "query.s.center=[9.5,1]",
         "query.sink.node=17",
     ];
     let scenario = read(None, &overrides).unwrap();
     assert_eq!(scenario.network.routing, Routing::Shortest);
     assert_eq!(scenario.network.nodes, Some(1000));
-    assert_eq!(scenario.network.radius, 2.0);
+    assert_eq!((scenario.network.radius, scenario.query.selectivity), (2.0, 0.5));
     assert_eq!(scenario.query.s.center, Place::Point(Point::new(9.5, 1.0)));
     assert_eq!(scenario.query.sink, Place::Node { node: "17".into() });
 }

@@ -2,7 +2,8 @@
 
 use super::columns::Columns;
 use crate::FormatError;
-use crate::table::{TextTable, is_missing};
+use crate::error::quoted;
+use crate::table::{Row, TextTable, is_missing, is_number};
 
 /// The rows that the judgement rests on.
 const SAMPLE: usize = 10_000;
@@ -60,7 +61,9 @@ pub(super) fn guess(table: &TextTable, notices: &mut Vec<String>) -> Result<Colu
             let message = "a node needs two coordinates, but the rows do not have two numbers";
             return Err(FormatError::new(message).at_line(first_row.line));
         }
-        [x, y] if adjacent(x, y) => return Ok(Columns::pair(name, x)),
+        [x, y] if adjacent(x, y) => {
+            return judge_two(table, &first_row, Columns::pair(name, x), notices);
+        }
         [first, x, y] if adjacent(x, y) && !adjacent(first, x) && serial(first) => {
             return Ok(Columns::pair(Some(first), x));
         }
@@ -95,6 +98,39 @@ pub(super) fn guess(table: &TextTable, notices: &mut Vec<String>) -> Result<Colu
         numeric.len()
     ))
     .at_line(first_row.line))
+}
+
+/// Two numbers are `x y`, unless they are what is left of `id x y`.
+fn judge_two(
+    table: &TextTable,
+    first_row: &Row,
+    columns: Columns,
+    notices: &mut Vec<String>,
+) -> Result<Columns, FormatError> {
+    let [x, y] = [columns.x, columns.y].map(|column| Values::of(table, column));
+    let third = first_row.cells.get(columns.y + 1);
+    let is_damaged = third.is_some_and(|cell| {
+        let core = cell.trim_matches(|next: char| !next.is_ascii_digit());
+        is_number(core) && (core.contains(['.', ',']) || !cell.starts_with(char::is_alphabetic))
+    });
+    let may_be_ids = columns.id.is_none() && x.are_whole() && x.increase() && !y.are_constant();
+    let is_empty = third.is_some_and(|cell| is_missing(cell));
+    if is_damaged && x.are_whole() || is_empty && may_be_ids && !y.are_whole() {
+        return Err(FormatError::new(format!(
+            "the columns are ambiguous: column {} is not a number in {}. If the two before it \
+             are x and y, set {}",
+            columns.y + 2,
+            quoted(first_row.text.trim()),
+            columns.advice()
+        ))
+        .at_line(first_row.line));
+    }
+    if may_be_ids && x.are_serial() && !y.are_whole() {
+        notices.push(
+            "the first of the two numbers was read as x, though it counts up like an id".into(),
+        );
+    }
+    Ok(columns)
 }
 
 enum Three {

@@ -45,8 +45,11 @@ struct Reader<'a> {
 }
 
 pub(super) fn is_json(text: &str) -> bool {
-    let start = text.trim_start_matches(|next: char| next.is_whitespace() || next == '[');
-    start.starts_with('{')
+    // JSON has no comments, but it should be the JSON parser that says so.
+    let mut lines = text.lines().map(|line| line.trim_start_matches([' ', '\t', '[']));
+    lines
+        .find(|line| !line.is_empty() && !line.starts_with("//"))
+        .is_some_and(|line| line.starts_with('{'))
 }
 
 pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment, FormatError> {

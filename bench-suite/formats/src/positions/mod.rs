@@ -15,6 +15,7 @@ use std::path::Path;
 use joinbench_model::limits::MAX_FILE_BYTES;
 use serde::Serialize;
 
+use crate::files::without_fence;
 use crate::{FormatError, LoadedDeployment, read_text};
 
 /// How a position file was understood.
@@ -49,11 +50,11 @@ impl ColumnUse {
 ///
 /// `columns` is the scenario's `network.columns`.
 pub fn read_positions(path: &Path, columns: Option<&str>) -> Result<LoadedDeployment, FormatError> {
-    parse_positions(&read_text(path, MAX_FILE_BYTES)?, columns).map_err(|error| error.in_file(path))
+    parse_positions(without_fence(&read_text(path, MAX_FILE_BYTES)?), columns)
+        .map_err(|error| error.in_file(path))
 }
 
 fn parse_positions(text: &str, columns: Option<&str>) -> Result<LoadedDeployment, FormatError> {
-    let text = without_fence(text);
     let only_tables = |format: &str| match columns {
         Some(_) => Err(columns::bad_setting(format!("{format} has no columns; remove this key"))),
         None => Ok(()),
@@ -68,14 +69,6 @@ fn parse_positions(text: &str, columns: Option<&str>) -> Result<LoadedDeployment
         ns2::read(text)
     } else {
         rows::read(text, columns)
-    }
-}
-
-/// Drops the code fence round text copied from Markdown. The lines keep their numbers.
-fn without_fence(text: &str) -> &str {
-    match text.find('\n') {
-        Some(end) if text.starts_with("```") => text[end..].trim_end().trim_end_matches('`'),
-        _ => text,
     }
 }
 

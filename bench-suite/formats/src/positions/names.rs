@@ -9,29 +9,11 @@ const LON: &[&str] =
 const ROLES: [(&str, &[&str]); 5] = [("x", X), ("y", Y), ("z", Z), ("lat", LAT), ("lon", LON)];
 
 /// What may stand before or after a coordinate's name, as in `pos_x` or `LatitudeDeg`.
+#[rustfmt::skip]
 const AFFIXES: &[&str] = &[
-    "coordinates",
-    "coordinate",
-    "coords",
-    "coord",
-    "position",
-    "pos",
-    "location",
-    "loc",
-    "node",
-    "sensor",
-    "mote",
-    "station",
-    "site",
-    "device",
-    "point",
-    "gps",
-    "geo",
-    "utm",
-    "wgs84",
-    "decimal",
-    "axis",
-    "value",
+    "coordinates", "coordinate", "coords", "coord", "position", "pos", "location", "loc", "node",
+    "sensor", "mote", "station", "site", "device", "point", "gps", "geo", "utm", "wgs84", "decimal",
+    "axis", "value",
 ];
 const UNITS: &[&str] = &[
     "degrees", "degree", "deg", "dd", "meters", "metres", "meter", "metre", "km", "cm", "mm", "m",
@@ -39,37 +21,14 @@ const UNITS: &[&str] = &[
 ];
 
 /// The names of an id column, best first.
+#[rustfmt::skip]
 const IDS: &[&str] = &[
-    "id",
-    "nodeid",
-    "moteid",
-    "sensorid",
-    "deviceid",
-    "stationid",
-    "siteid",
-    "idnode",
-    "identifier",
-    "node",
-    "mote",
-    "nodeno",
-    "nodenumber",
-    "mac",
-    "macaddress",
-    "eui",
-    "eui64",
-    "deveui",
-    "uid",
-    "uuid",
-    "vertex",
-    "sensor",
-    "station",
-    "device",
-    "nodename",
-    "no",
-    "nr",
-    "index",
-    "idx",
+    "id", "nodeid", "moteid", "sensorid", "deviceid", "stationid", "siteid", "idnode", "identifier",
+    "node", "mote", "nodeno", "nodenumber", "mac", "macaddress", "eui", "eui64", "deveui", "uid",
+    "uuid", "vertex", "sensor", "station", "device", "nodename",
 ];
+/// Further right, these mean other things, such as nitric oxide.
+const LEADING_IDS: &[&str] = &["", "no", "nr", "n", "num", "number", "index", "idx"];
 /// These name the nodes only where nothing else does.
 const LAST_RESORT_IDS: &[&str] = &["name", "label"];
 
@@ -111,7 +70,8 @@ pub(super) fn id_column(names: &[&str]) -> Option<usize> {
         stem.is_some() || name.ends_with("Id") || name.ends_with("ID")
     };
     // pandas and R leave the first column, their row names, unnamed.
-    let leading = names.first().filter(|name| name.is_empty() || **name == "#" || is_some_id(name));
+    let leading =
+        names.first().filter(|name| LEADING_IDS.contains(&&*simplified(name)) || is_some_id(name));
     usual_id(names).or(leading.map(|_| 0)).or_else(|| first_named(names, LAST_RESORT_IDS))
 }
 

@@ -1,5 +1,7 @@
 //! Positions from a table.
 
+use std::borrow::Cow;
+
 use joinbench_geometry::Point;
 
 use super::columns::{Columns, bad_setting, parse_setting};
@@ -23,13 +25,16 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment
     let mut nodes = Nodes::new(columns.is_geographic);
     let reader = RowReader { table: &table, columns, header };
     let mut rows = table.rows().peekable();
+    let mut previous: Option<Row> = None;
     while let Some(row) = rows.next().transpose()? {
-        if rows.peek().is_none() && is_footer(&row) {
+        let ends = |row: &Row| is_footer(row, columns);
+        if rows.peek().is_none() && ends(&row) && previous.as_ref().is_some_and(|row| !ends(row)) {
             notices.push(skipped(&row));
             break;
         }
         let (id, at) = reader.node(&row).map_err(|why| FormatError::new(why).at_line(row.line))?;
         nodes.push(id, at, row.line)?;
+        previous = Some(row);
     }
     let titles = table.titles().iter().chain(table.header().filter(|_| header.is_none()));
     nodes.notices = account_for_titles(titles, nodes.coordinates().len())?;
@@ -45,9 +50,22 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment
     nodes.finish(reader.layout(), &remedy)
 }
 
+/// A line such as "x y coordinates" describes the file, and not the order of its columns.
+fn is_prose(row: &Row) -> bool {
+    const WORDS: [&str; 8] =
+        ["and", "are", "in", "of", "the", "coordinates", "locations", "positions"];
+    let follows_word = |cell: &str| {
+        let before = row.text.rsplit_once(cell).map_or("", |(before, _)| before);
+        before.ends_with(' ') && !before.trim_end().ends_with([',', ';', '|'])
+    };
+    let is_word = |cell: &&Cow<str>| WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell));
+    row.cells.iter().find(is_word).is_some_and(|cell| follows_word(cell))
+}
+
 fn names_coordinates(row: &Row) -> bool {
     let roles: Vec<&str> = row.cells.iter().filter_map(|name| coordinate_role(name)).collect();
-    [["x", "y"], ["lat", "lon"]].iter().any(|pair| pair.iter().all(|role| roles.contains(role)))
+    let has_both = |pair: [&str; 2]| pair.iter().all(|role| roles.contains(role));
+    (has_both(["x", "y"]) || has_both(["lat", "lon"])) && !is_prose(row)
 }
 
 fn has_names(row: &Row, names: &[&str]) -> bool {
@@ -73,14 +91,15 @@ fn choose_columns<'a>(
         }
         return Ok((columns, header));
     }
+    let header = header.filter(|header| !is_prose(header));
     let Some(header) = header else { return Ok((bare::guess(table, notices)?, None)) };
     let refuse = |message| FormatError::new(message).at_line(header.line);
     if let Some(columns) = Columns::from_header(header, notices).map_err(refuse)? {
         return Ok((columns, Some(header)));
     }
-    let is_prose = !table.separator().keeps_empty_cells() || header.text.contains(", ");
+    let may_be_title = !table.separator().keeps_empty_cells() || header.text.contains(", ");
     let is_name = |cell: &str| coordinate_role(cell).is_some() || simplified(cell) == "id";
-    if is_prose && !header.cells.iter().any(|cell| is_name(cell)) {
+    if may_be_title && !header.cells.iter().any(|cell| is_name(cell)) {
         return Ok((bare::guess(table, notices)?, None));
     }
     let example = bare::guess(table, notices).unwrap_or(Columns::pair(Some(0), 1)).advice();
@@ -163,10 +182,10 @@ impl RowReader<'_> {
     }
 }
 
-fn is_footer(row: &Row) -> bool {
-    let mut words = row.cells.iter().map(|cell| simplified(cell));
-    let is_end = row.width() == 1 && ["eof", "end"].contains(&simplified(row.cell(0)).as_str());
-    is_end || words.any(|word| TOTALS.contains(&word.as_str()))
+fn is_footer(row: &Row, columns: Columns) -> bool {
+    let says = |column, words: &[&str]| words.contains(&simplified(row.cell(column)).as_str());
+    let is_total = says(0, &TOTALS) || columns.id.is_some_and(|id| says(id, &TOTALS));
+    is_total || (row.width() == 1 && says(0, &["eof", "end"]))
 }
 
 fn skipped(row: &Row) -> String {

@@ -76,6 +76,17 @@ fn in_plain_words(expected: &dyn Expected) -> String {
 
 pub(super) struct Lenient(pub Value);
 
+impl Lenient {
+    /// The number that a string holds, if it holds one.
+    fn unquoted(self) -> Lenient {
+        let inner = self.0.as_str().and_then(|text| {
+            let whole = text.trim().parse().ok().map(Value::Integer);
+            whole.or_else(|| text.trim().parse().ok().map(Value::Float))
+        });
+        inner.map_or(self, Lenient)
+    }
+}
+
 impl IntoDeserializer<'_, Fault> for Lenient {
     type Deserializer = Self;
 
@@ -93,11 +104,11 @@ fn entries<'de>(
 macro_rules! whole_numbers {
     ($($method:ident)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-            match self.0 {
+            match self.unquoted().0 {
                 Value::Float(number) if number.fract() == 0.0 && number.abs() < 9e18 => {
                     visitor.visit_i64(number as i64)
                 }
-                _ => self.deserialize_any(visitor),
+                other => Lenient(other).deserialize_any(visitor),
             }
         }
     )*};
@@ -122,6 +133,10 @@ impl<'de> Deserializer<'de> for Lenient {
 
     whole_numbers!(deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64);
     whole_numbers!(deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64);
+
+    fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
+        self.unquoted().deserialize_any(visitor)
+    }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
         match self.0 {
@@ -175,7 +190,7 @@ impl<'de> Deserializer<'de> for Lenient {
     }
 
     serde::forward_to_deserialize_any! {
-        bool f32 f64 char str bytes byte_buf unit unit_struct seq tuple tuple_struct map identifier
+        bool f32 char str bytes byte_buf unit unit_struct seq tuple tuple_struct map identifier
         ignored_any
     }
 }

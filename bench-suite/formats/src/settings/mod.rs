@@ -10,12 +10,14 @@ use toml::de::DeTable;
 use toml::{Table, Value};
 
 use crate::error::quoted;
+use crate::files::without_fence;
 use crate::{FormatError, read_text};
 
 /// Reads a TOML file.
 pub fn read_table(path: &Path) -> Result<Table, FormatError> {
     let text = read_text(path, MAX_SETTINGS_BYTES)?;
-    text.parse().map_err(|error| syntax_error(&text, &error).in_file(path))
+    let text = without_fence(&text);
+    text.parse().map_err(|error| syntax_error(text, &error).in_file(path))
 }
 
 fn syntax_error(text: &str, error: &toml::de::Error) -> FormatError {
@@ -38,7 +40,7 @@ pub fn locate_key(error: FormatError, path: &Path) -> FormatError {
     let line = || {
         // A pipe cannot be read a second time.
         let text = path.is_file().then(|| read_text(path, MAX_SETTINGS_BYTES))?.ok()?;
-        line_of_key(&text, error.key.as_ref()?)
+        line_of_key(without_fence(&text), error.key.as_ref()?)
     };
     FormatError { line: line(), ..error }.in_file(path)
 }
@@ -96,7 +98,8 @@ pub fn set_key(table: &mut Table, key: &str, value: Value) -> Result<(), FormatE
 
 /// Deserializes any settings. An error names its key, and suggests the nearest known name.
 ///
-/// `1e4` may stand for a whole number, a whole number for a name, and a choice may be in any case.
+/// A number may be in quotes, `1e4` may stand for a whole number and a whole number for a name, and
+/// a choice may be in any letter case.
 pub fn from_table<T: DeserializeOwned>(table: Table) -> Result<T, FormatError> {
     serde_path_to_error::deserialize(lenient::Lenient(Value::Table(table))).map_err(|error| {
         let mut key = error.path().iter().next().map(|_| error.path().to_string());

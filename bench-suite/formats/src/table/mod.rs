@@ -35,9 +35,8 @@ impl<'a> TextTable<'a> {
         let sample = separator::sample(text, separator);
         let shape = Shape::of(&sample);
         let head = Head::find(text, &sample, &shape, separator, &is_header);
-        let data = sample.iter().filter(|row| row.line > head.last_line);
-        let mut marks = Marks::seen_in(data.flat_map(|row| &row.cells).map(|cell| &**cell));
-        marks.comma |= separator == Separator::Char(';') && !marks.point && text.contains(',');
+        let data = &sample[sample.partition_point(|row| row.line <= head.last_line)..];
+        let marks = Marks::of(data, separator);
         TextTable { text, separator, marks, shape, head }
     }
 

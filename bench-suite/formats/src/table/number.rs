@@ -1,5 +1,6 @@
 //! Numbers as people and spreadsheets write them.
 
+use super::split::{Row, Separator};
 use crate::error::quoted;
 
 const MISSING: [&str; 10] = ["", "-", "--", "?", "na", "n/a", "#n/a", "nan", "null", "none"];
@@ -15,30 +16,30 @@ pub(crate) fn is_number(cell: &str) -> bool {
     with_mark(cell, '.').or_else(|| with_mark(cell, ',')).is_some()
 }
 
-/// Which decimal marks a table is seen to use. They settle a number such as `1,250`.
+/// Which marks are decimal in a table, where a number such as `1,250` does not say.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Marks {
-    pub point: bool,
+    point: bool,
     pub comma: bool,
 }
 
 impl Marks {
-    pub fn seen_in<'a>(cells: impl Iterator<Item = &'a str>) -> Self {
-        let mut marks = Marks::default();
-        for cell in cells {
-            match (with_mark(cell, '.'), with_mark(cell, ',')) {
-                (Some(_), None) => marks.point = true,
-                (None, Some(_)) => marks.comma = true,
-                _ => {}
-            }
+    pub fn of(rows: &[Row], separator: Separator) -> Self {
+        let cells = || rows.iter().flat_map(|row| &row.cells);
+        let only = |mark, other| {
+            cells().any(|cell| with_mark(cell, mark).is_some() && with_mark(cell, other).is_none())
+        };
+        let (point, comma) = (only('.', ','), only(',', '.'));
+        let has_commas = || cells().any(|cell| cell.contains(',') && is_number(cell));
+        Marks {
+            point: point || !(comma || (separator != Separator::Char(',') && points_group(rows))),
+            comma: comma || (!point && separator == Separator::Char(';') && has_commas()),
         }
-        marks
     }
 
     pub fn read(self, cell: &str) -> Result<Option<f64>, String> {
         let by_point = with_mark(cell, '.');
-        let points_are_decimal = self.point || !self.comma;
-        if by_point.is_some() && points_are_decimal && !cell.contains(',') {
+        if by_point.is_some() && self.point && !cell.contains(',') {
             return Ok(by_point);
         }
         match (by_point, with_mark(cell, ',')) {
@@ -53,6 +54,16 @@ impl Marks {
             (one, other) => Ok(one.or(other)),
         }
     }
+}
+
+/// Whether a column has both `984` and `1.037`, as whole numbers with their thousands marked do.
+fn points_group(rows: &[Row]) -> bool {
+    let width = rows.iter().map(Row::width).max().unwrap_or(0);
+    (0..width).any(|column| {
+        let cells = || rows.iter().map(|row| row.cell(column).trim_start_matches('-'));
+        cells().any(|cell| cell.len() == 3 && cell.parse::<u16>().is_ok())
+            && cells().any(|cell| cell.contains('.') && is_number(cell))
+    })
 }
 
 /// The cell's value if `mark` is the decimal mark, and the other may separate thousands.
@@ -94,6 +105,7 @@ fn ungrouped(whole: &str, separator: char) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::table::TextTable;
 
     #[test]
     fn a_number_with_one_reading_needs_no_context() {
@@ -113,12 +125,14 @@ mod tests {
 
     #[test]
     fn three_digits_after_a_mark_are_settled_by_the_table_or_refused() {
-        let (point, comma) =
-            (Marks::seen_in(["0.5"].into_iter()), Marks::seen_in(["0,5"].into_iter()));
-        assert_eq!(point.read("1.250"), Ok(Some(1.25)));
-        assert_eq!(comma.read("1,250"), Ok(Some(1.25)));
-        assert!(point.read("1,250").is_err());
-        assert!(comma.read("1.250").is_err());
+        let read = |table: &str, cell| TextTable::new(table, |_| false).number(cell);
+        assert_eq!(read("0.5;1.250", "1.250"), Ok(Some(1.25)));
+        assert_eq!(read("2.500;1.250;a, b", "1.250"), Ok(Some(1.25)));
+        assert_eq!(read("0,5 1,250", "1,250"), Ok(Some(1.25)));
+        assert_eq!(read("2,500;1,250", "1,250"), Ok(Some(1.25)));
+        assert!(read("0.5;1,250", "1,250").is_err());
+        assert!(read("0,5;1.250", "1.250").is_err());
+        assert!(read("1;984\n2;1.250", "1.250").is_err());
     }
 
     #[test]
