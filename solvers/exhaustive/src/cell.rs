@@ -1,6 +1,6 @@
 //! A group of possible junctions, and bounds on a leg that hold for all of them.
 
-use joinbench_geometry::{Geodesic, Point, Rect};
+use joinbench_geometry::{Point, Rect};
 
 use crate::quartet::Spot;
 use crate::relaxation::Leg;
@@ -9,9 +9,8 @@ pub(crate) struct Cell {
     centre: Point,
     /// The unit vector toward the centre, or zero at the sink.
     bearing: Point,
-    /// The farthest junction from the centre: in the plane, and by moment.
+    /// The farthest junction from the centre.
     pub(crate) radius: f64,
-    pub(crate) moment_radius: f64,
     /// The cosine and sine of the widest angle at the sink between the centre and a junction.
     spread: Point,
     pub(crate) least_reach: f64,
@@ -29,7 +28,6 @@ impl Cell {
             centre,
             bearing,
             radius: 0.0,
-            moment_radius: 0.0,
             spread: Point::new(1.0, 0.0),
             least_reach: f64::INFINITY,
             greatest_reach: 0.0,
@@ -43,7 +41,6 @@ impl Cell {
                 (nearest, cell.representative) = (distance, junction);
             }
             cell.radius = cell.radius.max(distance);
-            cell.moment_radius = cell.moment_radius.max(Geodesic::new(centre, spot.at).moment());
             cell.least_reach = cell.least_reach.min(spot.reach);
             cell.greatest_reach = cell.greatest_reach.max(spot.reach);
         }
@@ -52,22 +49,34 @@ impl Cell {
         cell
     }
 
-    /// A leg's length lies between its chord and chord/cos(θ/2), θ being its angle at the sink,
-    /// capped at 90°. Its moment is a distance in the z²/2 plane, so the triangle inequality holds.
+    /// A leg from a to b has moment u·v/2, with u = |a − b| and v = |a + b|. It is no shorter than
+    /// its chord u, and no longer than its two end tangents, which measure u·(|a| + |b|)/v.
+    /// From 90° apart it is the same as at 90°.
     #[inline]
     pub(crate) fn leg(&self, entry: u32, spot: &Spot, table: usize) -> Leg {
-        let chord = spot.at.distance(self.centre);
+        let (own, far) = (spot.reach, self.greatest_reach);
         let (along, across) = (spot.at.dot(self.bearing), spot.at.cross(self.bearing).abs());
-        // |entry|·cos θ, for the widest θ.
+        // |a|·cos θ, for the widest angle θ at the sink.
         let adjacent = (along * self.spread.x - across * self.spread.y).max(0.0);
+        // At a given angle, the tangents exceed the chord most where |b| is nearest |a|.
+        let alike = own.max(self.least_reach).min(far);
         let stretch =
-            (2.0 * spot.reach / (spot.reach + adjacent).max(f64::MIN_POSITIVE)).sqrt().max(1.0);
+            ((own + alike) / (own * own + alike * (alike + 2.0 * adjacent)).sqrt()).max(1.0);
+
+        let chord = spot.at.distance(self.centre);
+        let shortest = (chord - self.radius).max(0.0);
+        let surplus_per_chord = (own + far) / (2.0 * stretch) - far * stretch;
+        let (chord_bound, reach) = if surplus_per_chord < 0.0 {
+            (chord + self.radius, far)
+        } else {
+            (shortest, self.least_reach)
+        };
         Leg {
             entry,
             entering: spot.entering[table],
-            shortest: (chord - self.radius).max(0.0),
-            longest: ((chord + self.radius) * stretch).min(spot.reach + self.greatest_reach),
-            moment: (Geodesic::new(spot.at, self.centre).moment() - self.moment_radius).max(0.0),
+            shortest,
+            longest: ((chord + self.radius) * stretch).min(own + far),
+            surplus: surplus_per_chord * chord_bound.min((own * own + reach * reach).sqrt()),
         }
     }
 }
@@ -105,6 +114,7 @@ pub(crate) fn split(spots: &[Spot], mut junctions: Vec<u32>, depth: u32) -> Vec<
 
 #[cfg(test)]
 mod tests {
+    use joinbench_geometry::Geodesic;
     use joinbench_planner::Search;
     use joinbench_planner::testing::random_problem;
 
@@ -127,7 +137,9 @@ mod tests {
                         leg.shortest - 1e-12 <= exact.length()
                             && exact.length() <= leg.longest + 1e-12
                     );
-                    assert!(leg.moment <= exact.moment() + 1e-12);
+                    assert!(
+                        leg.surplus <= exact.moment() - exact.end.norm() * exact.length() + 1e-12
+                    );
                 }
             }
         }

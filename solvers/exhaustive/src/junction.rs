@@ -48,9 +48,10 @@ impl Junction<'_> {
 
     fn exact_leg(&self, entry: u32, table: usize) -> Leg {
         let spot = &self.field.spots[entry as usize];
-        let Measure { length, moment } =
-            Geodesic::new(spot.at, self.field.spots[self.node].at).measure();
-        Leg { entry, entering: spot.entering[table], shortest: length, longest: length, moment }
+        let hub = &self.field.spots[self.node];
+        let Measure { length, moment } = Geodesic::new(spot.at, hub.at).measure();
+        let surplus = moment - hub.reach * length;
+        Leg { entry, entering: spot.entering[table], shortest: length, longest: length, surplus }
     }
 
     /// Halves the range of sizes, narrowing the lists on the way, until one size is left.
@@ -62,8 +63,7 @@ impl Junction<'_> {
     ) {
         let reach = self.field.spots[self.node].reach;
         let (first, last) = (*sizes.start(), *sizes.end());
-        let frame =
-            Frame { model: self.field.model, workload: self.workload, sizes, reach: reach..=reach };
+        let frame = Frame { model: self.field.model, workload: self.workload, sizes, reach };
         let Some(relaxation) = Relaxation::new(frame, legs, 0.0) else { return };
         if first == last {
             return self.enumerate(legs, &relaxation, first, incumbent);
@@ -110,10 +110,9 @@ impl Junction<'_> {
                     continue;
                 }
                 incumbent.evaluations += 1;
-                let both = Measure {
-                    length: leg_r.shortest + leg_s.shortest,
-                    moment: leg_r.moment + leg_s.moment,
-                };
+                let length = leg_r.shortest + leg_s.shortest;
+                let both =
+                    Measure { length, moment: leg_r.surplus + leg_s.surplus + reach * length };
                 let Some(region) = self.field.model.region_cost(self.workload, both, reach, size)
                 else {
                     continue;

@@ -128,13 +128,8 @@ impl Branch {
             legs
         });
         incumbent.evaluations += (self.entries[0].len() + self.entries[1].len()) as u64;
-        let frame = Frame {
-            model,
-            workload,
-            sizes: self.sizes.clone(),
-            reach: cell.least_reach..=cell.greatest_reach,
-        };
-        let relaxation = Relaxation::new(frame, &legs, cell.radius / 8.0)?;
+        let frame = Frame { model, workload, sizes: self.sizes.clone(), reach: cell.least_reach };
+        let relaxation = Relaxation::new(frame, &legs, cell.radius / 4.0)?;
         let sizes = relaxation.surviving_sizes(incumbent.cutoff())?;
 
         let junction = Junction { field, workload, node: cell.representative as usize };
@@ -161,8 +156,9 @@ impl Branch {
             entries: Arc::clone(&entries),
             sizes,
         };
-        let moment = champions.iter().filter_map(|legs| legs.first()).map(|leg| leg.moment).sum();
-        Some(if sizes_blur_more(field, workload, &cell, &sizes, moment) {
+        let surplus =
+            champions.iter().filter_map(|legs| legs.first()).map(|leg| leg.surplus.abs()).sum();
+        Some(if sizes_blur_more(field, workload, &cell, &sizes, surplus) {
             let middle = sizes.start().midpoint(*sizes.end());
             vec![
                 child(self.junctions.clone(), *sizes.start()..=middle),
@@ -185,16 +181,19 @@ fn champions(relaxation: &Relaxation<'_>, legs: &[Leg], table: usize) -> Vec<Leg
 }
 
 /// Whether the range of sizes weakens the bound more than the extent of the cell does, for legs
-/// of about this `moment`. It only guides the branching.
+/// of about this `surplus`. It only guides the branching.
 fn sizes_blur_more(
     field: &Field<'_>,
     workload: &Workload,
     cell: &Cell,
     sizes: &RangeInclusive<usize>,
-    moment: f64,
+    surplus: f64,
 ) -> bool {
     let [dearest, cheapest] =
         [sizes.start(), sizes.end()].map(|&size| field.model.moment_price(workload, size));
     let entry_slope = (workload.tuples[0] + workload.tuples[1]) / field.model.hop_length;
-    (dearest - cheapest) * moment > 4.0 * dearest * cell.moment_radius + entry_slope * cell.radius
+    dearest > 2.0 * cheapest
+        || (dearest - cheapest) * surplus
+            > 2.0 * dearest * field.model.leg_allowance(*sizes.start()) * cell.radius
+                + entry_slope * cell.radius
 }

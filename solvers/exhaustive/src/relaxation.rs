@@ -3,6 +3,10 @@
 //! The two legs interact only through their total length, which decides whether they fit and how
 //! much is left for the tail. So each list is bucketed by length, each bucket keeps its cheapest
 //! leg, and the lists are combined by min-plus convolution with the cost of the rest.
+//!
+//! A leg's moment is split into |Cq|·length, which goes with the rest, and the *surplus* above
+//! that. Moving the junction changes the legs' moments and the tail's in opposite ways. This split
+//! cancels most of that before anything is bounded, and so prunes far sooner.
 
 use std::ops::RangeInclusive;
 
@@ -16,8 +20,8 @@ pub(crate) struct Leg {
     pub(crate) entering: f64,
     pub(crate) shortest: f64,
     pub(crate) longest: f64,
-    /// At most the true moment.
-    pub(crate) moment: f64,
+    /// At most the true moment − |Cq|·length.
+    pub(crate) surplus: f64,
 }
 
 /// What is fixed while legs vary.
@@ -26,8 +30,16 @@ pub(crate) struct Frame<'a> {
     pub(crate) model: &'a GeometricModel,
     pub(crate) workload: &'a Workload,
     pub(crate) sizes: RangeInclusive<usize>,
-    /// The junction's distance from the sink.
-    pub(crate) reach: RangeInclusive<f64>,
+    /// At most the junction's distance from the sink.
+    pub(crate) reach: f64,
+}
+
+impl Frame<'_> {
+    /// The price of a unit of moment at the smallest size, and at the largest.
+    pub(crate) fn prices(&self) -> [f64; 2] {
+        [self.sizes.start(), self.sizes.end()]
+            .map(|&size| self.model.moment_price(self.workload, size))
+    }
 }
 
 /// A leg's bucket, and a lower bound on its share of the cost.
@@ -68,17 +80,17 @@ impl<'a> Relaxation<'a> {
         let width = (widest / buckets).max(blur).max(1e-9 * frame.model.hop_length);
         let floors = ranges.map(|(floor, _)| floor);
 
-        // A leg that is longer than its bucket's floor shortens the rest. One unit of the rest is
-        // worth at most the distance of its last node, at the dearest size.
-        let (model, largest) = (frame.model, *frame.sizes.end());
-        let last_node = frame.reach.end().max(model.disk_radius(largest as f64));
-        let refund = last_node * model.moment_price(frame.workload, *frame.sizes.start());
-        let (price, per_length) = (model.moment_price(frame.workload, largest), 1.0 / width);
+        // A leg longer than its bucket's floor raises the rest, unless it replaces nodes of a disk
+        // that reaches past the junction.
+        let [dearest, cheapest] = frame.prices();
+        let overhang = frame.model.disk_radius(*frame.sizes.end() as f64) - frame.reach;
+        let (refund, per_length) = (dearest * overhang.max(0.0), 1.0 / width);
         let shares = [0, 1].map(|table| {
             let share = |leg: &Leg| {
                 let bucket = ((leg.shortest - floors[table]) * per_length) as usize;
                 let excess = leg.longest - (floors[table] + bucket as f64 * width);
-                Share { bucket, cost: leg.entering + price * leg.moment - refund * excess }
+                let surplus = lesser(dearest * leg.surplus, cheapest * leg.surplus);
+                Share { bucket, cost: leg.entering + surplus - refund * excess }
             };
             legs[table].iter().map(share).collect::<Vec<_>>()
         });
@@ -120,18 +132,18 @@ impl<'a> Relaxation<'a> {
         self.rest = rest;
     }
 
-    /// The cost of all but the legs at one size, for each sum of buckets whose legs may fit.
+    /// The cost of all but the entries and surpluses at one size, for each sum of buckets whose legs may fit.
     fn rest_at(&self, size: usize) -> impl Iterator<Item = f64> + '_ {
         let Frame { model, workload, reach, .. } = &self.frame;
-        let room = model.leg_allowance(size) - self.floors[0] - self.floors[1];
         let (spread, price) =
             (workload.per_link * (size - 1) as f64, model.moment_price(workload, size));
-        let rounding = 1e-12 * model.leg_allowance(size);
-        let lefts = (0..)
-            .map(move |sum| room - f64::from(sum) * self.width)
-            .take_while(move |&left| left >= -rounding);
-        lefts.map(move |left| {
-            spread + price * model.remainder_moment((left - rounding).max(0.0), *reach.start())
+        let (room, allowance) = (size as f64 * model.hop_length, model.leg_allowance(size));
+        let lengths =
+            (0..).map(|sum| self.floors[0] + self.floors[1] + f64::from(sum) * self.width);
+        lengths.take_while(move |&length| length <= allowance).map(move |length| {
+            spread
+                + price
+                    * (reach * length + model.remainder_moment((room - length).max(0.0), *reach))
         })
     }
 
