@@ -1,5 +1,5 @@
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashSet};
+use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use joinbench_geometry::Point;
 use joinbench_model::{Network, Node};
@@ -77,4 +77,46 @@ pub fn grow_compact(network: &Network, start: Node, size: usize) -> Vec<Node> {
     let mut region = Region::from_iter([start]);
     region.grow_round(network, size, network.position(start));
     region.into_nodes()
+}
+
+/// Joins `terminals` into one region, each time by the fewest hops to one not yet joined.
+/// `None` if there are none, or they are not all connected.
+pub fn connect(network: &Network, terminals: &[Node]) -> Option<Region> {
+    let (&first, rest) = terminals.split_first()?;
+    let mut pending: HashSet<Node> = rest.iter().copied().collect();
+    let mut region = Region::from_iter([first]);
+    let mut absorbed = 0;
+    loop {
+        while let Some(&node) = region.nodes().get(absorbed) {
+            region.extend(network.neighbours(node).filter(|other| pending.remove(other)));
+            absorbed += 1;
+        }
+        if pending.is_empty() {
+            return Some(region);
+        }
+        let bridge = bridge(network, &region, &pending)?;
+        pending.remove(&bridge[0]);
+        region.extend(bridge);
+    }
+}
+
+/// A shortest path from the nearest of `goals` back to `region`.
+fn bridge(network: &Network, region: &Region, goals: &HashSet<Node>) -> Option<Vec<Node>> {
+    let mut came_from = HashMap::new();
+    let (mut queue, mut expanded) = (region.nodes().to_vec(), 0);
+    while let Some(&node) = queue.get(expanded) {
+        if goals.contains(&node) {
+            return Some(
+                std::iter::successors(Some(node), |at| came_from.get(at).copied()).collect(),
+            );
+        }
+        for next in network.neighbours(node).filter(|&next| !region.contains(next)) {
+            came_from.entry(next).or_insert_with(|| {
+                queue.push(next);
+                node
+            });
+        }
+        expanded += 1;
+    }
+    None
 }

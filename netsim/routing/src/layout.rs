@@ -1,12 +1,12 @@
 //! From shape to nodes (§4.2.1): one function for every planner.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use joinbench_geometry::{Curve, Point, Segment};
 use joinbench_model::{Instance, Network, Node, Placement, Plan, Shape, Stored, Table};
 
 use crate::trajectory::{self, SAMPLES_PER_RADIUS};
-use crate::{Region, Router};
+use crate::{Region, Router, connect};
 
 /// The placement that a plan stands for; for a schedule, its first.
 ///
@@ -118,47 +118,6 @@ impl Layout<'_> {
     fn node_at(&self, offset: Point) -> Node {
         self.network().nearest(self.position(offset))
     }
-}
-
-/// Joins `terminals` into one region, each time by the fewest hops to one not yet joined.
-fn connect(network: &Network, terminals: &[Node]) -> Option<Region> {
-    let (&first, rest) = terminals.split_first()?;
-    let mut pending: HashSet<Node> = rest.iter().copied().collect();
-    let mut region = Region::from_iter([first]);
-    let mut absorbed = 0;
-    loop {
-        while let Some(&node) = region.nodes().get(absorbed) {
-            region.extend(network.neighbours(node).filter(|other| pending.remove(other)));
-            absorbed += 1;
-        }
-        if pending.is_empty() {
-            return Some(region);
-        }
-        let bridge = bridge(network, &region, &pending)?;
-        pending.remove(&bridge[0]);
-        region.extend(bridge);
-    }
-}
-
-/// A shortest path from the nearest of `goals` back to `region`.
-fn bridge(network: &Network, region: &Region, goals: &HashSet<Node>) -> Option<Vec<Node>> {
-    let mut came_from = HashMap::new();
-    let (mut queue, mut expanded) = (region.nodes().to_vec(), 0);
-    while let Some(&node) = queue.get(expanded) {
-        if goals.contains(&node) {
-            return Some(
-                std::iter::successors(Some(node), |at| came_from.get(at).copied()).collect(),
-            );
-        }
-        for next in network.neighbours(node).filter(|&next| !region.contains(next)) {
-            came_from.entry(next).or_insert_with(|| {
-                queue.push(next);
-                node
-            });
-        }
-        expanded += 1;
-    }
-    None
 }
 
 fn erase_loops(walk: Vec<Node>) -> Vec<Node> {

@@ -10,7 +10,7 @@ mod shortest;
 mod tables;
 mod trajectory;
 
-pub use growth::{Region, grow_compact};
+pub use growth::{Region, connect, grow_compact};
 pub use layout::lay_out;
 pub use router::{Hop, HopMode, Router, Routes};
 pub use shortest::{UNREACHABLE, hop_distances};

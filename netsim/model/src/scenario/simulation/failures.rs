@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{texts, require_range};
+use super::{require_range, texts};
 use crate::InputError;
 use crate::limits::MAX_LENGTH;
 use crate::scenario::{Place, require_share};

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::{texts, require_range};
+use super::{require_range, texts};
 use crate::InputError;
 
 /// How a file of readings is laid out.
