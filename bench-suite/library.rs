@@ -51,6 +51,7 @@ fn built_in() -> Result<Registry, RunError> {
     registry.add(baselines::Median)?;
     registry.add(baselines::HillClimb)?;
     registry.add(baselines::Spring)?;
+    registry.add(joinbench_graph_dp::GraphDp)?;
     registry.add(joinbench_ilp::Ilp)?;
     registry.add_for_lifetime(joinbench_rotation::Rotation)?;
     Ok(registry)

@@ -1,0 +1,87 @@
+//! For every node and leg length, the cheapest entry plus a walk from it to that node.
+
+use joinbench_model::Node;
+use rayon::prelude::*;
+
+use crate::limits::Allowance;
+use crate::zone::{CHUNK, Zone, lesser};
+
+/// `layers[length][slot]` is the entry's cost plus the prices of `length` nodes before the slot.
+///
+/// A leg is dropped, as infinite, when a shorter one costs no more even after paying the slot's
+/// own price for each node saved. The tail can take those nodes at that price or less, so the
+/// bound stays valid. It also ends the table once longer legs stop paying.
+pub(crate) struct LegTable<'a> {
+    zone: &'a Zone,
+    prices: &'a [f64],
+    layers: Vec<Vec<f64>>,
+}
+
+impl<'a> LegTable<'a> {
+    /// `None` if the allowance runs out first.
+    pub(crate) fn new(
+        zone: &'a Zone,
+        entering: Vec<f64>,
+        prices: &'a [f64],
+        longest: usize,
+        allowance: &Allowance<'_>,
+    ) -> Option<Self> {
+        // What it costs to move on from each slot, and what the next leg to it must beat.
+        let mut leaving: Vec<f64> =
+            entering.iter().zip(prices).map(|(entry, price)| entry + price).collect();
+        let (mut ceilings, mut next_leaving) = (leaving.clone(), leaving.clone());
+        let mut layers = vec![entering];
+        while layers.len() <= longest {
+            allowance.take_layer(layers.len(), prices.len())?;
+            let mut layer = vec![f64::INFINITY; prices.len()];
+            let chunks = (
+                layer.par_chunks_mut(CHUNK),
+                ceilings.par_chunks_mut(CHUNK),
+                next_leaving.par_chunks_mut(CHUNK),
+            );
+            let kept =
+                chunks.into_par_iter().enumerate().map(|(chunk, (layer, ceilings, onward))| {
+                    let mut kept = 0;
+                    for (slot, ((cost, ceiling), onward)) in
+                        (chunk * CHUNK..).zip(layer.iter_mut().zip(ceilings).zip(onward))
+                    {
+                        let arriving = zone.least_around(slot, &leaving);
+                        let is_kept = arriving < *ceiling;
+                        *cost = if is_kept { arriving } else { f64::INFINITY };
+                        *onward = *cost + prices[slot];
+                        *ceiling = lesser(arriving, *ceiling) + prices[slot];
+                        kept += usize::from(is_kept);
+                    }
+                    kept
+                });
+            if kept.sum::<usize>() == 0 {
+                break;
+            }
+            std::mem::swap(&mut leaving, &mut next_leaving);
+            layers.push(layer);
+        }
+        Some(LegTable { zone, prices, layers })
+    }
+
+    /// Puts the cost of each length of leg to `slot` in `costs`, up to the longest that was kept.
+    pub(crate) fn read(&self, slot: usize, costs: &mut Vec<f64>) {
+        costs.clear();
+        costs.extend(self.layers.iter().map(|layer| layer[slot]));
+        costs.truncate(costs.iter().rposition(|cost| cost.is_finite()).map_or(0, |last| last + 1));
+    }
+
+    /// The nodes of a kept leg, from `slot` back to its entry.
+    pub(crate) fn walk(&self, mut slot: usize, length: usize) -> Vec<Node> {
+        let mut nodes = vec![self.zone.nodes()[slot]];
+        for layer in self.layers[..length].iter().rev() {
+            let leaving = |&other: &usize| layer[other] + self.prices[other];
+            slot = self
+                .zone
+                .neighbours(slot)
+                .min_by(|a, b| leaving(a).total_cmp(&leaving(b)))
+                .unwrap_or(slot);
+            nodes.push(self.zone.nodes()[slot]);
+        }
+        nodes
+    }
+}

@@ -1,0 +1,154 @@
+//! Legs and tail, combined at a junction.
+//!
+//! Every region holds a tree that joins its two entries and its node nearest the sink: two legs
+//! and a tail that meet at a junction. The tables let these be walks that may repeat nodes, so the
+//! cheapest combination is a lower bound, and the nodes that it visits are the start of a plan.
+
+use joinbench_model::{Node, Workload};
+
+use crate::legs::LegTable;
+use crate::limits::Allowance;
+use crate::tails::{TailTable, excess};
+use crate::terrain::Terrain;
+use crate::zone::{Zone, lesser};
+
+/// Where the parts of a region that may still win can lie.
+pub(crate) struct Zones {
+    pub(crate) legs: Zone,
+    /// It contains the legs' zone.
+    pub(crate) tail: Zone,
+}
+
+/// The price of each slot of the legs' zone, when a hop to the sink costs `weight`.
+pub(crate) fn leg_prices(
+    terrain: &Terrain<'_>,
+    zones: &Zones,
+    floor: u32,
+    weight: f64,
+) -> Vec<f64> {
+    zones.legs.nodes().iter().map(|&node| weight * excess(terrain, node, floor)).collect()
+}
+
+pub(crate) struct Relaxation<'a> {
+    pub(crate) workload: &'a Workload,
+    pub(crate) zones: &'a Zones,
+    pub(crate) floor: u32,
+    /// The cost of one hop from one node of the region to the sink: J/k for a region of k nodes.
+    pub(crate) weight: f64,
+    pub(crate) legs: [LegTable<'a>; 2],
+    pub(crate) tails: &'a TailTable<'a>,
+}
+
+pub(crate) fn leg_tables<'a>(
+    terrain: &Terrain<'_>,
+    workload: &Workload,
+    zone: &'a Zone,
+    prices: &'a [f64],
+    longest: usize,
+    allowance: &Allowance<'_>,
+) -> Option<[LegTable<'a>; 2]> {
+    let table = |table: usize| {
+        let entering = zone
+            .nodes()
+            .iter()
+            .map(|&node| workload.tuples[table] * terrain.hops.from_table[table][node]);
+        LegTable::new(zone, entering.collect(), prices, longest, allowance)
+    };
+    let (r, s) = rayon::join(|| table(0), || table(1));
+    Some([r?, s?])
+}
+
+/// Buffers that one thread reuses from junction to junction.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    legs: [Vec<f64>; 2],
+    /// The cheapest pair of legs, by their total length.
+    both: Vec<f64>,
+    tails: Vec<f64>,
+}
+
+impl Relaxation<'_> {
+    /// For each size from `smallest` up, a bound on the regions with this junction, were a hop to
+    /// cost `weight`. `bounds` must start out infinite.
+    pub(crate) fn bound(
+        &self,
+        junction: Node,
+        smallest: usize,
+        bounds: &mut [f64],
+        scratch: &mut Scratch,
+    ) {
+        let largest = smallest + bounds.len() - 1;
+        let Some((_, tail_slot)) = self.pair_legs(junction, largest - 1, scratch) else { return };
+        let Scratch { both, tails, .. } = scratch;
+        let fewest = smallest.saturating_sub(both.len());
+        tails.clear();
+        tails
+            .extend((fewest..largest).map(|count| self.weight * self.tails.cost(tail_slot, count)));
+
+        // Size k takes legs of length L and a tail of k − 1 − L more nodes.
+        for (length, &legs) in both.iter().enumerate().filter(|(_, legs)| legs.is_finite()) {
+            let first = smallest.max(length + 1);
+            let pairs =
+                bounds[first - smallest..].iter_mut().zip(&tails[first - 1 - length - fewest..]);
+            pairs.for_each(|(bound, tail)| *bound = lesser(*bound, legs + tail));
+        }
+        bounds.iter_mut().zip(smallest..).for_each(|(bound, size)| *bound += self.fixed_cost(size));
+    }
+
+    fn fixed_cost(&self, size: usize) -> f64 {
+        self.workload.per_link * (size - 1) as f64
+            + self.weight * size as f64 * f64::from(self.floor)
+    }
+
+    /// Fills `scratch.both`, and returns the junction's slots in the two zones.
+    fn pair_legs(
+        &self,
+        junction: Node,
+        longest: usize,
+        scratch: &mut Scratch,
+    ) -> Option<(usize, usize)> {
+        let slots = (self.zones.legs.slot(junction)?, self.zones.tail.slot(junction)?);
+        let Scratch { legs: [r, s], both, .. } = scratch;
+        self.legs[0].read(slots.0, r);
+        self.legs[1].read(slots.0, s);
+        both.clear();
+        both.resize((r.len() + s.len() - 1).min(longest + 1), f64::INFINITY);
+        for (length, &leg_r) in
+            r.iter().enumerate().take(longest + 1).filter(|(_, leg)| leg.is_finite())
+        {
+            both[length..]
+                .iter_mut()
+                .zip(&*s)
+                .for_each(|(pair, leg_s)| *pair = lesser(*pair, leg_r + leg_s));
+        }
+        Some(slots)
+    }
+
+    /// The nodes of the `count` cheapest combinations at a junction, one for each total length of
+    /// the legs. Each set is connected, and has at most `size` distinct nodes.
+    pub(crate) fn skeletons(&self, junction: Node, size: usize, count: usize) -> Vec<Vec<Node>> {
+        let mut scratch = Scratch::default();
+        let Some((leg_slot, tail_slot)) = self.pair_legs(junction, size - 1, &mut scratch) else {
+            return Vec::new();
+        };
+        let Scratch { legs: [r, s], both, .. } = scratch;
+        let total = |length: usize| {
+            both[length] + self.weight * self.tails.cost(tail_slot, size - 1 - length)
+        };
+        let mut lengths: Vec<usize> =
+            (0..both.len()).filter(|&length| both[length].is_finite()).collect();
+        lengths.sort_by(|&a, &b| total(a).total_cmp(&total(b)));
+        let skeleton = |length: usize| {
+            let is_the_pair = |&length_r: &usize| {
+                s.get(length - length_r).is_some_and(|leg_s| r[length_r] + leg_s == both[length])
+            };
+            let length_r = (0..r.len().min(length + 1)).find(is_the_pair)?;
+            let legs = [
+                self.legs[0].walk(leg_slot, length_r),
+                self.legs[1].walk(leg_slot, length - length_r),
+            ];
+            Some([legs.concat(), self.tails.walk(tail_slot, size - 1 - length)].concat())
+        };
+        lengths.into_iter().take(count).filter_map(skeleton).collect()
+    }
+}

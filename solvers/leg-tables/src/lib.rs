@@ -1,1 +1,0 @@
-//! Dynamic programming over legs on a network.
