@@ -32,7 +32,7 @@ pub use claims::{Finding, beyond_the_paper, paper_claims};
 pub use figures::Figure;
 pub use options::{Options, Page, Scale, Width};
 pub use report::{Section, report};
-pub use tables::{Table, runs_csv};
+pub use tables::{Table, runs_csv, summary};
 
 /// What axes measure, by the names that [`Options::labels`] takes.
 pub const QUANTITIES: [&str; 14] = [

@@ -68,7 +68,9 @@ impl View<'_> {
             ("query.selectivity", _) => ("Join selectivity", "share of pairs"),
             ("energy.battery", _) => ("Battery", "J"),
             (_, "tuples" | "window") => (key, "tuples"),
-            (_, "radius" | "width" | "spread" | "hop_length") => (key, length),
+            (_, "radius" | "hop_length" | "hole_radius" | "cluster_spread" | "corridor_width") => {
+                (key, length)
+            }
             (_, "tuple_bytes") => (key, "bytes"),
             (_, "holes" | "clusters" | "corridors" | "retries") => (key, "count"),
             _ => (key, "as in the scenario"),

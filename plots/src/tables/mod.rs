@@ -7,6 +7,7 @@ mod summary;
 
 pub(crate) use formats::escape_html;
 pub use runs::runs_csv;
+pub use summary::summary;
 pub(crate) use summary::{all, keyed};
 
 use crate::statistics::Estimate;

@@ -5,15 +5,17 @@ use joinbench_records::{Lifetime, Status};
 use super::{Cell, Table, growth};
 use crate::statistics::Estimate;
 use crate::view::{Group, Sample, Shown, View};
+use crate::{Options, PlotError};
+use joinbench_records::experiment::Results;
 
 type Cells<'a> = Vec<(&'a str, Cell)>;
 
 /// Every table that has rows. The summary comes first.
 pub fn all(view: &View) -> Vec<Table> {
     let varied = view.varied();
-    let mut tables = vec![summary(view, &[]), lifetimes(view, &varied), paired(view, &[])];
+    let mut tables = vec![by_planner(view, &[]), lifetimes(view, &varied), paired(view, &[])];
     if !varied.is_empty() {
-        tables.extend([summary(view, &varied), paired(view, &varied)]);
+        tables.extend([by_planner(view, &varied), paired(view, &varied)]);
     }
     tables.extend([growth::table(view), troubles(view)]);
     tables.retain(|table| table.len() > 0);
@@ -45,7 +47,12 @@ fn named(name: &str, keys: &[usize], caption: &str, view: &View) -> Table {
     Table::new(&name, format!("{caption} {method}"))
 }
 
-fn summary(view: &View, keys: &[usize]) -> Table {
+/// Each planner's mean cost, gap and runtime, with its counts of runs that went wrong.
+pub fn summary(results: &Results, options: &Options) -> Result<Table, PlotError> {
+    Ok(by_planner(&View::new(results, options)?, &[]))
+}
+
+fn by_planner(view: &View, keys: &[usize]) -> Table {
     let caption = "Cost, gap and runtime, over the runs that gave a plan. A timed-out run counts with \
                    its best plan so far. Declined runs were skipped or infeasible.";
     keyed(view, keys, named("summary", keys, caption, view), |group| {

@@ -1,1 +1,49 @@
-//! The paper's experiments.
+//! The experiments of the paper's §5, and some that it could not run.
+
+use std::path::Path;
+
+use joinbench_formats::FormatError;
+use toml::{Table, Value};
+
+use crate::Registry;
+use crate::sweep::Experiment;
+
+/// The sweep of §5.2, on which the paper's claims are judged.
+pub const TRIANGLE: &str = "triangle";
+/// The same sweep under shortest paths.
+pub const SHORTEST: &str = "shortest";
+
+const FILES: [(&str, &str); 5] = [
+    (TRIANGLE, include_str!("triangle.toml")),
+    (SHORTEST, include_str!("shortest.toml")),
+    ("shapes", include_str!("shapes.toml")),
+    ("lifetime", include_str!("lifetime.toml")),
+    ("scaling", include_str!("scaling.toml")),
+];
+
+/// A built-in experiment.
+#[non_exhaustive]
+pub struct BuiltIn {
+    pub name: &'static str,
+    /// An experiment file that `sweep` accepts.
+    pub text: String,
+    pub experiment: Experiment,
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    FILES.iter().map(|&(name, _)| name)
+}
+
+/// With `quick`, the keys in each file's `[quick]` section take the place of the file's own.
+pub fn experiments(quick: bool, registry: &Registry) -> Result<Vec<BuiltIn>, FormatError> {
+    let build = |&(name, text): &(&'static str, &str)| {
+        let mut table: Table = text.parse().map_err(FormatError::new)?;
+        if let (Some(Value::Table(smaller)), true) = (table.remove("quick"), quick) {
+            table.extend(smaller);
+        }
+        let text = table.to_string();
+        let experiment = Experiment::new(table, name, Path::new(""), registry.clone())?;
+        Ok(BuiltIn { name, text, experiment })
+    };
+    FILES.iter().map(build).collect()
+}

@@ -1,6 +1,0 @@
-#[derive(Debug, clap::Args)]
-pub struct Args {}
-
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("plot is not implemented yet")
-}

@@ -1,0 +1,161 @@
+//! The flags and the files that every drawing command shares.
+
+use std::path::Path;
+
+use anyhow::{Context, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use joinbench_formats::{read_record, unknown_name, write_atomically, write_record};
+use joinbench_plots::{Options, Page, QUANTITIES, Scale, Section, Width};
+use joinbench_records::FORMAT;
+use joinbench_records::experiment::Outline;
+use serde::{Deserialize, Serialize};
+
+const MAX_LABEL_LENGTH: usize = 120;
+const PAGES: &[(&str, Page)] = &[("ieee", Page::Ieee), ("acm", Page::Acm)];
+const WIDTHS: &[(&str, Width)] = &[("column", Width::Column), ("full", Width::Full)];
+const SCALES: &[(&str, Scale)] =
+    &[("linear", Scale::Linear), ("log", Scale::Log), ("symlog", Scale::Symlog)];
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Figures")]
+pub struct Look {
+    /// Size figures for IEEE (3.5 and 7.16 in) or ACM (3.337 and 7.006 in)
+    #[arg(long, default_value = "ieee", ignore_case = true, value_parser = one_of(PAGES))]
+    page: Page,
+    /// The width of every figure [default: a column for one panel, else full]
+    #[arg(long, ignore_case = true, value_parser = one_of(WIDTHS))]
+    width: Option<Width>,
+    /// Show other text for a planner, a swept key or a quantity such as gap (repeatable)
+    #[arg(long = "label", value_name = "NAME=TEXT", value_parser = parse_label)]
+    labels: Vec<(String, String)>,
+    /// The scale of horizontal axes [default: to suit the data]
+    #[arg(long, value_name = "SCALE", ignore_case = true, value_parser = one_of(SCALES))]
+    x_scale: Option<Scale>,
+    /// The scale of vertical axes [default: to suit the data]
+    #[arg(long, value_name = "SCALE", ignore_case = true, value_parser = one_of(SCALES))]
+    y_scale: Option<Scale>,
+    /// Measure gaps against the best plan found, even where there is a bound
+    #[arg(long)]
+    gap_to_best: bool,
+    /// The resolution of PNG files
+    #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u32).range(36..=1200))]
+    dpi: u32,
+}
+
+fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [(&str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).try_map(|given| {
+        let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
+        found.map(|&(_, choice)| choice).ok_or("it is not one of the choices")
+    })
+}
+
+fn parse_label(text: &str) -> Result<(String, String), String> {
+    match text.split_once('=').map(|(name, label)| (name.trim(), label.trim())) {
+        Some((name, label)) if (1..=MAX_LABEL_LENGTH).contains(&label.chars().count()) => {
+            Ok((name.to_owned(), label.to_owned()))
+        }
+        _ => Err(format!(
+            "give NAME=TEXT, such as graph-dp=Ours, with 1 to {MAX_LABEL_LENGTH} characters of text"
+        )),
+    }
+}
+
+impl Look {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        (options.page, options.width) = (self.page, self.width);
+        (options.x_scale, options.y_scale) = (self.x_scale, self.y_scale);
+        options.labels = self.labels.iter().cloned().collect();
+        options.gap_to_best = self.gap_to_best;
+        options.dots_per_inch = self.dpi;
+        options
+    }
+
+    /// These choices as flags again, for a command that runs later.
+    pub fn flags(&self) -> Vec<String> {
+        fn flag<T: PartialEq>(
+            flag: &str,
+            choices: &[(&str, T)],
+            chosen: Option<T>,
+        ) -> Option<String> {
+            let (name, _) = choices.iter().find(|(_, choice)| Some(choice) == chosen.as_ref())?;
+            Some(format!("--{flag}={name}"))
+        }
+        let flags = [
+            flag("page", PAGES, Some(self.page)),
+            flag("width", WIDTHS, self.width),
+            flag("x-scale", SCALES, self.x_scale),
+            flag("y-scale", SCALES, self.y_scale),
+            self.gap_to_best.then(|| "--gap-to-best".to_owned()),
+            Some(format!("--dpi={}", self.dpi)),
+        ];
+        let labels = self.labels.iter().map(|(name, text)| format!("--label={name}={text}"));
+        flags.into_iter().flatten().chain(labels).collect()
+    }
+}
+
+/// Refuses a planner or a label that these results have no use for.
+pub fn check_names<'a>(
+    options: &Options,
+    outlines: impl Iterator<Item = &'a Outline> + Clone,
+) -> anyhow::Result<()> {
+    let mut known: Vec<&str> =
+        outlines.clone().flat_map(|outline| &outline.planners).map(String::as_str).collect();
+    known.sort_unstable();
+    known.dedup();
+    let is_known =
+        |name: &&String| known.iter().any(|known| known.eq_ignore_ascii_case(name.trim()));
+    if let Some(name) = options.planners.iter().find(|name| !is_known(name)) {
+        bail!("--planners: {}", unknown_name("planner", name, &known));
+    }
+    known.extend(outlines.flat_map(|outline| &outline.swept).map(|swept| swept.key.as_str()));
+    known.extend(QUANTITIES.into_iter().chain(["network.nodes"]));
+    match options.labels.keys().find(|name| !known.contains(&name.as_str())) {
+        Some(name) => bail!("--label: {}", unknown_name("name", name, &known)),
+        None => Ok(()),
+    }
+}
+
+/// The files of the last drawing in a folder.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Drawn {
+    format: u32,
+    files: Vec<String>,
+}
+
+/// Writes the report with its figures and tables. Those of an earlier drawing that this one lacks
+/// are removed, so that a stale figure cannot pass for a new one.
+pub fn save(
+    folder: &Path,
+    title: &str,
+    sections: &[Section],
+    options: &Options,
+) -> anyhow::Result<Drawn> {
+    let files = joinbench_plots::report(title, sections, options)?;
+    files.iter().try_for_each(|file| write_atomically(&folder.join(&file.name), &file.bytes))?;
+
+    let drawn = Drawn { format: FORMAT, files: files.into_iter().map(|file| file.name).collect() };
+    let index = folder.join("drawn.json");
+    let earlier = read_record(&index).map_or(Vec::new(), |earlier: Drawn| earlier.files);
+    for name in earlier.iter().filter(|name| !drawn.files.contains(name)) {
+        let (path, home) = (folder.join(name), Path::new(name).parent());
+        if ["figures", "tables"].iter().any(|ours| home == Some(Path::new(ours))) && path.is_file()
+        {
+            std::fs::remove_file(&path)
+                .with_context(|| format!("cannot remove {}", path.display()))?;
+        }
+    }
+    write_record(&index, &drawn)?;
+    Ok(drawn)
+}
+
+pub fn describe(folder: &Path, sections: &[Section]) -> String {
+    format!(
+        "Drew {} figures and {} tables; see {}",
+        sections.iter().map(|section| section.figures.len()).sum::<usize>(),
+        sections.iter().map(|section| section.tables.len()).sum::<usize>(),
+        folder.join("report.html").display()
+    )
+}

@@ -1,0 +1,123 @@
+pub mod running;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, bail};
+use joinbench_plots::Options;
+use joinbench_records::experiment::Results;
+use joinbench_records::{FORMAT, Status};
+use joinbench_runner::sweep::{Experiment, Shard, SlurmJob, Sweep};
+use serde_json::json;
+
+use self::running::Workers;
+use super::plot::drawing::{self, Look};
+use crate::{options, output, table};
+
+/// Run an experiment file, and save its results, tables, figures and report
+///
+/// Each run is saved as it ends, so the same command continues an interrupted sweep. An experiment
+/// file with a [commands] section runs those commands.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  joinbench sweep radius.toml --out results/radius")]
+pub struct Args {
+    /// An experiment file
+    experiment: PathBuf,
+    /// The folder for the runs and everything made from them
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    workers: Workers,
+    /// Run again the saved runs that failed
+    #[arg(long, conflicts_with_all = ["merge", "slurm"])]
+    retry_failed: bool,
+    /// Run only the Ith of N parts, and leave the results to --merge
+    #[arg(long, value_name = "I/N", group = "part")]
+    shard: Option<Shard>,
+    /// Run nothing, and gather the runs that the shards saved
+    #[arg(long, group = "part")]
+    merge: bool,
+    /// Run nothing, and write the scripts of a Slurm job array with this many tasks
+    #[arg(long, value_name = "TASKS", group = "part", value_parser = clap::value_parser!(u32).range(1..))]
+    slurm: Option<u32>,
+    /// Save the results without drawing them
+    #[arg(long)]
+    no_plot: bool,
+    /// Print the counts of runs as one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    look: Look,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let experiment = Experiment::read(&args.experiment, joinbench::registry())?;
+    let look = args.look.options();
+    drawing::check_names(&look, [&experiment.outline].into_iter())?;
+    let sweep = Sweep::open(&experiment, &args.out, options::provenance())?;
+    if let Some(tasks) = args.slurm {
+        return write_job(&args, &experiment, tasks as usize);
+    }
+    let pending = sweep.pending(args.shard.unwrap_or(Shard::WHOLE), args.retry_failed);
+    if !args.merge {
+        args.workers.run(&experiment.outline.title, &sweep, &pending)?;
+    }
+    let mut counts = json!({ "format": FORMAT, "runs": experiment.runs(), "ran": pending.runs(), "reused": pending.saved() });
+    if args.shard.is_some() {
+        return report(
+            &args,
+            &counts,
+            "This shard is complete. When all are, run the sweep with --merge.",
+        );
+    }
+    let results = running::gather(&sweep, &args.out)?;
+    let with = |status| results.records.iter().filter(|record| record.run.status == status).count();
+    counts["failed"] = with(Status::Failed).into();
+    counts["timed_out"] = with(Status::TimeLimit).into();
+    if with(Status::Failed) == results.records.len() {
+        let reason = results.records.iter().find_map(|record| record.run.reason.as_deref());
+        bail!("every run failed, the first with: {}", reason.unwrap_or("no reason"));
+    }
+    report(&args, &counts, &summarise(&args, &results, &look)?)
+}
+
+fn report(args: &Args, document: &serde_json::Value, text: &str) -> anyhow::Result<()> {
+    if args.json { output::print_json(document) } else { output::print(text) }
+}
+
+/// Draws the report, unless told not to, and gives the text to print.
+fn summarise(args: &Args, results: &Results, look: &Options) -> anyhow::Result<String> {
+    let summary = joinbench_plots::summary(results, look)?;
+    let mut text = table::render(&summary.headings(), 1, summary.shown_rows());
+    text += &format!(
+        "\n\n{} runs are in {}",
+        results.records.len(),
+        args.out.join("results.csv").display()
+    );
+    if !args.no_plot {
+        let (title, sections) = super::plot::sections(&args.out, look)?;
+        drawing::save(&args.out, &title, &sections, look)?;
+        text += &format!("\n{}", drawing::describe(&args.out, &sections));
+    }
+    Ok(text)
+}
+
+fn write_job(args: &Args, experiment: &Experiment, tasks: usize) -> anyhow::Result<()> {
+    let program = std::env::current_exe().context("cannot find this program's file")?;
+    let flags = if args.no_plot { vec!["--no-plot".to_owned()] } else { args.look.flags() };
+    let job = SlurmJob::new(&program, &args.experiment, &args.out, &flags)?;
+    for (path, script) in job.scripts(experiment, tasks) {
+        joinbench_formats::write_atomically(&path, script.as_bytes())?;
+    }
+    let submit = job.submit_script();
+    let document =
+        json!({ "format": FORMAT, "runs": experiment.runs(), "submit": submit.to_string_lossy() });
+    report(
+        args,
+        &document,
+        &format!(
+            "Wrote a job array for {} runs. Submit it with: sh {}",
+            experiment.runs(),
+            submit.display()
+        ),
+    )
+}

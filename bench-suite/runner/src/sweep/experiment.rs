@@ -1,0 +1,310 @@
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use joinbench_formats::{
+    FormatError, locate_key, read_table, scenario_from_table, scenario_table, set_scenario_key,
+    unknown_name,
+};
+use joinbench_model::Scenario;
+use joinbench_records::FORMAT;
+use joinbench_records::experiment::{CASE, Outline, SweepPoint, SweptKey};
+use toml::{Table, Value};
+
+use super::file::{ExperimentFile, Stage, fault};
+use super::values::{Settings, expand, flatten, within};
+use crate::external::ExternalPlanner;
+use crate::{Registry, Selected};
+
+/// The most runs in one sweep: its points, times its seeds, times its planners.
+pub const MAX_RUNS: usize = 250_000;
+
+const FILE_KEYS: [&str; 2] = ["network.file", "readings.file"];
+
+/// A valid experiment: every one of its scenarios has been checked.
+pub struct Experiment {
+    pub outline: Outline,
+    pub(super) registry: Registry,
+    pub(super) planners: Vec<Selected>,
+    /// The outside planners, each with its command.
+    pub(super) commands: Vec<(ExternalPlanner, String)>,
+    pub(super) simulate: bool,
+    pub(super) lifetime: bool,
+    pub(super) time_limit: Option<Duration>,
+    pub(super) threads: usize,
+    base: Base,
+    /// For each swept key and each of its values, what that value sets.
+    choices: Vec<Vec<Change>>,
+}
+
+/// Some settings, and the section of the experiment file that gives them.
+struct Change {
+    section: String,
+    settings: Settings,
+}
+
+/// The scenario before any key is swept.
+struct Base {
+    table: Table,
+    file: Option<PathBuf>,
+    set: Change,
+    /// The experiment file's folder, where its own paths start.
+    folder: PathBuf,
+}
+
+impl Experiment {
+    /// `registry` holds the planners that the file may name, beside its own commands.
+    pub fn read(path: &Path, registry: Registry) -> Result<Self, FormatError> {
+        let table = read_table(path)?;
+        let folder = path.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+        let folder =
+            folder.canonicalize().map_err(|error| FormatError::new(error).in_file(path))?;
+        let title = path.file_stem().unwrap_or_default().to_string_lossy();
+        Experiment::new(table, &title, &folder, registry).map_err(|error| locate_key(error, path))
+    }
+
+    pub(crate) fn new(
+        table: Table,
+        title: &str,
+        folder: &Path,
+        mut registry: Registry,
+    ) -> Result<Self, FormatError> {
+        let file = ExperimentFile::new(table)?;
+        let commands = add_commands(&file, folder, &mut registry)?;
+        let planners = select(&file, &registry)?;
+        let base = Base::new(&file, folder)?;
+        let (swept, choices) = swept_keys(&file, &base)?.into_iter().unzip();
+
+        let mut outline = Outline::default();
+        outline.format = FORMAT;
+        outline.title = file.title.clone().unwrap_or_else(|| title.to_owned());
+        outline.description = file.description.clone();
+        outline.planners =
+            planners.iter().map(|selected| selected.planner.name().to_owned()).collect();
+        outline.swept = swept;
+        outline.example = example(&outline.swept, file.example.clone())?;
+        let mut experiment = Experiment {
+            outline,
+            registry,
+            planners,
+            commands,
+            simulate: file.run.contains(&Stage::Simulation),
+            lifetime: file.run.contains(&Stage::Lifetime),
+            time_limit: file.time_limit()?,
+            threads: file.threads()?,
+            base,
+            choices,
+        };
+        experiment.outline.seeds = match file.seeds()? {
+            Some(seeds) => seeds,
+            None => vec![experiment.scenario_at(0)?.network.seed],
+        };
+        experiment.check_size()?;
+        (0..experiment.points()).try_for_each(|point| experiment.scenario_at(point).map(drop))?;
+        Ok(experiment)
+    }
+
+    fn check_size(&self) -> Result<(), FormatError> {
+        let points: f64 = self.choices.iter().map(|values| values.len() as f64).product();
+        let (seeds, planners) = (self.outline.seeds.len(), self.planners.len());
+        if points * (seeds * planners) as f64 <= MAX_RUNS as f64 {
+            return Ok(());
+        }
+        Err(FormatError::new(format!(
+            "{points} points × {seeds} seeds × {planners} planners is over the limit of {MAX_RUNS} \
+             runs; sweep fewer values, or split the experiment"
+        )))
+    }
+
+    fn points(&self) -> usize {
+        self.choices.iter().map(Vec::len).product()
+    }
+
+    /// Instances are numbered with the seed slowest, so that early runs foretell the time left.
+    pub fn instances(&self) -> usize {
+        self.points() * self.outline.seeds.len()
+    }
+
+    pub fn runs(&self) -> usize {
+        self.instances() * self.planners.len()
+    }
+
+    /// The index of each swept key's value. The last key varies fastest.
+    fn indices(&self, instance: usize) -> Vec<usize> {
+        let mut stride = self.points();
+        let index = |values: &Vec<Change>| {
+            stride /= values.len();
+            instance / stride % values.len()
+        };
+        self.choices.iter().map(index).collect()
+    }
+
+    pub(super) fn point(&self, instance: usize) -> SweepPoint {
+        let keys = self.outline.swept.iter().zip(self.indices(instance));
+        keys.map(|(swept, index)| (swept.key.clone(), swept.values[index].clone())).collect()
+    }
+
+    pub(super) fn seed(&self, instance: usize) -> u64 {
+        self.outline.seeds[instance / self.points()]
+    }
+
+    pub(super) fn scenario(&self, instance: usize) -> Result<Scenario, FormatError> {
+        let mut scenario = self.scenario_at(instance)?;
+        scenario.network.seed = self.seed(instance);
+        Ok(scenario)
+    }
+
+    fn scenario_at(&self, point: usize) -> Result<Scenario, FormatError> {
+        let changes =
+            self.choices.iter().zip(self.indices(point)).map(|(values, index)| &values[index]);
+        self.base.with(&changes.collect::<Vec<_>>())
+    }
+}
+
+impl Base {
+    fn new(file: &ExperimentFile, folder: &Path) -> Result<Base, FormatError> {
+        let path = file.scenario.as_ref().map(|scenario| folder.join(scenario));
+        let set = Change { section: "set".to_owned(), settings: flatten(file.set.clone(), "set")? };
+        Ok(Base {
+            table: scenario_table(path.as_deref())?,
+            file: path,
+            set,
+            folder: folder.to_owned(),
+        })
+    }
+
+    /// An error names the place that gave the faulty key.
+    fn with(&self, changes: &[&Change]) -> Result<Scenario, FormatError> {
+        let changes = || [&self.set].into_iter().chain(changes.iter().copied());
+        let mut table = self.table.clone();
+        for change in changes() {
+            for (key, value) in &change.settings {
+                let value = match value.as_str().filter(|_| FILE_KEYS.contains(&key.as_str())) {
+                    Some(file) => self.folder.join(file).to_string_lossy().into_owned().into(),
+                    None => value.clone(),
+                };
+                set_scenario_key(&mut table, key, value)
+                    .map_err(|error| error.at_key(&change.section))?;
+            }
+        }
+        let folder = self.file.as_deref().and_then(Path::parent).unwrap_or(&self.folder);
+        scenario_from_table(table, folder).map_err(|error| {
+            let faulty = error.key.clone().unwrap_or_default();
+            let gives = |change: &&Change| {
+                change.settings.iter().any(|(key, _)| within(key, &faulty) || within(&faulty, key))
+            };
+            match (changes().rfind(gives), &self.file) {
+                (Some(change), _) => error.at_key(format!("{}.{faulty}", change.section)),
+                (None, Some(file)) => locate_key(error, file),
+                (None, None) => error,
+            }
+        })
+    }
+}
+
+fn add_commands(
+    file: &ExperimentFile,
+    folder: &Path,
+    registry: &mut Registry,
+) -> Result<Vec<(ExternalPlanner, String)>, FormatError> {
+    let mut add = |(name, command): (&String, &String)| {
+        let refuse = |error| fault(format!("commands.{name}"), error);
+        let planner = ExternalPlanner::new(name, command).map_err(refuse)?.in_folder(folder);
+        registry.add(planner.clone()).map_err(refuse)?;
+        Ok((planner, command.clone()))
+    };
+    file.commands.iter().map(&mut add).collect()
+}
+
+fn select(file: &ExperimentFile, registry: &Registry) -> Result<Vec<Selected>, FormatError> {
+    let names: Vec<String> = file.planners.iter().chain(file.commands.keys()).cloned().collect();
+    if names.is_empty() {
+        let known = registry.names().collect::<Vec<_>>().join(", ");
+        return Err(fault(
+            "planners",
+            format!("list the planners to run; the choices are: {known}"),
+        ));
+    }
+    registry.select(&names).map_err(|error| fault("planners", error))
+}
+
+/// The cases, if there are any, and then each key of `[sweep]`.
+fn swept_keys(
+    file: &ExperimentFile,
+    base: &Base,
+) -> Result<Vec<(SweptKey, Vec<Change>)>, FormatError> {
+    let (names, cases) = cases(file)?;
+    let mut keys: Vec<(SweptKey, Vec<Change>)> = Vec::new();
+    let mut points = 1usize;
+    for (key, given) in flatten(file.sweep.clone(), "sweep")? {
+        let mut in_cases = cases.iter().flat_map(|case| &case.settings);
+        if in_cases.any(|(other, _)| within(other, &key)) || key == CASE {
+            return Err(fault(
+                format!("sweep.{key}"),
+                "a case sets this key too; remove one of the two",
+            ));
+        }
+        let change = |value: Value| Change {
+            section: "sweep".to_owned(),
+            settings: vec![(key.clone(), value)],
+        };
+        // Another swept key may be needed to complete the scenario, so only this key's faults count.
+        let accepts = |value| {
+            let faulty = base.with(&[&change(value)]).err().and_then(|error| error.key);
+            faulty.is_none_or(|faulty| !within(&faulty, &format!("sweep.{key}")))
+        };
+        let values = expand(&key, given, accepts)?;
+        let shown = values.iter().map(|value| serde_json::json!(value)).collect();
+        points = points.saturating_mul(values.len());
+        if points > MAX_RUNS {
+            let message = format!(
+                "with this key the sweep is over the limit of {MAX_RUNS} runs; sweep fewer values, or split the experiment"
+            );
+            return Err(fault(format!("sweep.{key}"), message));
+        }
+        keys.push((SweptKey::new(&key, shown), values.into_iter().map(change).collect()));
+    }
+    if !cases.is_empty() {
+        keys.insert(0, (SweptKey::new(CASE, names), cases));
+    }
+    Ok(keys)
+}
+
+fn cases(file: &ExperimentFile) -> Result<(Vec<serde_json::Value>, Vec<Change>), FormatError> {
+    let (mut names, mut cases, mut seen) =
+        (Vec::new(), Vec::new(), std::collections::HashSet::new());
+    for (index, mut table) in file.case.iter().cloned().enumerate() {
+        let section = format!("case[{index}]");
+        let name = table
+            .remove("name")
+            .map(|name| name.as_str().map_or_else(|| name.to_string(), str::to_owned));
+        let Some(name) = name.filter(|name| seen.insert(name.clone())) else {
+            return Err(fault(format!("{section}.name"), "give each case a name of its own"));
+        };
+        names.push(name.into());
+        cases.push(Change { settings: flatten(table, &section)?, section });
+    }
+    Ok((names, cases))
+}
+
+/// The user's choice for each key, or else the middle of its numbers, or else its first value.
+fn example(swept: &[SweptKey], chosen: Table) -> Result<SweepPoint, FormatError> {
+    let usual = |key: &SweptKey| {
+        let index = if key.values[0].is_number() { (key.values.len() - 1) / 2 } else { 0 };
+        (key.key.clone(), key.values[index].clone())
+    };
+    let mut point: SweepPoint = swept.iter().map(usual).collect();
+    for (key, value) in flatten(chosen, "example")? {
+        let (place, wanted) = (format!("example.{key}"), serde_json::json!(value));
+        let known: Vec<&str> = swept.iter().map(|swept| swept.key.as_str()).collect();
+        let values = swept.iter().find(|swept| swept.key == key).map(|swept| &swept.values);
+        let values =
+            values.ok_or_else(|| fault(&place, unknown_name("swept key", &key, &known)))?;
+        let found = values
+            .iter()
+            .find(|&v| *v == wanted || (v.is_number() && v.as_f64() == wanted.as_f64()));
+        let found =
+            found.ok_or_else(|| fault(&place, format!("{value} is not among the swept values")))?;
+        point.insert(key, found.clone());
+    }
+    Ok(point)
+}

@@ -1,0 +1,74 @@
+//! The gathered results of a sweep, on disk.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use joinbench_formats::{FormatError, parse_record, read_record, write_atomically, write_record};
+use joinbench_records::Standing;
+use joinbench_records::experiment::{Record, Results};
+
+const OUTLINE: &str = "outline.json";
+const RECORDS: &str = "results.jsonl";
+const MAP: &str = "example-network.json";
+
+pub fn holds_results(folder: &Path) -> bool {
+    folder.join(OUTLINE).exists()
+}
+
+/// Each line also gets its swept values and gaps as plain columns. Readers derive them afresh.
+pub fn write_results(folder: &Path, results: &Results) -> Result<(), FormatError> {
+    let mut lines = Vec::new();
+    for instance in results.records.chunk_by(|a, b| (a.seed, &a.point) == (b.seed, &b.point)) {
+        let standing = Standing::of(instance.iter().map(|record| &record.run));
+        for record in instance {
+            let mut line = serde_json::json!(record);
+            record.point.iter().for_each(|(key, value)| line[key] = value.clone());
+            line["gap_to_best"] = standing.gap_to_best(&record.run).into();
+            line["gap_to_bound"] = standing.gap_to_bound(&record.run).into();
+            line["proven_optimal"] = standing.is_proven().into();
+            serde_json::to_writer(&mut lines, &line).map_err(FormatError::new)?;
+            lines.push(b'\n');
+        }
+    }
+    // The outline goes first and comes back last, so that it never describes other results.
+    remove(&folder.join(OUTLINE))?;
+    write_atomically(&folder.join(RECORDS), &lines)?;
+    match &results.map {
+        Some(map) => write_atomically(
+            &folder.join(MAP),
+            &serde_json::to_vec(map).map_err(FormatError::new)?,
+        )?,
+        None => remove(&folder.join(MAP))?,
+    }
+    write_record(&folder.join(OUTLINE), &results.outline)
+}
+
+fn remove(path: &Path) -> Result<(), FormatError> {
+    match std::fs::remove_file(path) {
+        Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
+            Err(FormatError::new(format!("cannot be replaced: {error}")).in_file(path))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn read_results(folder: &Path) -> Result<Results, FormatError> {
+    let outline = read_record(&folder.join(OUTLINE))?;
+    let path = folder.join(RECORDS);
+    let records = read_lines(&path).map_err(|error| error.in_file(&path))?;
+    let map = folder.join(MAP);
+    Ok(Results::new(outline, records, map.exists().then(|| read_record(&map)).transpose()?))
+}
+
+fn read_lines(path: &Path) -> Result<Vec<Record>, FormatError> {
+    let unreadable = |error| FormatError::new(format!("cannot be read: {error}"));
+    let mut records = Vec::new();
+    for (index, line) in BufReader::new(File::open(path).map_err(unreadable)?).lines().enumerate() {
+        let line = line.map_err(unreadable)?;
+        if !line.trim().is_empty() {
+            records.push(parse_record(&line).map_err(|error| error.at_line(index + 1))?);
+        }
+    }
+    Ok(records)
+}

@@ -1,0 +1,87 @@
+//! Scripts that run a sweep as a Slurm job array.
+
+use std::path::{Path, PathBuf};
+
+use joinbench_records::FORMAT;
+
+use super::Experiment;
+use crate::RunError;
+
+/// Where the cluster's nodes find the program, the experiment and the folder for results.
+#[derive(Clone, Debug)]
+pub struct SlurmJob {
+    /// The sweep's command line, quoted for the shell.
+    command: String,
+    folder: PathBuf,
+}
+
+impl SlurmJob {
+    /// `flags` are passed on to every task, and to the merge.
+    pub fn new(
+        program: &Path,
+        experiment: &Path,
+        out: &Path,
+        flags: &[String],
+    ) -> Result<Self, RunError> {
+        let text = |path: &Path| {
+            let absolute = std::path::absolute(path).ok().and_then(|path| path.to_str().map(quote));
+            absolute.ok_or_else(|| {
+                RunError::Refused(format!("{} cannot be named in a script", path.display()))
+            })
+        };
+        let flags: String = flags.iter().map(|flag| format!(" {}", quote(flag))).collect();
+        let command =
+            format!("{} sweep {} --out {}{flags}", text(program)?, text(experiment)?, text(out)?);
+        Ok(SlurmJob { command, folder: out.join("slurm") })
+    }
+
+    /// The script that the user runs.
+    pub fn submit_script(&self) -> PathBuf {
+        self.folder.join("submit.sh")
+    }
+
+    /// Each script's path and text. There are never more tasks than instances.
+    pub fn scripts(&self, experiment: &Experiment, tasks: usize) -> [(PathBuf, String); 3] {
+        let (command, threads) = (&self.command, experiment.threads);
+        let tasks = tasks.clamp(1, experiment.instances());
+        let array = format!(
+            "#!/bin/sh\n\
+             #SBATCH --job-name=joinbench\n\
+             #SBATCH --array=1-{tasks}\n\
+             #SBATCH --ntasks=1\n\
+             #SBATCH --cpus-per-task={threads}\n\
+             #SBATCH --hint=nomultithread\n\
+             #SBATCH --output=shard-%A-%a.log\n\
+             # joinbench format {FORMAT}. Each task runs one shard, on cores of its own.\n\
+             exec {command} --jobs 1 --shard \"$SLURM_ARRAY_TASK_ID/{tasks}\"\n"
+        );
+        let merge = format!(
+            "#!/bin/sh\n\
+             #SBATCH --job-name=joinbench-merge\n\
+             #SBATCH --ntasks=1\n\
+             #SBATCH --output=merge-%j.log\n\
+             # joinbench format {FORMAT}. Gathers the shards' runs and draws the report.\n\
+             exec {command} --merge\n"
+        );
+        let submit = format!(
+            "#!/bin/sh\n\
+             # joinbench format {FORMAT}. Submits the job array, and a merge that waits for it.\n\
+             # Arguments go to sbatch, such as --partition=short --time=30.\n\
+             set -eu\n\
+             cd -- \"$(dirname -- \"$0\")\"\n\
+             array=$(sbatch --parsable \"$@\" array.sbatch)\n\
+             echo \"Submitted job array ${{array%%;*}}\"\n\
+             sbatch --dependency=\"afterany:${{array%%;*}}\" \"$@\" merge.sbatch\n"
+        );
+        [
+            (self.folder.join("array.sbatch"), array),
+            (self.folder.join("merge.sbatch"), merge),
+            (self.submit_script(), submit),
+        ]
+    }
+}
+
+/// Inside single quotes, only a single quote means anything to the shell.
+fn quote(text: &str) -> String {
+    format!("'{}'", text.replace('\'', r"'\''"))
+}

@@ -1,0 +1,4 @@
+mod claims;
+mod layout;
+mod results;
+mod tables;
