@@ -2,6 +2,7 @@
 
 use joinbench_geometry::{Point, Rect};
 
+use crate::min_plus::{greater, lesser};
 use crate::quartet::Spot;
 use crate::relaxation::Leg;
 
@@ -14,7 +15,7 @@ pub(crate) struct Cell {
     /// The cosine and sine of the widest angle at the sink between the centre and a junction.
     spread: Point,
     pub(crate) least_reach: f64,
-    pub(crate) greatest_reach: f64,
+    greatest_reach: f64,
     /// The junction nearest the centre.
     pub(crate) representative: u32,
 }
@@ -57,26 +58,28 @@ impl Cell {
         let (own, far) = (spot.reach, self.greatest_reach);
         let (along, across) = (spot.at.dot(self.bearing), spot.at.cross(self.bearing).abs());
         // |a|·cos θ, for the widest angle θ at the sink.
-        let adjacent = (along * self.spread.x - across * self.spread.y).max(0.0);
+        let adjacent = greater(along * self.spread.x - across * self.spread.y, 0.0);
         // At a given angle, the tangents exceed the chord most where |b| is nearest |a|.
-        let alike = own.max(self.least_reach).min(far);
+        let alike = lesser(greater(own, self.least_reach), far);
         let stretch =
-            ((own + alike) / (own * own + alike * (alike + 2.0 * adjacent)).sqrt()).max(1.0);
+            greater((own + alike) / (own * own + alike * (alike + 2.0 * adjacent)).sqrt(), 1.0);
 
         let chord = spot.at.distance(self.centre);
-        let shortest = (chord - self.radius).max(0.0);
-        let surplus_per_chord = (own + far) / (2.0 * stretch) - far * stretch;
-        let (chord_bound, reach) = if surplus_per_chord < 0.0 {
-            (chord + self.radius, far)
-        } else {
-            (shortest, self.least_reach)
+        let shortest = greater(chord - self.radius, 0.0);
+        let half_shrink = 0.5 / stretch;
+        let surplus_per_chord = (own + far) * half_shrink - far * stretch;
+        let capped = |chord: f64, reach: f64| {
+            if adjacent > 0.0 { chord } else { lesser(chord, (own * own + reach * reach).sqrt()) }
         };
+        let (least_chord, greatest_chord) =
+            (capped(shortest, self.least_reach), capped(chord + self.radius, far));
         Leg {
             entry,
             entering: spot.entering[table],
             shortest,
-            longest: ((chord + self.radius) * stretch).min(own + far),
-            surplus: surplus_per_chord * chord_bound.min((own * own + reach * reach).sqrt()),
+            longest: lesser((chord + self.radius) * stretch, own + far),
+            moment: least_chord * (own + self.least_reach) * half_shrink,
+            surplus: lesser(surplus_per_chord * least_chord, surplus_per_chord * greatest_chord),
         }
     }
 }
@@ -119,6 +122,7 @@ mod tests {
     use joinbench_planner::testing::random_problem;
 
     use super::*;
+    use crate::min_plus::{greater, lesser};
     use crate::quartet::Field;
 
     #[test]

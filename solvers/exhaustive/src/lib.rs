@@ -5,6 +5,7 @@
 mod brute_force;
 mod cell;
 mod junction;
+mod min_plus;
 mod pruned;
 mod quartet;
 mod relaxation;

@@ -10,15 +10,15 @@ use rayon::prelude::*;
 use crate::cell::{Cell, split};
 use crate::junction::{Incumbent, Junction};
 use crate::quartet::Field;
-use crate::relaxation::{Frame, Leg, Relaxation};
+use crate::relaxation::{Frame, Pivot};
 
 /// The branches explored at once. They share the best plan only between rounds, so the result and
 /// the work do not depend on the threads.
 const ROUND: usize = 128;
 /// The first branches split the junctions in two this many times, and later ones twice.
 const ROOT_SPLITS: u32 = 4;
-/// The entries of each table that are tried exactly in a cell, to find good plans early.
-const PROBED_ENTRIES: usize = 12;
+/// The most promising branches of a round also solve one junction exactly, to find good plans early.
+const PROBES: usize = 4;
 
 /// The optimum of [`BruteForce`](crate::BruteForce), by exact pruning: nothing is sampled or thinned.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,18 +40,23 @@ impl Planner for Exhaustive {
         let mut open = roots(&field, best.cost);
         while !open.is_empty() && !search.is_out_of_time() {
             let round = open.split_off(open.len().saturating_sub(ROUND));
-            let explore = |branch: Branch| {
+            let explore = |(rank, branch): (usize, Branch)| {
                 let mut incumbent = Incumbent { best, evaluations: 0 };
                 let children = if search.is_out_of_time() {
                     None
                 } else {
-                    branch.explore(&field, &mut incumbent)
+                    branch.explore(&field, rank < PROBES, &mut incumbent)
                 };
                 (incumbent, children.unwrap_or_default())
             };
             let previous = best.cost;
-            for (incumbent, children) in
-                round.into_par_iter().with_max_len(1).map(explore).collect::<Vec<_>>()
+            for (incumbent, children) in round
+                .into_par_iter()
+                .rev()
+                .enumerate()
+                .with_max_len(1)
+                .map(explore)
+                .collect::<Vec<_>>()
             {
                 best = best.cheaper(incumbent.best);
                 search.count(incumbent.evaluations);
@@ -82,19 +87,26 @@ fn roots(field: &Field<'_>, cutoff: f64) -> Vec<Branch> {
     let entering = |node: u32, table: usize| field.spots[node as usize].entering[table];
     let cheapest = [0, 1]
         .map(|table| nodes().map(|node| entering(node, table)).reduce(|| f64::INFINITY, f64::min));
+    let farthest = field.spots.par_iter().map(|spot| spot.reach).reduce(|| 0.0, f64::max);
     let mut roots = Vec::new();
     for &workload in &field.workloads {
         let slack = cutoff
             - cheapest[0]
             - cheapest[1]
             - workload.per_link * (workload.least_size - 1) as f64;
-        if slack <= 0.0 {
+        // No leg is longer than the way through the sink, and the disk takes what the legs leave.
+        let may_win = |&size: &usize| {
+            let left = (size as f64 * field.model.hop_length - 4.0 * farthest).max(0.0);
+            let results =
+                field.model.moment_price(&workload, size) * field.model.remainder_moment(left, 0.0);
+            workload.per_link * (size - workload.least_size) as f64 + results < slack
+        };
+        let affordable = workload.least_size.saturating_add((slack / workload.per_link) as usize);
+        let Some(largest) =
+            (workload.least_size..=affordable.min(field.spots.len())).rfind(may_win)
+        else {
             continue;
-        }
-        let largest = workload
-            .least_size
-            .saturating_add((slack / workload.per_link) as usize)
-            .min(field.spots.len());
+        };
         let entries: Arc<[Vec<u32>; 2]> = Arc::new([0, 1].map(|table| {
             nodes().filter(|&node| entering(node, table) - cheapest[table] <= slack).collect()
         }));
@@ -113,87 +125,50 @@ fn roots(field: &Field<'_>, cutoff: f64) -> Vec<Branch> {
 
 impl Branch {
     /// Drops the entries and sizes that cannot win, and returns the branches that remain, if any.
-    fn explore(self, field: &Field<'_>, incumbent: &mut Incumbent) -> Option<Vec<Branch>> {
+    /// With `probe`, it also looks for a good plan among them.
+    fn explore(
+        self,
+        field: &Field<'_>,
+        probe: bool,
+        incumbent: &mut Incumbent,
+    ) -> Option<Vec<Branch>> {
         let (model, workload) = (field.model, &self.workload);
         let cell = Cell::around(&field.spots, &self.junctions);
-        let allowance = model.leg_allowance(*self.sizes.end());
-        let legs = [0, 1].map(|table| {
-            let mut legs = Vec::with_capacity(self.entries[table].len());
-            legs.extend(
-                self.entries[table]
-                    .iter()
-                    .map(|&entry| cell.leg(entry, &field.spots[entry as usize], table)),
-            );
-            legs.retain(|leg| leg.shortest <= allowance);
-            legs
+        let mut legs = [0, 1].map(|table| {
+            self.entries[table]
+                .iter()
+                .map(|&entry| cell.leg(entry, &field.spots[entry as usize], table))
+                .collect::<Vec<_>>()
         });
-        incumbent.evaluations += (self.entries[0].len() + self.entries[1].len()) as u64;
-        let frame = Frame { model, workload, sizes: self.sizes.clone(), reach: cell.least_reach };
-        let relaxation = Relaxation::new(frame, &legs, cell.radius / 4.0)?;
-        let sizes = relaxation.surviving_sizes(incumbent.cutoff())?;
+        incumbent.evaluations += (legs[0].len() + legs[1].len()) as u64;
+        let mut frame = Frame {
+            model,
+            workload,
+            sizes: self.sizes,
+            reach: cell.least_reach,
+            pivot: Pivot::Sink,
+        };
+        let mut bound = self.bound;
+        for pivot in [Pivot::Sink, Pivot::Junction] {
+            frame.pivot = pivot;
+            bound = bound.max(frame.narrow(&mut legs, cell.radius / 3.0, incumbent.cutoff())?);
+        }
+        let (sizes, entries) =
+            (frame.sizes, legs.map(|legs| legs.iter().map(|leg| leg.entry).collect()));
 
         let junction = Junction { field, workload, node: cell.representative as usize };
-        let champions = [0, 1].map(|table| champions(&relaxation, &legs[table], table));
-        junction.solve(
-            champions.each_ref().map(|legs| legs.iter().map(|leg| leg.entry).collect()),
-            sizes.clone(),
-            incumbent,
-        );
-
-        let cutoff = incumbent.cutoff();
-        let entries = [0, 1].map(|table| {
-            relaxation.survivors(table, &legs[table], cutoff).map(|leg| leg.entry).collect()
-        });
-        if cell.radius == 0.0 {
-            junction.solve(entries, sizes, incumbent);
-            return None;
+        if cell.radius == 0.0 || probe {
+            junction.solve(&entries, sizes.clone(), incumbent);
         }
-        let (bound, entries) = (relaxation.bound(), Arc::new(entries));
-        let child = |junctions, sizes| Branch {
+        let entries = Arc::new(entries);
+        let child = |junctions| Branch {
             bound,
             workload: *workload,
             junctions,
             entries: Arc::clone(&entries),
-            sizes,
+            sizes: sizes.clone(),
         };
-        let surplus =
-            champions.iter().filter_map(|legs| legs.first()).map(|leg| leg.surplus.abs()).sum();
-        Some(if sizes_blur_more(field, workload, &cell, &sizes, surplus) {
-            let middle = sizes.start().midpoint(*sizes.end());
-            vec![
-                child(self.junctions.clone(), *sizes.start()..=middle),
-                child(self.junctions, middle + 1..=*sizes.end()),
-            ]
-        } else {
-            split(&field.spots, self.junctions, 2)
-                .into_iter()
-                .map(|part| child(part, sizes.clone()))
-                .collect()
-        })
+        (cell.radius > 0.0)
+            .then(|| split(&field.spots, self.junctions, 2).into_iter().map(child).collect())
     }
-}
-
-/// The legs with the lowest bounds, at most one from each bucket, lowest first.
-fn champions(relaxation: &Relaxation<'_>, legs: &[Leg], table: usize) -> Vec<Leg> {
-    let mut ranked: Vec<(usize, f64)> = relaxation.champions(table).collect();
-    ranked.sort_by(|a, b| a.1.total_cmp(&b.1));
-    ranked.into_iter().take(PROBED_ENTRIES).map(|(index, _)| legs[index]).collect()
-}
-
-/// Whether the range of sizes weakens the bound more than the extent of the cell does, for legs
-/// of about this `surplus`. It only guides the branching.
-fn sizes_blur_more(
-    field: &Field<'_>,
-    workload: &Workload,
-    cell: &Cell,
-    sizes: &RangeInclusive<usize>,
-    surplus: f64,
-) -> bool {
-    let [dearest, cheapest] =
-        [sizes.start(), sizes.end()].map(|&size| field.model.moment_price(workload, size));
-    let entry_slope = (workload.tuples[0] + workload.tuples[1]) / field.model.hop_length;
-    dearest > 2.0 * cheapest
-        || (dearest - cheapest) * surplus
-            > 2.0 * dearest * field.model.leg_allowance(*sizes.start()) * cell.radius
-                + entry_slope * cell.radius
 }
