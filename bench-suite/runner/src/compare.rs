@@ -53,10 +53,10 @@ pub fn compare(
     }
     check_bounds(informed.iter().map(|trial| &trial.run))?;
     let mut trials = catalogue::replan(loaded, registry, planners, options, informed)?;
-    for Trial { run, placement, .. } in &mut trials {
-        if let (Some(simulation), Some(placement)) = (&simulation, placement) {
+    for Trial { run, plan, .. } in &mut trials {
+        if let (Some(simulation), Some(plan)) = (&simulation, plan) {
             progress(&format!("simulating {}", run.planner));
-            run.simulated = Some(simulation.run(&loaded.problem, placement)?);
+            run.simulated = Some(simulation.run_plan(&loaded.problem, plan)?);
         }
     }
     let runs = trials.iter().map(|trial| trial.run.clone()).collect();
