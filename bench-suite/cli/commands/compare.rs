@@ -62,7 +62,7 @@ fn save(folder: &Path, loaded: &Loaded, compared: &Compared) -> anyhow::Result<(
             joinbench_formats::write_atomically(&folder.join(name), &content)?;
         }
     }
-    Ok(())
+    super::plot::draw_saved(folder)
 }
 
 /// The table of runs, with the setting above it and the verdict below.

@@ -122,7 +122,6 @@ mod tests {
     use joinbench_planner::testing::random_problem;
 
     use super::*;
-    use crate::min_plus::{greater, lesser};
     use crate::quartet::Field;
 
     #[test]

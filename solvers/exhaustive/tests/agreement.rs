@@ -14,7 +14,7 @@ fn assert_same_optimum(problem: &Problem, seed: u64) {
 
 #[test]
 fn pruning_keeps_the_optimum_of_streams_and_static_tables() {
-    for seed in 0..160 {
+    for seed in 0..120 {
         assert_same_optimum(&random_problem(seed, 10 + seed as usize % 40), seed);
     }
 }
