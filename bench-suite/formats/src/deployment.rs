@@ -1,3 +1,4 @@
+use joinbench_geometry::Point;
 use joinbench_model::scenario::Place;
 use joinbench_model::{Deployment, Scenario, generate};
 
@@ -27,14 +28,31 @@ pub fn read_deployment(scenario: &mut Scenario) -> Result<LoadedDeployment, Form
             layout: None,
         });
     };
-    let loaded = read_positions(file, scenario.network.columns.as_deref())?;
+    let mut loaded = read_positions(file, scenario.network.columns.as_deref())?;
+    let Some(projection) = loaded.projection else { return Ok(loaded) };
     let query = &mut scenario.query;
     let places = [&mut query.sink, &mut query.r.center, &mut query.s.center];
     let failures = scenario.failures.events.iter_mut().filter_map(|event| event.center.as_mut());
     for place in places.into_iter().chain(failures) {
-        if let (Place::Geographic { lat, lon }, Some(projection)) = (&*place, &loaded.projection) {
-            *place = Place::Point(projection.project(LatLon { lat: *lat, lon: *lon }));
+        match *place {
+            Place::Geographic { lat, lon } => {
+                *place = Place::Point(projection.project(LatLon { lat, lon }));
+            }
+            Place::Point(point) => loaded.notices.extend(degrees_warning(point, &projection)),
+            _ => {}
         }
     }
     Ok(loaded)
+}
+
+/// `[42.37, -71.11]` is some 80 m from the middle of the nodes, which is seldom what was meant.
+fn degrees_warning(Point { x, y }: Point, projection: &Projection) -> Option<String> {
+    let centre = projection.centre();
+    let is_near =
+        |&(lat, lon): &(f64, f64)| (lat - centre.lat).abs() < 2.0 && (lon - centre.lon).abs() < 2.0;
+    let (lat, lon) = [(x, y), (y, x)].into_iter().find(is_near)?;
+    Some(format!(
+        "the place [{x}, {y}] was read as metres from the middle of the nodes; for degrees, \
+         write {{ lat = {lat}, lon = {lon} }}"
+    ))
 }

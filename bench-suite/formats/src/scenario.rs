@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use joinbench_model::Scenario;
+use joinbench_model::limits::MAX_KEY_DEPTH;
 use joinbench_model::scenario::{FieldSpec, NetworkSpec};
 use joinbench_records::FORMAT;
 use toml::{Table, Value};
@@ -11,7 +12,6 @@ use crate::{FormatError, from_table, locate_key, parse_override, read_table, set
 
 const FILE_KEYS: [&str; 2] = ["network.file", "readings.file"];
 const FIELD_KEYS: [&str; 3] = ["nodes", "area", "field"];
-const PLACE_KEYS: [&str; 3] = ["query.sink", "query.r.center", "query.s.center"];
 
 /// Reads and validates a scenario file, or the built-in scenario, with `KEY=VALUE` overrides.
 pub fn read_scenario(path: Option<&Path>, overrides: &[String]) -> Result<Scenario, FormatError> {
@@ -71,15 +71,29 @@ pub fn scenario_from_table(mut table: Table, folder: &Path) -> Result<Scenario, 
                 .map_err(|error| FormatError::new(error).at_key(key))?;
         }
     }
-    for key in PLACE_KEYS {
-        if let Some(id @ Value::Integer(_)) = value_at(&mut table, &format!("{key}.node")) {
-            *id = Value::String(id.to_string());
-        }
-    }
+    table.iter_mut().for_each(|(key, value)| quote_node_ids(key, value, 0));
     let mut scenario: Scenario = from_table(table)?;
     settle_source(&mut scenario.network)?;
     scenario.validate()?;
     Ok(scenario)
+}
+
+/// Lets `{ node = 17 }` stand for `{ node = "17" }` in any place.
+fn quote_node_ids(key: &str, value: &mut Value, depth: usize) {
+    match value {
+        _ if depth == MAX_KEY_DEPTH => {}
+        Value::Table(table) => {
+            if let (Some(id @ Value::Integer(_)), "sink" | "center") = (table.get_mut("node"), key)
+            {
+                *id = Value::String(id.to_string());
+            }
+            table.iter_mut().for_each(|(key, inner)| quote_node_ids(key, inner, depth + 1));
+        }
+        Value::Array(items) => {
+            items.iter_mut().for_each(|item| quote_node_ids(key, item, depth + 1))
+        }
+        _ => {}
+    }
 }
 
 fn check_version(format: Option<Value>) -> Result<(), FormatError> {

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::Path;
 
-use joinbench_formats::{FormatError, read_deployment, read_scenario};
+use joinbench_formats::{FormatError, locate_key, read_deployment, read_scenario};
 use joinbench_geometry::Point;
 use joinbench_model::scenario::Place;
 use joinbench_model::{Routing, Scenario};
@@ -139,4 +139,34 @@ fn deep_nesting_and_newer_formats_are_refused() {
     assert!(read_text(&format!("format = 1\n{SCENARIO}"), &[]).is_ok());
     let error = read_text(&format!("format = 2\n{SCENARIO}"), &[]).unwrap_err();
     assert!(error.message.contains("newer joinbench"));
+}
+
+#[test]
+fn ids_keep_their_spelling() {
+    let node = |id: &str| Place::Node { node: id.into() };
+    assert_eq!(read(None, &["query.sink.node=0x1F"]).unwrap().query.sink, node("0x1F"));
+    let scenario = read_text(&SCENARIO.replace("[2, 0]", "{ node = 17 }"), &[]).unwrap();
+    assert_eq!(scenario.query.sink, node("17"));
+}
+
+#[test]
+fn keys_in_lists_and_with_dots_of_their_own_are_located() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("experiment.toml");
+    fs::write(&path, "[sweep]\n\"a.b\" = 1\n[[case]]\nc = 1\n[[case]]\n\nc.d = 2\n").unwrap();
+    let line = |key: &str| locate_key(FormatError::new("bad").at_key(key), &path).line;
+    assert_eq!([line("sweep.a.b"), line("case[1].c.d"), line("case[1].e")], [2, 7, 5].map(Some));
+}
+
+#[test]
+fn places_in_degrees_are_projected_with_the_nodes() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("poles.csv");
+    fs::write(&file, "lat,lon\n42.37,-71.11\n42.38,-71.12\n").unwrap();
+    let file = format!("network.file={}", file.display());
+    let places = [&file, "query.sink={lat=42.38,lon=-71.12}", "query.r.center=[-71.11,42.37]"];
+    let mut scenario = read(None, &places).unwrap();
+    let loaded = read_deployment(&mut scenario).unwrap();
+    assert_eq!(scenario.query.sink, Place::Point(loaded.deployment.positions[1]));
+    assert!(loaded.notices.concat().ends_with("write { lat = 42.37, lon = -71.11 }"));
 }

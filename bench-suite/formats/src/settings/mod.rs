@@ -6,8 +6,8 @@ use std::path::Path;
 
 use joinbench_model::limits::{MAX_KEY_DEPTH, MAX_SETTINGS_BYTES};
 use serde::de::DeserializeOwned;
-use toml::de::DeTable;
-use toml::{Table, Value};
+use toml::de::{DeTable, DeValue};
+use toml::{Spanned, Table, Value};
 
 use crate::error::quoted;
 use crate::files::without_fence;
@@ -47,13 +47,29 @@ pub fn locate_key(error: FormatError, path: &Path) -> FormatError {
 
 /// The line of the key, or else of the innermost section that would hold it.
 fn line_of_key(text: &str, key: &str) -> Option<usize> {
-    let root = DeTable::parse(text).ok()?;
-    let (mut table, mut offset) = (Some(root.get_ref()), None);
-    for part in key.split(['.', '[', ',']) {
-        let Some((name, value)) = table.and_then(|table| table.get_key_value(part)) else { break };
-        (table, offset) = (value.get_ref().as_table(), Some(name.span().start));
+    let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
+    // An error about two keys names both.
+    let (mut value, mut rest, mut offset) = (&root, key.split(',').next()?, None);
+    while let Some((inner, after)) = step_into(value, rest) {
+        (value, rest, offset) =
+            (inner.get_ref(), after.trim_start_matches('.'), Some(inner.span().start));
     }
     Some(line_at(text, offset?))
+}
+
+/// Follows the first part of a key: `[2]`, or a name, which may have dots of its own.
+fn step_into<'a>(
+    value: &'a DeValue<'a>,
+    key: &'a str,
+) -> Option<(&'a Spanned<DeValue<'a>>, &'a str)> {
+    if let Some((index, rest)) = key.strip_prefix('[').and_then(|key| key.split_once(']')) {
+        return Some((value.as_array()?.get(index.parse::<usize>().ok()?)?, rest));
+    }
+    let matches = value.as_table()?.iter().filter_map(|(name, inner)| {
+        let rest = key.strip_prefix(&**name.get_ref())?;
+        (rest.is_empty() || rest.starts_with(['.', '['])).then_some((inner, rest))
+    });
+    matches.min_by_key(|(_, rest)| rest.len())
 }
 
 /// Splits `KEY=VALUE`. A value that is not TOML is a string.
@@ -63,10 +79,13 @@ pub fn parse_override(setting: &str) -> Result<(String, Value), FormatError> {
         return Err(FormatError::new(format!("{message}, such as network.radius=0.18")));
     };
     let (key, text) = (key.trim(), text.trim());
+    let is_name = key.ends_with(".node") || key.ends_with(".file");
     let value = match text.parse::<Value>() {
+        // As TOML, the id 0x1F would be 31.
+        Ok(value) if is_name && !value.is_str() => Value::from(text),
         Ok(Value::Datetime(_)) => Value::from(text),
         Ok(value) => value,
-        Err(error) if text.starts_with(['[', '{']) => {
+        Err(error) if !is_name && text.starts_with(['[', '{']) => {
             let message = format!("{} is not valid TOML: {}", quoted(text), error.message());
             return Err(FormatError::new(message).at_key(key));
         }

@@ -1,0 +1,262 @@
+//! The commands that take a user's own deployment, plan or planner.
+
+use std::fs;
+use std::path::Path;
+
+use assert_cmd::Command;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+/// Sixteen poles astride the antimeridian, and the files that the first format gave for them.
+const SAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/v1/plans");
+
+fn samples() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for entry in fs::read_dir(SAMPLES).unwrap().flatten() {
+        fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    }
+    folder
+}
+
+fn joinbench(folder: &Path, words: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_joinbench"));
+    command.current_dir(folder).args(words.split(' '));
+    command
+}
+
+fn printed(command: &mut Command) -> Value {
+    serde_json::from_slice(&command.arg("--json").assert().success().get_output().stdout).unwrap()
+}
+
+fn refusal(command: &mut Command) -> String {
+    String::from_utf8(command.assert().code(1).get_output().stderr.clone()).unwrap()
+}
+
+fn saved(path: impl AsRef<Path>) -> Value {
+    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+}
+
+#[test]
+fn inspect_measures_the_deployment() {
+    let folder = samples();
+    fs::write(folder.path().join("n.txt"), "0 0 9 9\n3 4 9 9\n3 4 9 9\n3 16 9 9\n").unwrap();
+    assert!(refusal(&mut joinbench(folder.path(), "inspect n.txt")).contains("x,y,_,_"));
+    let words = "inspect n.txt --set network.columns=x,y,_,_ --radius 5";
+    let found = printed(&mut joinbench(folder.path(), words));
+    assert_eq!([&found["nodes"], &found["stacked"]], [4, 1]);
+    assert_eq!(found["connecting_radius"], 12.0);
+    assert_eq!(found["extent"], json!({ "min": [0.0, 0.0], "max": [3.0, 16.0] }));
+    let linking = &found["at_radius"];
+    assert_eq!([&linking["links"], &linking["components"], &linking["max_degree"]], [3, 2, 2]);
+}
+
+#[test]
+fn init_writes_a_scenario_that_runs_and_can_move_with_its_positions() {
+    let root = tempfile::tempdir().unwrap();
+    let (first, moved) = (root.path().join("first"), root.path().join("moved"));
+    fs::create_dir_all(first.join("data")).unwrap();
+    fs::copy(Path::new(SAMPLES).join("poles.csv"), first.join("data/poles.csv")).unwrap();
+    joinbench(&first, "init data/poles.csv --out runs/a/s.toml").assert().success();
+    fs::rename(&first, &moved).unwrap();
+    let compared =
+        printed(&mut joinbench(root.path(), "compare moved/runs/a/s.toml --planners median"));
+    assert_eq!(compared["network"]["connected"], 16);
+    assert!(compared["runs"][0]["simulated"]["results"].as_u64() > Some(0));
+}
+
+#[test]
+fn nothing_is_overwritten_unasked() {
+    let folder = samples();
+    let run = |words| joinbench(folder.path(), words);
+    fs::write(folder.path().join("mine.toml"), "# precious").unwrap();
+    assert!(refusal(&mut run("init poles.csv --out mine.toml")).contains("--force"));
+    assert_eq!(fs::read_to_string(folder.path().join("mine.toml")).unwrap(), "# precious");
+    assert!(refusal(&mut run("init poles.csv --out poles.csv --force")).contains("position file"));
+    assert!(
+        refusal(&mut run("plan scenario.toml --planner median -o poles.csv")).contains("input")
+    );
+    run("init poles.csv --out mine.toml --force").assert().success();
+}
+
+#[test]
+fn a_saved_plan_scores_what_compare_gave_it() {
+    let folder = samples();
+    for mode in ["stream", "static"] {
+        let scenario = format!("scenario.toml --set query.mode={mode} --set network.memory=3000");
+        for planner in ["naive", "base-station", "heuristic"] {
+            let run = |words: String| printed(&mut joinbench(folder.path(), &words));
+            run(format!("plan {scenario} --planner {planner} --out new.json"));
+            let compared = &run(format!("compare {scenario} --planners {planner}"))["runs"][0];
+            let scored = &run(format!("score {scenario} new.json"))["runs"][0];
+            for key in ["planner", "cost", "terms", "region", "in_class"] {
+                assert_eq!(scored[key], compared[key], "{mode} {planner} {key}");
+            }
+            let hops = |run: &Value| run["simulated"]["transmissions"].as_u64().unwrap();
+            assert_eq!(hops(scored), hops(compared));
+        }
+    }
+}
+
+#[test]
+fn the_first_format_still_opens_and_its_region_goes_back_to_degrees() {
+    let folder = samples();
+    let words = "score scenario.toml plan.json --geojson new.geojson";
+    let scored = printed(&mut joinbench(folder.path(), words));
+    assert_eq!(scored["runs"][0]["cost"], saved(folder.path().join("plan.json"))["cost"]);
+    assert_eq!(printed(&mut joinbench(folder.path(), "inspect region.geojson"))["nodes"], 2);
+
+    let poles = fs::read_to_string(folder.path().join("poles.csv")).unwrap();
+    let features = saved(folder.path().join("new.geojson"))["features"].clone();
+    assert_eq!(features.as_array().unwrap().len(), 2);
+    for feature in features.as_array().unwrap() {
+        let [lon, lat] =
+            [0, 1].map(|axis| feature["geometry"]["coordinates"][axis].as_f64().unwrap());
+        assert!(
+            poles.contains(&format!("{},{lat:.4},{lon:.4}\n", feature["id"].as_str().unwrap()))
+        );
+    }
+}
+
+#[test]
+fn score_and_plan_refuse_with_the_cause() {
+    let folder = samples();
+    let plan = r#"{"region": ["p0", "p15"], "entry_r": "p0", "entry_s": "p0"}"#;
+    fs::write(folder.path().join("bad.json"), plan).unwrap();
+    let message = refusal(&mut joinbench(folder.path(), "score scenario.toml bad.json"));
+    assert!(message.contains("bad.json") && message.contains("p0 cannot reach node p15"));
+    let words = "plan scenario.toml --set network.columns=id,x,y --geojson r.json --planner median";
+    assert!(refusal(&mut joinbench(folder.path(), words)).contains("latitude and longitude"));
+}
+
+#[test]
+fn plan_writes_the_integer_program() {
+    let folder = samples();
+    joinbench(folder.path(), "plan scenario.toml --planner median --lp m.lp").assert().success();
+    let program = fs::read_to_string(folder.path().join("m.lp")).unwrap();
+    assert!(program.contains("Minimize") && program.contains("Subject To"));
+}
+
+#[test]
+fn completions_know_the_commands() {
+    for shell in ["bash", "zsh", "fish"] {
+        let output = joinbench(Path::new("."), "completions").arg(shell).unwrap();
+        assert!(String::from_utf8(output.stdout).unwrap().contains("time-limit"));
+    }
+}
+
+#[cfg(unix)]
+mod outside {
+    use std::io::Read;
+    use std::process::{self, Stdio};
+    use std::sync::mpsc::{Receiver, channel};
+    use std::thread;
+    use std::time::Duration;
+
+    use super::*;
+
+    const PATIENCE: Duration = Duration::from_secs(120);
+
+    /// The runs of a built-in planner and of the command.
+    fn compare(folder: &Path, command: &str, seconds: u32) -> Value {
+        let words = format!("compare scenario.toml --planners median --time-limit {seconds}");
+        let compared =
+            printed(joinbench(folder, &words).arg("--command").arg(format!("mine={command}")));
+        assert_eq!(compared["runs"][0]["status"], "feasible");
+        compared
+    }
+
+    #[test]
+    fn its_plan_is_scored_and_its_claims_are_not_believed() {
+        let folder = samples();
+        let mut plan = saved(folder.path().join("plan.json"));
+        let cost = plan["cost"].clone();
+        (plan["cost"], plan["lower_bound"], plan["status"]) =
+            (json!(1), cost.clone(), json!("optimal"));
+        let compared = compare(folder.path(), &format!("cat > got.json; echo '{plan}'"), 100);
+        let run = &compared["runs"][1];
+        assert_eq!((&run["status"], &run["cost"]), (&json!("feasible"), &cost));
+        assert!(compared["lower_bound"].is_null());
+        assert_eq!(run["simulated"]["results"], run["simulated"]["results_central"]);
+
+        let [got, first] =
+            ["got.json", "instance.json"].map(|name| saved(folder.path().join(name)));
+        for key in ["format", "radius", "routing", "query", "links", "hop_tables"] {
+            assert_eq!(got[key], first[key], "{key}");
+        }
+        assert_eq!(got["nodes"][15]["id"], "p15");
+        assert_eq!(got["links"].as_array().unwrap().len(), 24);
+    }
+
+    #[test]
+    fn a_crash_or_nonsense_is_a_failed_row() {
+        let folder = samples();
+        for (command, cause) in [
+            ("echo oh dear >&2; exit 3", "exit status: 3); its last message: oh dear"),
+            ("cat plan.json; exit 1", "the command failed"),
+            ("kill -s SEGV $$", "signal"),
+            ("./no-such-program", "exit status: 127"),
+            ("true", "printed no plan"),
+            ("yes", "is not JSON"),
+            ("yes ''", "over 128 MiB"),
+            ("head -c 30 plan.json", "in the middle of a plan"),
+            ("echo 42", "invalid plan"),
+            ("sed s/p[0-9]*\\\"/x\\\"/ plan.json", "unknown node \"x\""),
+        ] {
+            let run = &compare(folder.path(), command, 100)["runs"][1];
+            assert_eq!(run["status"], "failed", "{command}");
+            assert!(
+                run["reason"].as_str().unwrap().contains(cause),
+                "{command}: {}",
+                run["reason"]
+            );
+        }
+    }
+
+    /// Makes the pipe `alive`. Signals when it is opened, and again when its last writer is gone.
+    fn watch_pipe(folder: &Path) -> Receiver<()> {
+        let path = folder.join("alive");
+        assert!(process::Command::new("mkfifo").arg(&path).status().unwrap().success());
+        let (sender, receiver) = channel();
+        thread::spawn(move || {
+            let mut pipe = fs::File::open(path).unwrap();
+            sender.send(()).unwrap();
+            pipe.read_to_end(&mut Vec::new()).unwrap();
+            sender.send(()).unwrap();
+        });
+        receiver
+    }
+
+    const HANG: &str = "trap '' TERM; exec 3> alive; sleep 300 & sleep 300";
+
+    #[test]
+    fn a_hang_is_stopped_with_all_that_it_started() {
+        let folder = samples();
+        let pipe = watch_pipe(folder.path());
+        let run = &compare(folder.path(), HANG, 2)["runs"][1];
+        assert_eq!(run["status"], "failed");
+        assert!(run["reason"].as_str().unwrap().contains("time limit"));
+        (0..2).for_each(|_| pipe.recv_timeout(PATIENCE).unwrap());
+    }
+
+    #[test]
+    fn its_last_plan_counts_when_time_runs_out() {
+        let folder = samples();
+        let run =
+            &compare(folder.path(), "cat plan.json; printf '{\"reg'; sleep 300", 2)["runs"][1];
+        assert_eq!(run["status"], "time-limit");
+        assert_eq!(run["cost"], saved(folder.path().join("plan.json"))["cost"]);
+    }
+
+    #[test]
+    fn it_does_not_outlive_joinbench() {
+        let folder = samples();
+        let pipe = watch_pipe(folder.path());
+        let mut command = process::Command::new(env!("CARGO_BIN_EXE_joinbench"));
+        command.args(["plan", "scenario.toml", "--command", &format!("mine={HANG}")]);
+        let mut child = command.current_dir(folder.path()).stderr(Stdio::null()).spawn().unwrap();
+        pipe.recv_timeout(PATIENCE).unwrap();
+        child.kill().unwrap();
+        child.wait().unwrap();
+        pipe.recv_timeout(PATIENCE).unwrap();
+    }
+}
