@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use joinbench_formats::{PlanResolver, read_plan};
 use joinbench_model::Plan;
 use joinbench_records::{Comparison, Run};
@@ -14,12 +14,11 @@ use crate::{output, table};
 /// Check anyone's plan, then evaluate and simulate it
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  joinbench score scenario.toml plan.json")]
-#[command(allow_missing_positional = true)]
 pub struct Args {
-    /// A scenario file [default: the paper's 10,000 nodes]
-    scenario: Option<PathBuf>,
+    /// A scenario file. Give only the plan to use the paper's 10,000 nodes
+    scenario: PathBuf,
     /// A plan in JSON, with region, entry_r and entry_s
-    plan: PathBuf,
+    plan: Option<PathBuf>,
     #[command(flatten)]
     overrides: Overrides,
     /// Score the plan without moving tuples through it
@@ -33,13 +32,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let file = read_plan(&args.plan)?;
-    let loaded = args.overrides.load(args.scenario.as_deref())?;
+    let (scenario, path) = match &args.plan {
+        Some(plan) => (Some(&*args.scenario), &**plan),
+        None => (None, &*args.scenario),
+    };
+    let lacks_plan = scenario.is_none() && path.extension().is_some_and(|kind| kind == "toml");
+    ensure!(!lacks_plan, "give the plan too: joinbench score SCENARIO PLAN");
+    let file = read_plan(path)?;
+    let loaded = args.overrides.load(scenario)?;
     args.export.target(&loaded)?;
-    args.export.spare_inputs(&[], &[args.scenario.as_deref(), Some(&args.plan)], &loaded)?;
+    args.export.spare_inputs(&[], &[scenario, Some(path)], &loaded)?;
     let problem = &loaded.problem;
     let plan = PlanResolver::new(&problem.instance).resolve(&file);
-    let plan = plan.map_err(|error| error.in_file(&args.plan))?;
+    let plan = plan.map_err(|error| error.in_file(path))?;
     if let Plan::Schedule(_) = plan {
         output::notice("note: a schedule costs the mean of its plans; only its first is simulated");
     }
