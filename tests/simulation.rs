@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 
 use joinbench::cost::expected_traffic;
-use joinbench::model::{Mode, Placement, Table};
+use joinbench::model::{Mode, Placement, Scenario, Table};
 use joinbench::planner::Problem;
 use joinbench::planner::testing::random_problem;
-use joinbench::runner::Trials;
+use joinbench::records::Status;
+use joinbench::runner::{Options, Trials, compare, load};
 use joinbench::sim::{MISSING, Pair, Predicate, Reading, SimError, Simulator, Tuples};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -150,4 +151,71 @@ fn absurd_work_is_refused() {
         refusal.to_string(),
         "simulating this takes about 1.0e10 results, and the limit is 2e9"
     );
+}
+
+#[test]
+fn compare_writes_the_joined_rows_of_real_readings() {
+    let folder = tempfile::tempdir().unwrap();
+    let scenario = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/readings/line.toml");
+    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_joinbench"));
+    command.args(["compare", scenario, "--planners", "median", "--set", "query.mode=static"]);
+    let output = command.args(["--json", "--out"]).arg(folder.path()).assert().success();
+    let report: serde_json::Value = serde_json::from_slice(&output.get_output().stdout).unwrap();
+    assert_eq!(report["scenario"]["query"]["selectivity"], 3.0 / 12.0);
+    assert_eq!(report["runs"][0]["simulated"]["results"], 3);
+    assert_eq!(
+        std::fs::read_to_string(folder.path().join("joined.csv")).unwrap(),
+        "r_time,r_node,r_temperature,r_light,s_time,s_node,s_temperature,s_light\n\
+         2024-03-01 08:00:00,1,19.5,120,2024-03-01 08:00:05,5,19.4,80\n\
+         2024-03-01 08:00:00,1,19.5,120,2024-03-01 08:01:05,5,19.45,85\n\
+         2024-03-01 08:01:00,1,21.25,1300,2024-03-01 08:01:35,5,21.3,90\n"
+    );
+}
+
+#[test]
+fn a_full_sample_shows_the_sink_the_truth() {
+    for seed in [2, 3, 6, 7] {
+        let problem = random_problem(seed, 120);
+        let (instance, tuples) = (&problem.instance, Tuples::synthetic(&problem.instance).unwrap());
+        let estimates = simulator(&problem).survey(&tuples, 1.0);
+        assert_eq!(estimates.tuples, instance.query.tuples);
+        assert_eq!(estimates.sources, Table::BOTH.map(|table| instance.sources(table).to_vec()));
+        let pairs = (instance.query.tuples[0] * instance.query.tuples[1]) as f64;
+        assert!((estimates.selectivity * pairs - tuples.central_results() as f64).abs() <= 0.5);
+        // Sending everything to the sink is what a base station does.
+        let round = simulator(&problem).round(&tuples, &placements(&problem)[1], |_| ()).unwrap();
+        assert_eq!(estimates.transmissions, round.transmissions());
+    }
+}
+
+#[test]
+fn plans_made_on_estimates_are_scored_on_the_truth_and_prove_nothing() {
+    let registry = joinbench::registry();
+    let planners =
+        registry.select(&["naive", "heuristic", "median", "ilp"].map(String::from)).unwrap();
+    let mut losses = 0;
+    for seed in 0..12 {
+        let mut scenario = random_problem(seed, 16).scenario;
+        let runs = |scenario: &Scenario| {
+            let loaded = load(scenario.clone()).unwrap();
+            let compared = compare(&loaded, &registry, &planners, &Options::default(), &|_| ());
+            (loaded.problem, compared.unwrap().trials)
+        };
+        let (problem, informed) = runs(&scenario);
+        scenario.catalogue.get_or_insert_default().sample = 0.02;
+        for (trial, informed) in runs(&scenario).1.iter().zip(informed) {
+            assert!(trial.run.lower_bound.is_none() && trial.run.status != Status::Optimal);
+            let Some(placement) = &trial.placement else { continue };
+            let (cost, catalogue) =
+                (trial.run.cost.unwrap(), trial.run.catalogue.as_ref().unwrap());
+            assert!((cost - problem.cost(placement)).abs() <= 1e-9 * cost);
+            assert_eq!(catalogue.informed_cost, informed.run.cost);
+            assert!(catalogue.setup_transmissions >= catalogue.sample_transmissions);
+            if informed.run.status == Status::Optimal {
+                assert!(catalogue.estimation_cost.unwrap() >= -1e-9 * cost);
+                losses += usize::from(catalogue.estimation_cost.unwrap() > 1e-9 * cost);
+            }
+        }
+    }
+    assert!(losses > 0, "so small a sample must mislead sometimes");
 }

@@ -27,7 +27,7 @@ impl<'a> Join<'a> {
         tuples: &'a Tuples,
         placement: &Placement,
     ) -> Result<Self, SimError> {
-        let mut storage = Storage::new(instance, placement);
+        let mut storage = Storage::new(instance, tuples, placement);
         for table in Table::BOTH {
             for id in 0..tuples.preloaded[table.index()] {
                 storage.put(table, id, tuples.value(table, id))?;
@@ -105,13 +105,11 @@ impl<'a> Join<'a> {
         }
         let partners = self.tuples.predicate.partners(table, self.tuples.value(table, id));
         for range in partners.into_iter().flatten() {
-            for (member, way) in outbound.iter().enumerate().filter(|&(at, _)| self.reached[at]) {
-                self.storage.at(member as Member, table.other()).probe(range, |partner| {
-                    if medium.carry(way) {
-                        sink(table, if table == Table::R { [id, partner] } else { [partner, id] });
-                    }
-                });
-            }
+            self.storage.probe(table.other(), range, &self.reached, |member, partner| {
+                if medium.carry(&outbound[member]) {
+                    sink(table, if table == Table::R { [id, partner] } else { [partner, id] });
+                }
+            });
         }
     }
 }

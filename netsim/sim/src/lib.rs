@@ -13,6 +13,7 @@ mod medium;
 mod predicate;
 mod repair;
 mod round;
+mod sieve;
 mod storage;
 mod store;
 mod synthetic;

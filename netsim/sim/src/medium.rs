@@ -10,6 +10,7 @@ pub(crate) enum Purpose {
     Losses,
     Failures,
     Sample,
+    Slots,
 }
 
 pub(crate) fn random_stream(seed: u64, purpose: Purpose) -> ChaCha8Rng {

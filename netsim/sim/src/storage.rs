@@ -1,8 +1,11 @@
 use joinbench_model::{Class, Instance, Mode, Placement, Table};
+use rand::seq::SliceRandom;
 
+use crate::medium::{Purpose, random_stream};
+use crate::sieve::Sieve;
 use crate::store::Store;
 use crate::tuples::Id;
-use crate::{SimError, Value};
+use crate::{SimError, Tuples, Value};
 
 /// A node's place in the region's ascending list of nodes.
 pub(crate) type Member = u32;
@@ -26,6 +29,7 @@ pub(crate) fn quotas(instance: &Instance, placement: &Placement, table: Table) -
 /// The memory of a region. Tuple t of a table has slot t mod W, and each slot is on one node.
 pub(crate) struct Storage {
     stores: Vec<[Store; 2]>,
+    sieves: [Sieve; 2],
     holders: [Vec<Member>; 2],
     /// The tuples that one node can hold.
     memory: usize,
@@ -33,14 +37,25 @@ pub(crate) struct Storage {
 
 impl Storage {
     /// Deals R's slots, and then S's, to the members in turn. All start empty.
-    pub(crate) fn new(instance: &Instance, placement: &Placement) -> Storage {
+    pub(crate) fn new(instance: &Instance, tuples: &Tuples, placement: &Placement) -> Storage {
         let members = placement.region().len();
         let mut turns = (0..members as Member).cycle();
         let slots = stored_tuples(instance, placement);
+        let mut holders: [Vec<Member>; 2] =
+            slots.map(|slots| turns.by_ref().take(slots as usize).collect());
+        if tuples.sequences.is_none() {
+            // Real sources report in turn too, and a member would get the same one's every time.
+            let mut rng = random_stream(instance.seed, Purpose::Slots);
+            holders
+                .iter_mut()
+                .flat_map(|table| table.chunks_mut(members))
+                .for_each(|turn| turn.shuffle(&mut rng));
+        }
         let is_unlimited = placement.class() == Class::BaseStation;
         Storage {
             stores: vec![Default::default(); members],
-            holders: slots.map(|slots| turns.by_ref().take(slots as usize).collect()),
+            sieves: slots.map(|slots| Sieve::new(tuples.predicate, members, slots as usize)),
+            holders,
             memory: if is_unlimited { usize::MAX } else { instance.query.memory as usize },
         }
     }
@@ -61,9 +76,18 @@ impl Storage {
         self.holders[table.index()][slot as usize] = member;
     }
 
+    /// Has each member that is `reached` look for its tuples of `table` with values in `range`.
     #[inline]
-    pub(crate) fn at(&self, member: Member, table: Table) -> &Store {
-        &self.stores[member as usize][table.index()]
+    pub(crate) fn probe(
+        &self,
+        table: Table,
+        range: [Value; 2],
+        reached: &[bool],
+        mut visit: impl FnMut(usize, Id),
+    ) {
+        for member in self.sieves[table.index()].candidates(range).filter(|&at| reached[at]) {
+            self.stores[member][table.index()].probe(range, |id| visit(member, id));
+        }
     }
 
     pub(crate) fn put(&mut self, table: Table, id: Id, value: Value) -> Result<(), SimError> {
@@ -73,12 +97,15 @@ impl Storage {
             return Err(SimError::Fault(format!("a node was given over {} tuples", self.memory)));
         }
         stores[table.index()].insert(value, id);
+        *self.sieves[table.index()].count(holder, value) += 1;
         Ok(())
     }
 
     /// Whether the tuple was in store.
     pub(crate) fn take(&mut self, table: Table, id: Id, value: Value) -> bool {
-        let holder = self.holder(table, id);
-        holder.is_some_and(|holder| self.stores[holder as usize][table.index()].remove(value, id))
+        let Some(holder) = self.holder(table, id) else { return false };
+        let was_there = self.stores[holder as usize][table.index()].remove(value, id);
+        *self.sieves[table.index()].count(holder, value) -= u32::from(was_there);
+        was_there
     }
 }

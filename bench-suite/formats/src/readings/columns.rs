@@ -138,9 +138,9 @@ pub(super) fn parse_setting(setting: &str) -> Result<Vec<String>, FormatError> {
 }
 
 /// Whether a row has the usual name of a time or a node.
-pub(super) fn has_usual_name(row: &Row, form: ReadingsForm) -> bool {
-    let usual: &[&str] = if form == ReadingsForm::Long { &NODES } else { &TIMES };
-    row.width() > 1 && row.cells.iter().any(|cell| usual.contains(&plain(cell).as_str()))
+pub(super) fn has_usual_name(row: &Row) -> bool {
+    let is_usual = |name: &str| NODES.contains(&name) || TIMES.contains(&name);
+    row.width() > 1 && row.cells.iter().any(|cell| is_usual(&plain(cell)))
 }
 
 /// Lower case, without punctuation or a unit in brackets.

@@ -34,7 +34,7 @@ pub(super) fn read(
                     .all(|id| nodes.by_id.contains_key(&**id) && seen.insert(id))
             }
         };
-        has_usual_name(row, spec.form) || (spec.form == ReadingsForm::Wide && lists_nodes)
+        has_usual_name(row) || (spec.form == ReadingsForm::Wide && lists_nodes)
     };
     let table = TextTable::new(text, is_header);
     let columns = Columns::new(&table, spec, given)?;

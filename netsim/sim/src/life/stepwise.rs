@@ -106,8 +106,10 @@ impl<F: FnMut(Table, Pair)> Pace for Stepwise<'_, F> {
             return Ok(());
         }
         let sent_before = world.links.inner.sent();
-        let mut before =
-            std::mem::replace(&mut self.join.storage, Storage::new(self.instance, new));
+        let mut before = std::mem::replace(
+            &mut self.join.storage,
+            Storage::new(self.instance, self.tuples, new),
+        );
         for table in Table::BOTH {
             // One id for each slot: that of the tuple which belongs there now, or else will first.
             let oldest = self.join.next[table.index()].saturating_sub(before.slots(table));
@@ -147,7 +149,7 @@ impl<F: FnMut(Table, Pair)> Pace for Stepwise<'_, F> {
                 }
             }
             if self.is_between_joins() {
-                self.join.storage = Storage::new(self.instance, placement);
+                self.join.storage = Storage::new(self.instance, self.tuples, placement);
                 self.central = Default::default();
             }
             if self.tally.live_nodes.last().is_none_or(|&(_, noted)| noted != live_nodes) {
