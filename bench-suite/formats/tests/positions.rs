@@ -2,6 +2,9 @@ use std::fs;
 
 use joinbench_formats::{FormatError, LatLon, LoadedDeployment, read_positions};
 use joinbench_geometry::Point;
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 
 const POSITIONS: [Point; 3] =
     [Point::new(0.5, 1200.25), Point::new(-3.5, 4.0), Point::new(7.0, 8.125)];
@@ -100,6 +103,7 @@ fn odd_tables_with_ids() {
     ] {
         assert_nodes(text, ["1", "2", "3"]);
     }
+    assert_eq!(read("a 10 20 0\nb 30 40 0\n").deployment.positions[1], Point::new(30.0, 40.0));
     assert_nodes("sink 0.5 1200.25\n1 -3.5 4\n2 7 8.125\n", ["sink", "1", "2"]);
     assert_nodes("007,0.5,1200.25\n1e5,-3.5,4\nb,7,8.125\n", ["007", "1e5", "b"]);
     assert_nodes("n 1  0.5  1200.25\nn 2  -3.5  4\nn 3  7  8.125\n", ["n 1", "n 2", "n 3"]);
@@ -225,6 +229,7 @@ fn degrees_become_metres() {
     let (east, north) = (111_319.490_8, 110_574.275_8);
     assert!((distance("lat,lon\n0,10\n0,10.01\n") - east / 100.0).abs() < 1e-3);
     assert!((distance("Longitude;Latitude\n10;0\n10;0,01\n") - north / 100.0).abs() < 1e-3);
+    assert!((distance("lat\tlon\n0\t10,001\n0\t10,011\n") - east / 100.0).abs() < 1e-3);
     assert!((distance("lat,lon\n0,179.995\n0,-179.995\n") - east / 100.0).abs() < 1e-3);
     assert!((distance("lat,lon\n0° N,0.005° W\n0° N,0.005° E\n") - east / 100.0).abs() < 1e-3);
     // Across the pole, where the radius of curvature is a²/b.
@@ -328,4 +333,33 @@ fn geojson_points_are_longitude_first() {
     let deep =
         r#"{"type":"GeometryCollection","geometries":["#.repeat(50_000) + &"]}".repeat(50_000);
     assert_refused(&deep, 1, "nested too deeply");
+}
+
+#[test]
+fn damaged_files_are_read_or_refused_without_a_panic() {
+    let files = [
+        "Title\n3\n# c\nid;\"x\";y (m)\n1;0,5;2\n2;3;4,5\nTotal;1;1\n",
+        "1 2.5 3\n2 4 5 # c\n3\t1\t1\n",
+        "lat,lon,note\n1.5° N,2 W,\"a\nb\"\n3,4,\n",
+        "$node_(0) set X_ 1\n$node_(0) set Y_ 2\n$ns_ at 1 \"$node_(0) setdest 1 1 1\"\n",
+        r#"{"type":"Feature","id":1,"geometry":{"type":"MultiPoint","coordinates":[[1,2],[3,4]]}}"#,
+        "<simconf><simulation><mote><interface_config><pos x=\"1\" y=\"2\"/></interface_config>\
+         </mote></simulation></simconf>",
+    ];
+    let alphabet: Vec<char> = "\n\r\t ,;|.\"#-=(){}[]<>019exy`é\u{a0}\u{feff}".chars().collect();
+    let settings = [None, None, Some("id,x,y"), Some("lat,lon"), Some("x=x,y=y")];
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    for _ in 0..5000 {
+        let mut text: Vec<char> = files.choose(&mut rng).unwrap().chars().collect();
+        for _ in 0..rng.random_range(1..6) {
+            let start = rng.random_range(0..=text.len());
+            let end = text.len().min(start + rng.random_range(0..4));
+            let length = rng.random_range(0..3);
+            text.splice(start..end, alphabet.choose_multiple(&mut rng, length).copied());
+        }
+        let text = String::from_iter(text);
+        if let Ok(loaded) = read_bytes(text.as_bytes(), *settings.choose(&mut rng).unwrap()) {
+            assert!(loaded.deployment.positions.iter().all(|at| at.is_finite()), "{text}");
+        }
+    }
 }

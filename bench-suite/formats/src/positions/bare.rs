@@ -76,11 +76,12 @@ pub(super) fn guess(table: &TextTable, notices: &mut Vec<String>) -> Result<Colu
                     notices.push(assumed("id, x, y", x_y_z));
                     return Ok(id_x_y);
                 }
-                Three::NoId => {
+                Three::Unclear if name.is_none() => [id_x_y, x_y_z],
+                Three::NoId | Three::Unclear => {
                     notices.push(assumed("x, y, z", Columns { z: None, ..id_x_y }));
                     return Ok(x_y_z);
                 }
-                _ => [id_x_y, x_y_z],
+                Three::IdFirst | Three::LikelyIdFirst => [id_x_y, x_y_z],
             }
         }
         [a, b] => [(a, b), (b, a)].map(|(x, y)| Columns { y, ..Columns::pair(name, x) }),

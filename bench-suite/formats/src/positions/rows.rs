@@ -43,7 +43,7 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment
         nodes.note_dropped_z();
     }
     if setting.is_none() && !columns.is_geographic {
-        nodes.notices.extend(degrees_warning(nodes.coordinates(), columns));
+        nodes.notices.extend(degrees_warning(nodes.coordinates(), columns, header.is_some()));
     }
     let unnamed = Columns { id: None, ..columns }.advice();
     let remedy = format!("give each node its own id, or number the rows with {unnamed}");
@@ -135,7 +135,15 @@ impl RowReader<'_> {
             false => (cell, 1.0),
         };
         let subject = || format!("{role} (column {})", column + 1);
-        match self.table.number(number) {
+        // No angle has thousands, so in "48,137" the mark is decimal.
+        let as_angle = || {
+            number
+                .replace(',', ".")
+                .parse()
+                .ok()
+                .filter(|angle: &f64| self.columns.is_geographic && angle.is_finite())
+        };
+        match self.table.number(number).or_else(|cause| as_angle().map(Some).ok_or(cause)) {
             Ok(Some(value)) => Ok(sign * value),
             Ok(None) => Err(format!("{} is missing in {}", subject(), quoted(row.text.trim()))),
             Err(cause) => Err(format!("{}: {cause}", subject())),
@@ -218,9 +226,13 @@ fn account_for_titles<'a>(
     Ok(notices)
 }
 
-fn degrees_warning(points: &[Point], columns: Columns) -> Option<String> {
-    let orders = degrees::likely_orders(points).into_iter();
-    let settings: Vec<String> = orders.map(|roles| columns.advice_as(roles, 0)).collect();
+fn degrees_warning(points: &[Point], columns: Columns, is_named: bool) -> Option<String> {
+    let mut orders = degrees::likely_orders(points);
+    // A column named x is the longitude, where a bare pair more often starts with the latitude.
+    if is_named {
+        orders.reverse();
+    }
+    let settings: Vec<String> = orders.iter().map(|&roles| columns.advice_as(roles, 0)).collect();
     (!settings.is_empty()).then(|| {
         format!(
             "the coordinates look like degrees of latitude and longitude, but were read as plain \
