@@ -1,7 +1,5 @@
 use std::path::{Path, PathBuf};
 
-use joinbench_plots::{Options, Section};
-use joinbench_records::experiment::Results;
 use joinbench_records::{Ending, Lifetime, LifetimeComparison, LifetimeRun};
 use joinbench_runner::Loaded;
 use joinbench_runner::lifetime::lifetime;
@@ -48,21 +46,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     } else {
         output::print(report(&lived.comparison, loaded.problem.scenario.lifetime.low_yield))?;
     }
-    args.out.map_or(Ok(()), |folder| save(&folder, &loaded, lived.comparison))
+    args.out.map_or(Ok(()), |folder| save(&folder, &loaded, &lived.comparison))
 }
 
-/// The records come first, so that a fault in drawing loses none.
-fn save(folder: &Path, loaded: &Loaded, comparison: LifetimeComparison) -> anyhow::Result<()> {
-    let map = loaded.map();
-    output::save_json(&folder.join("lifetime.json"), &comparison)?;
-    output::save_json(&folder.join("network.json"), &map)?;
-    let (results, options) = (Results::of_lifetimes(comparison, Some(map)), Options::default());
-    for file in
-        joinbench_plots::report("Lifetime", &[Section::new(&results, &options, "")?], &options)?
-    {
-        joinbench_formats::write_atomically(&folder.join(file.name), &file.bytes)?;
-    }
-    Ok(())
+fn save(folder: &Path, loaded: &Loaded, comparison: &LifetimeComparison) -> anyhow::Result<()> {
+    output::save_json(&folder.join("lifetime.json"), comparison)?;
+    output::save_json(&folder.join("network.json"), &loaded.map())?;
+    super::plot::draw_saved(folder)
 }
 
 fn report(comparison: &LifetimeComparison, low_yield: f64) -> String {

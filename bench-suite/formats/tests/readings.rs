@@ -61,6 +61,18 @@ fn every_way_of_saving_the_same_readings_gives_the_same_tuples() {
 }
 
 #[test]
+fn whole_readings_that_look_like_ids_are_not_the_header() {
+    for text in ["time,0,3\n1,3,0\n2,1,2\n", "Zeit,0,3\n1,3,0\n2,1,2\n", "0,3\n3,0\n1,2\n"] {
+        let file = read(text, "form = 'wide'\npredicate = '<'").unwrap();
+        assert_eq!(
+            keyed(&file),
+            [(0, Some(3)), (3, Some(0)), (0, Some(1)), (3, Some(2))],
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn incomplete_rows_and_unknown_nodes_are_counted_and_reported() {
     let text = "time node temp light\n1 0 20 5\n2 3 21 5\n3\n4 3 5\n5 9 20 5\n6 0 22 5\n";
     let file = read(text, BAND).unwrap();

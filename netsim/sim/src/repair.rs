@@ -2,8 +2,8 @@
 
 use std::collections::BinaryHeap;
 
-use joinbench_model::{Class, Instance, Node, Placement, Plan, Shape, Stored, Table};
-use joinbench_routing::{Region, hop_distances, lay_out};
+use joinbench_model::{Class, Instance, Node, Placement, Table};
+use joinbench_routing::{connect, hop_distances};
 
 use crate::Simulator;
 use crate::courses::Trees;
@@ -56,7 +56,7 @@ pub(crate) fn mend(
 
     let size = planned.region().len().max(least_size);
     let to_sink = hop_distances(network, &[instance.sink]);
-    let mut region = connect(topology, terminals)?;
+    let mut region = connect(network, &terminals)?;
     region.grow(network, size, |node| f64::from(to_sink[node]));
     let region = prune(instance, region.into_nodes(), &anchors, size, &to_sink);
     let mended = match (current.class(), entries) {
@@ -67,15 +67,6 @@ pub(crate) fn mend(
     };
     mended.validate(instance).ok()?;
     Some(mended.renumbered(|node| topology.original(node)))
-}
-
-/// Joins the nodes by the fewest hops, as the sources of a table joined in place are.
-fn connect(topology: Topology<'_>, terminals: Vec<Node>) -> Option<Region> {
-    let mut instance = topology.instance.clone();
-    instance.tables[0].nodes = terminals;
-    instance.query.memory = u64::MAX;
-    let plan = Plan::Shape { shape: Shape::InPlace(Table::R), stored: Stored::Both };
-    Some(lay_out(&instance, topology.router, &plan)?.region().iter().copied().collect())
 }
 
 /// Drops leaves of a spanning tree, the farthest from the sink first, while over `size` are left.

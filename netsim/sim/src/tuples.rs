@@ -61,15 +61,8 @@ impl Tuples {
             values[table.index()].push(value);
             origins[table.index()].push(origin as u32);
         }
-        if let Some(table) = Table::BOTH.into_iter().find(|table| values[table.index()].is_empty())
-        {
-            let key = format!("query.{}", table.to_string().to_lowercase());
-            let advice = format!(
-                "no reading comes from the sources of {table}, such as node {}; \
-                 move or widen its disk",
-                instance.sources(table).first().map_or("", |&node| instance.network.id(node))
-            );
-            return Err(InputError::new(key, advice).into());
+        if values.iter().any(Vec::is_empty) {
+            return Err(InputError::new("readings", "each table needs at least one").into());
         }
         let order = readings.iter().map(|reading| reading.table).collect();
         let origins = Origins::Listed(origins);

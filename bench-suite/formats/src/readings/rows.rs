@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use joinbench_model::scenario::{Comparator, ReadingsForm, ReadingsSpec};
-use joinbench_model::{Instance, Node};
+use joinbench_model::{Instance, Node, Table};
 
 use super::columns::{Columns, bad_columns, has_usual_name, parse_setting};
 use super::keys::{self, Cell};
@@ -22,19 +22,14 @@ pub(super) fn read(
 ) -> Result<ReadingsFile, FormatError> {
     let nodes = Nodes::of(instance);
     let given = spec.columns.as_deref().map(parse_setting).transpose()?;
+    // Whole-numbered readings can look like ids, so no row below a header as wide is taken for one.
+    let widest = std::cell::Cell::new(0);
     let is_header = |row: &Row| {
-        let cells = row.cells[..row.width()].iter().filter(|cell| !cell.is_empty());
-        let mut seen = HashSet::new();
-        let lists_nodes = match &given {
-            Some(names) => {
-                cells.clone().count() == names.len() && cells.zip(names).all(|(a, b)| a == b)
-            }
-            None => {
-                row.width() > 1 && { cells }
-                    .all(|id| nodes.by_id.contains_key(&**id) && seen.insert(id))
-            }
-        };
-        has_usual_name(row) || (spec.form == ReadingsForm::Wide && lists_nodes)
+        let may_list = spec.form == ReadingsForm::Wide && row.width() > widest.get();
+        let is_header =
+            has_usual_name(row) || (may_list && nodes.are_listed_in(row, given.as_deref()));
+        widest.set(widest.get().max(if is_header { row.width() } else { 0 }));
+        is_header
     };
     let table = TextTable::new(text, is_header);
     let columns = Columns::new(&table, spec, given)?;
@@ -61,6 +56,16 @@ impl<'a> Nodes<'a> {
     fn find(&self, id: &str, table: &TextTable) -> Option<Node> {
         let respelt = || self.by_id.get(table.number(id).ok()??.to_string().as_str());
         self.by_id.get(id).or_else(respelt).copied()
+    }
+
+    /// Whether a row repeats the `given` names, or without them is mostly distinct ids.
+    fn are_listed_in(&self, row: &Row, given: Option<&[String]>) -> bool {
+        let cells = row.cells.iter().map(|cell| &**cell).filter(|cell| !cell.is_empty());
+        if let Some(names) = given {
+            return cells.eq(names.iter().map(String::as_str));
+        }
+        let ids: HashSet<&str> = cells.filter(|id| self.by_id.contains_key(id)).collect();
+        row.width() > 1 && 2 * ids.len() > row.width()
     }
 
     fn is_source(&self, node: Node) -> bool {
@@ -266,11 +271,16 @@ impl<'a> Reader<'a> {
         let times: Vec<_> = self.raw.iter().map(|raw| (&*raw.reading.cells[0], raw.line)).collect();
         let order = time::order(self.table, &times)?;
         let notices = self.notices(order.is_sorted());
-        if self.raw.is_empty() {
-            let causes: String = notices.iter().map(|notice| format!("; {notice}")).collect();
-            return Err(FormatError::new(format!(
-                "no reading comes from a source of R or S{causes}"
-            )));
+        for table in Table::BOTH {
+            let sources = self.nodes.instance.sources(table);
+            if !self.raw.iter().any(|raw| sources.binary_search(&raw.reading.node).is_ok()) {
+                let example = quoted(self.nodes.instance.network.id(sources[0]));
+                let causes: String = notices.iter().map(|notice| format!("; {notice}")).collect();
+                return Err(FormatError::new(format!(
+                    "no reading comes from a source of {table}, such as node {example}; \
+                     check the ids, or move or widen its disk{causes}"
+                )));
+            }
         }
         let names: Vec<&str> = match self.form {
             Form::Long(..) => {
