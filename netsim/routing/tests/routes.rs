@@ -1,0 +1,212 @@
+use std::sync::Arc;
+
+use joinbench_geometry::{Curve, Geodesic, Point};
+use joinbench_model::scenario::Place;
+use joinbench_model::{
+    Deployment, Instance, Network, Node, Plan, Routing, Scenario, Shape, Stored, Table, generate,
+};
+use joinbench_routing::{HopMode, HopTables, Router, lay_out};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+fn router(points: impl IntoIterator<Item = [f64; 2]>, radius: f64, routing: Routing) -> Router {
+    let deployment = Deployment::numbered(points.into_iter().map(Point::from).collect());
+    Router::new(Arc::new(Network::new(deployment, radius).unwrap()), routing)
+}
+
+fn field(seed: u64, routing: Routing) -> Instance {
+    let mut scenario = Scenario::default();
+    (scenario.network.nodes, scenario.network.seed) = (Some(500), seed);
+    (scenario.network.radius, scenario.network.routing) = (0.62, routing);
+    scenario.query.r.center = Place::Point(Point::new(4.0, 4.0));
+    // Over 64 sources, so that they take several passes.
+    scenario.query.r.radius = 3.5;
+    Instance::new(&scenario, generate(&scenario.network).unwrap()).unwrap()
+}
+
+#[test]
+fn a_route_may_cross_a_link_twice_wherever_the_field_lies() {
+    let points = [[6.0, 6.0], [6.0, 4.0], [2.0, 2.0], [2.0, 4.0], [4.0, 0.0]];
+    for [east, north] in [[0.0, 0.0], [500_000.0, 4_000_000.0]] {
+        let router = router(points.map(|[x, y]| [x + east, y + north]), 4.0, Routing::Gpsr);
+        assert_eq!(router.to(4).path(0).unwrap(), [0, 1, 0, 1, 3, 2, 4]);
+        let modes: Vec<_> = router.to(4).route(0).unwrap().iter().map(|hop| hop.mode).collect();
+        assert_eq!(modes[..2], [HopMode::Greedy, HopMode::Perimeter]);
+    }
+}
+
+#[test]
+fn perimeter_mode_turns_counterclockwise() {
+    let points = [[1.0, 3.0], [5.0, 6.0], [0.0, 4.0], [4.0, 1.0], [7.0, 7.0], [9.0, 6.0]];
+    assert_eq!(router(points, 5.0, Routing::Gpsr).to(4).path(2).unwrap(), [2, 3, 0, 1, 4]);
+}
+
+#[test]
+fn twins_reach_each_other_and_their_neighbour_in_one_hop() {
+    let router = router([[0.0, 0.0], [0.0, 0.0], [1.0, 0.0]], 1.0, Routing::Gpsr);
+    for (from, to) in [(0, 1), (1, 0), (0, 2), (1, 2), (2, 1)] {
+        assert_eq!(router.to(to).path(from).unwrap(), [from, to]);
+    }
+}
+
+#[test]
+fn an_unreachable_destination_ends_the_route() {
+    for routing in [Routing::Gpsr, Routing::Shortest] {
+        let router = router([[0.0, 0.0], [-1.0, 0.0], [5.0, 0.0]], 1.0, routing);
+        assert_eq!(
+            (router.to(2).path(0), router.to(2).hops(0), router.to(0).path(2)),
+            (None, None, None)
+        );
+    }
+}
+
+#[test]
+fn shortest_paths_break_ties_for_the_earlier_node() {
+    let router = router([[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]], 1.0, Routing::Shortest);
+    assert_eq!(router.to(3).path(0).unwrap(), [0, 1, 3]);
+}
+
+/// GPSR straight from its definition, with floating-point angles and no shared work.
+fn walk(network: &Network, mut node: Node, goal: Node) -> Vec<Node> {
+    let at = |node| network.position(node);
+    let far = |node| at(node).distance(at(goal));
+    let turn = |node: Node, reference: Node| {
+        let blocks = |end: Node, other: Node| {
+            other != end && (at(node) - at(other)).dot(at(end) - at(other)) <= 0.0
+        };
+        let planar = network
+            .neighbours(node)
+            .filter(|&end| !network.neighbours(node).any(|other| blocks(end, other)));
+        let angle = |end: Node| {
+            let angle = (at(reference) - at(node)).angle_to(at(end) - at(node));
+            if end == reference { 7.0 } else { angle.rem_euclid(std::f64::consts::TAU) }
+        };
+        planar.min_by(|&a, &b| angle(a).total_cmp(&angle(b))).unwrap()
+    };
+    let (mut path, mut stuck) = (vec![node], f64::INFINITY);
+    while node != goal {
+        let closest = network.neighbours(node).min_by(|&a, &b| far(a).total_cmp(&far(b))).unwrap();
+        (node, stuck) = match () {
+            () if far(node) >= stuck => (turn(node, path[path.len() - 2]), stuck),
+            () if far(closest) < far(node) => (closest, f64::INFINITY),
+            () => (turn(node, goal), far(node)),
+        };
+        path.push(node);
+    }
+    path
+}
+
+#[test]
+fn gpsr_matches_its_definition_on_sparse_fields() {
+    for seed in 0..4 {
+        let instance = field(seed, Routing::Gpsr);
+        let router = Router::of(&instance);
+        for goal in instance.network.nodes().step_by(41) {
+            let mut routes = router.to(goal);
+            for start in instance.network.nodes().step_by(17) {
+                let expected = walk(&instance.network, start, goal);
+                assert_eq!(routes.hops(start), Some(expected.len() as u32 - 1));
+                assert_eq!(routes.path(start), Some(expected));
+            }
+        }
+    }
+}
+
+#[test]
+fn gpsr_delivers_on_turned_stacked_lattices_with_holes() {
+    let mut rng = ChaCha8Rng::seed_from_u64(5);
+    for case in 0..60 {
+        let turn = Point::from_angle(f64::from(case % 6) * std::f64::consts::PI / 12.0) * 0.1;
+        let cell =
+            |_| Point::new(f64::from(rng.random_range(0..9)), f64::from(rng.random_range(0..9)));
+        let points: Vec<[f64; 2]> =
+            (0..70).map(cell).map(|point| point.times(turn).into()).collect();
+        let radius = [0.1, 0.15, 0.2, 0.23][case as usize % 4];
+        let [gpsr, shortest] = [Routing::Gpsr, Routing::Shortest]
+            .map(|routing| router(points.clone(), radius, routing));
+        for goal in 0..points.len() {
+            let (mut routes, mut least) = (gpsr.to(goal), shortest.to(goal));
+            for start in 0..points.len() {
+                assert_eq!(
+                    routes.hops(start).is_some(),
+                    least.hops(start).is_some(),
+                    "case {case}"
+                );
+                assert!(routes.hops(start) >= least.hops(start));
+            }
+        }
+    }
+}
+
+#[test]
+fn hop_tables_equal_the_routes_walked_one_by_one() {
+    for routing in [Routing::Gpsr, Routing::Shortest] {
+        let instance = field(2, routing);
+        assert!(instance.sources(Table::R).len() > 64);
+        let router = Router::of(&instance);
+        let tables = HopTables::new(&instance, &router);
+        for node in instance.network.nodes().step_by(5) {
+            let mut routes = router.to(node);
+            for table in Table::BOTH {
+                let sources = instance.sources(table);
+                let total: usize =
+                    sources.iter().map(|&source| routes.route(source).unwrap().len()).sum();
+                assert_eq!(
+                    tables.from_table[table.index()][node],
+                    total as f64 / sources.len() as f64
+                );
+            }
+            assert_eq!(
+                tables.to_sink[node] as usize,
+                router.to(instance.sink).route(node).unwrap().len()
+            );
+        }
+    }
+}
+
+fn lay_out_legs(
+    instance: &Instance,
+    legs: [Geodesic; 2],
+    size: usize,
+) -> joinbench_model::Placement {
+    let shape = Shape::Quartet { legs: legs.map(Curve::Geodesic), size };
+    lay_out(instance, &Router::of(instance), &Plan::Shape { shape, stored: Stored::Both }).unwrap()
+}
+
+#[test]
+fn a_curved_leg_is_kept_whole_and_stays_near_its_curve() {
+    let mut scenario = Scenario::default();
+    (scenario.network.nodes, scenario.network.radius) = (Some(4000), 0.4);
+    let instance = Instance::new(&scenario, generate(&scenario.network).unwrap()).unwrap();
+    let junction = Point::new(4.5, -5.0);
+    let leg = Geodesic::new(Point::new(-4.0, -6.0), junction);
+    let placement = lay_out_legs(&instance, [leg, Geodesic::new(junction, junction)], 1);
+
+    let course = Curve::Geodesic(leg).sample(0.01);
+    assert!(placement.region().len() as f64 >= leg.length() / 0.4 - 2.0);
+    let deviation = |&node: &Node| {
+        course
+            .iter()
+            .map(|point| point.distance(instance.offset(node)))
+            .fold(f64::INFINITY, f64::min)
+    };
+    // The chord is over 1 from the middle of this curve.
+    let deviations: Vec<f64> = placement.region().iter().map(deviation).collect();
+    assert!(deviations.iter().all(|&deviation| deviation < 0.4), "{deviations:?}");
+    assert!(deviations.iter().sum::<f64>() < 0.07 * deviations.len() as f64, "{deviations:?}");
+}
+
+#[test]
+fn every_quartet_becomes_a_valid_placement_even_across_voids() {
+    let mut rng = ChaCha8Rng::seed_from_u64(6);
+    for seed in 0..20 {
+        let instance = field(seed, [Routing::Gpsr, Routing::Shortest][seed as usize % 2]);
+        for _ in 0..10 {
+            let [r, s, junction] = [(); 3]
+                .map(|()| Point::new(rng.random_range(-6.0..6.0), rng.random_range(-11.0..2.0)));
+            let placement =
+                lay_out_legs(&instance, [r, s].map(|entry| Geodesic::new(entry, junction)), 54);
+            assert_eq!(placement.validate(&instance), Ok(()));
+        }
+    }
+}
