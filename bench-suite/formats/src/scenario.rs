@@ -72,10 +72,22 @@ pub fn scenario_from_table(mut table: Table, folder: &Path) -> Result<Scenario, 
         }
     }
     table.iter_mut().for_each(|(key, value)| quote_node_ids(key, value, 0));
+    if table.contains_key("readings") {
+        stand_in_for_measured(&mut table);
+    }
     let mut scenario: Scenario = from_table(table)?;
     settle_source(&mut scenario.network)?;
     scenario.validate()?;
     Ok(scenario)
+}
+
+/// Readings replace these values with measured ones, so a scenario need not give them.
+fn stand_in_for_measured(table: &mut Table) {
+    for (section, key) in [("query", "selectivity"), ("query.r", "tuples"), ("query.s", "tuples")] {
+        if let Some(Value::Table(section)) = value_at(table, section) {
+            section.entry(key).or_insert(Value::Integer(1));
+        }
+    }
 }
 
 /// Lets `{ node = 17 }` stand for `{ node = "17" }` in any place.

@@ -170,3 +170,10 @@ fn places_in_degrees_are_projected_with_the_nodes() {
     assert_eq!(scenario.query.sink, Place::Point(loaded.deployment.positions[1]));
     assert!(loaded.notices.concat().ends_with("write { lat = 42.37, lon = -71.11 }"));
 }
+
+#[test]
+fn what_readings_measure_may_be_left_out() {
+    let bare = SCENARIO.replace("selectivity = 1e-4\n", "").replace(" tuples = 80,", "");
+    assert!(read_text(&bare, &[]).is_err());
+    assert!(read_text(&bare, &["readings.file=r.csv", "readings.predicate=equal"]).is_ok());
+}
