@@ -4,13 +4,24 @@
 //! and a tail that meet at a junction. The tables let these be walks that may repeat nodes, so the
 //! cheapest combination is a lower bound, and the nodes that it visits are the start of a plan.
 
+use std::ops::RangeInclusive;
+
 use joinbench_model::{Node, Workload};
+use joinbench_planner::Search;
+use rayon::prelude::*;
 
 use crate::legs::LegTable;
 use crate::limits::Allowance;
 use crate::tails::{TailTable, excess};
 use crate::terrain::Terrain;
 use crate::zone::{Zone, lesser};
+
+/// Plans are made at this many of the best junctions, from this many skeletons each.
+const JUNCTIONS_TRIED: usize = 24;
+const SKELETONS_TRIED: usize = 3;
+
+/// A junction, and a bound on the regions that have it.
+pub(crate) type Junction = (Node, f64);
 
 /// Where the parts of a region that may still win can lie.
 pub(crate) struct Zones {
@@ -60,7 +71,7 @@ pub(crate) fn leg_tables<'a>(
 
 /// Buffers that one thread reuses from junction to junction.
 #[derive(Default)]
-pub(crate) struct Scratch {
+struct Scratch {
     legs: [Vec<f64>; 2],
     /// The cheapest pair of legs, by their total length.
     both: Vec<f64>,
@@ -68,15 +79,32 @@ pub(crate) struct Scratch {
 }
 
 impl Relaxation<'_> {
+    /// A row of bounds for each junction, or `None` if time runs out.
+    pub(crate) fn bounds(
+        &self,
+        junctions: &[Junction],
+        sizes: RangeInclusive<usize>,
+        search: &Search,
+    ) -> Option<Vec<f64>> {
+        const BATCH: usize = 128;
+        let width = sizes.clone().count();
+        search.count((junctions.len() * width) as u64);
+        let mut bounds = vec![f64::INFINITY; junctions.len() * width];
+        (bounds.par_chunks_mut(BATCH * width), junctions.par_chunks(BATCH))
+            .into_par_iter()
+            .try_for_each(|(rows, batch)| {
+                let mut scratch = Scratch::default();
+                for (row, &(node, _)) in rows.chunks_mut(width).zip(batch) {
+                    self.bound(node, *sizes.start(), row, &mut scratch);
+                }
+                (!search.is_out_of_time()).then_some(())
+            })?;
+        Some(bounds)
+    }
+
     /// For each size from `smallest` up, a bound on the regions with this junction, were a hop to
     /// cost `weight`. `bounds` must start out infinite.
-    pub(crate) fn bound(
-        &self,
-        junction: Node,
-        smallest: usize,
-        bounds: &mut [f64],
-        scratch: &mut Scratch,
-    ) {
+    fn bound(&self, junction: Node, smallest: usize, bounds: &mut [f64], scratch: &mut Scratch) {
         let largest = smallest + bounds.len() - 1;
         let Some((_, tail_slot)) = self.pair_legs(junction, largest - 1, scratch) else { return };
         let Scratch { both, tails, .. } = scratch;
@@ -124,9 +152,28 @@ impl Relaxation<'_> {
         Some(slots)
     }
 
+    /// The skeletons at the most promising of `(bound, junction, size)`, each with its size.
+    pub(crate) fn best_skeletons(
+        &self,
+        mut ranked: Vec<(f64, Node, usize)>,
+    ) -> Vec<(Vec<Node>, usize)> {
+        let order = |a: &(f64, Node, usize), b: &(f64, Node, usize)| {
+            a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))
+        };
+        if ranked.len() > JUNCTIONS_TRIED {
+            ranked.select_nth_unstable_by(JUNCTIONS_TRIED, order);
+            ranked.truncate(JUNCTIONS_TRIED);
+        }
+        ranked.sort_by(order);
+        let at_junction = |(_, node, size)| {
+            self.skeletons(node, size, SKELETONS_TRIED).into_iter().map(move |nodes| (nodes, size))
+        };
+        ranked.into_par_iter().flat_map_iter(at_junction).collect()
+    }
+
     /// The nodes of the `count` cheapest combinations at a junction, one for each total length of
     /// the legs. Each set is connected, and has at most `size` distinct nodes.
-    pub(crate) fn skeletons(&self, junction: Node, size: usize, count: usize) -> Vec<Vec<Node>> {
+    fn skeletons(&self, junction: Node, size: usize, count: usize) -> Vec<Vec<Node>> {
         let mut scratch = Scratch::default();
         let Some((leg_slot, tail_slot)) = self.pair_legs(junction, size - 1, &mut scratch) else {
             return Vec::new();
