@@ -26,6 +26,7 @@ impl Network {
     /// Links the nodes, or refuses if that would pass the [`limits`](crate::limits).
     pub fn new(deployment: Deployment, radius: f64) -> Result<Network, InputError> {
         check_positions(&deployment)?;
+        deployment.refuse_crowding(radius)?;
         let positions = &deployment.positions;
         let index = SpatialIndex::new(positions);
         let around = |node: Node| {
