@@ -29,7 +29,7 @@ mod tables;
 mod view;
 
 pub use claims::{Finding, beyond_the_paper, paper_claims};
-pub use figures::Figure;
+pub use figures::{Figure, trend};
 pub use options::{Options, Page, Scale, Width};
 pub use report::{Section, report};
 pub use tables::{Table, runs_csv, summary};

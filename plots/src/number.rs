@@ -77,7 +77,8 @@ pub fn tick(value: f64, step: f64, largest: f64) -> String {
 pub fn decade(multiple: u8, power: i32, plain: bool) -> (f64, String) {
     let value = f64::from(multiple) * 10f64.powi(power);
     if plain {
-        return (value, fixed(value, (-power).max(0) as usize));
+        let (unit, suffix) = prefix(value);
+        return (value, fixed(value / unit, (-power).max(0) as usize) + suffix);
     }
     let raise = |c: char| c.to_digit(10).and_then(|d| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(d as usize));
     let exponent: String = power.to_string().chars().map(|c| raise(c).unwrap_or('⁻')).collect();

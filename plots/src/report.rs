@@ -45,7 +45,14 @@ impl Section {
         })
     }
 
-    fn html(&self, index: usize) -> String {
+    fn html(&self, index: usize, page_title: &str) -> String {
+        let heading = if self.title == page_title {
+            String::new()
+        } else {
+            format!("<h2>{}</h2>", escape_html(&self.title))
+        };
+        let (summary, details) =
+            self.tables.split_at(usize::from(self.findings.is_empty()).min(self.tables.len()));
         let facts = self.facts.iter().map(|(name, fact)| {
             format!("<dt>{}</dt><dd>{}</dd>\n", escape_html(name), escape_html(fact))
         });
@@ -55,14 +62,14 @@ impl Section {
             format!("<figure id=\"{name}\">{}{caption}</figure>\n", figure.svg)
         });
         format!(
-            "<section id=\"section-{index}\">\n<h2>{}</h2>\n<p>{}</p>\n<dl>{}</dl>\n{}\
+            "<section id=\"section-{index}\">\n{heading}\n<p>{}</p>\n<dl>{}</dl>\n{}{}\
              <div class=\"figures\">\n{}</div>\n{}</section>\n",
-            escape_html(&self.title),
             escape_html(&self.description),
             facts.collect::<String>(),
             self.findings.iter().map(finding_html).collect::<String>(),
+            summary.iter().map(table_html).collect::<String>(),
             figures.collect::<String>(),
-            self.tables.iter().map(table_html).collect::<String>(),
+            details.iter().map(table_html).collect::<String>(),
         )
     }
 }
@@ -145,7 +152,7 @@ fn page(title: &str, sections: &[Section]) -> String {
     let links: String =
         sections.iter().enumerate().filter(|_| sections.len() > 1).map(link).collect();
     let body: String =
-        sections.iter().enumerate().map(|(index, section)| section.html(index)).collect();
+        sections.iter().enumerate().map(|(index, section)| section.html(index, title)).collect();
     // The figures were laid out for this font, which the reader may not have.
     let font = base64::engine::general_purpose::STANDARD.encode(dejavu::sans::regular());
     format!(

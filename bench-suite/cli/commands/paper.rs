@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use joinbench_formats::{read_record, write_atomically, write_record};
 use joinbench_plots::{Finding, Options, Section, beyond_the_paper, paper_claims};
 use joinbench_records::FORMAT;
+use joinbench_records::experiment::Results;
 use joinbench_runner::paper::{self, SHORTEST, TRIANGLE};
 use joinbench_runner::sweep::{self, Shard, Sweep};
 use serde::{Deserialize, Serialize};
@@ -88,10 +89,24 @@ pub fn sections(folder: &Path, options: &Options) -> anyhow::Result<(String, Vec
 
     let grids = sweeps.iter().filter(|(name, ..)| [TRIANGLE, SHORTEST].contains(name));
     let grids: Vec<_> = grids.map(|(_, prefix, results)| (prefix.as_str(), results)).collect();
-    let mut sections = vec![paper_claims(grids[0].1, options)?, beyond_the_paper(&grids, options)?];
+    let mut sections =
+        vec![paper_claims(grids[0].1, options, "")?, beyond_the_paper(&grids, options)?];
+    sections.push(under_shortest_paths(grids[1].1, options)?);
     for (_, prefix, results) in &sweeps {
         sections.push(Section::new(results, options, prefix)?);
     }
     let run = if index.quick { "a quick rerun, too small to settle the claims" } else { "a rerun" };
     Ok((format!("Gupta and Chowdhary (2007), §5: {run}"), sections))
+}
+
+/// The same rules on routes that the paper did not use. They are no verdicts on its claims.
+fn under_shortest_paths(results: &Results, options: &Options) -> anyhow::Result<Section> {
+    let mut section = paper_claims(results, options, &format!("{SHORTEST}-"))?;
+    section.title = "The same claims under shortest paths".to_owned();
+    section.description.insert_str(0, "Our addition, which takes GPSR's detours out. ");
+    for finding in &mut section.findings {
+        let holds = finding.reproduced.take() == Some(true);
+        finding.statement += if holds { " (Holds here.)" } else { " (Does not hold here.)" };
+    }
+    Ok(section)
 }

@@ -24,8 +24,13 @@ pub struct Finding {
     pub figure: String,
 }
 
-/// The paper's four claims, with figures of its four planners. `options` may not hide any of them.
-pub fn paper_claims(triangle: &Results, options: &Options) -> Result<Section, PlotError> {
+/// The paper's four claims, with figures of its four planners, which `options` cannot hide.
+/// `prefix` starts the name of each file.
+pub fn paper_claims(
+    triangle: &Results,
+    options: &Options,
+    prefix: &str,
+) -> Result<Section, PlotError> {
     let options =
         Options { planners: paper::PLANNERS.map(String::from).to_vec(), ..options.clone() };
     let view = View::new(triangle, &options)?;
@@ -36,6 +41,9 @@ pub fn paper_claims(triangle: &Results, options: &Options) -> Result<Section, Pl
             paper::PLANNERS.join(", ")
         )));
     }
+    let (mut findings, mut table) = (paper::findings(&grid), paper::table(&grid));
+    findings.iter_mut().for_each(|finding| finding.figure.insert_str(0, prefix));
+    table.name.insert_str(0, prefix);
     Ok(Section {
         title: "The claims of §5.2".to_owned(),
         description: format!(
@@ -43,9 +51,9 @@ pub fn paper_claims(triangle: &Results, options: &Options) -> Result<Section, Pl
              that of exhaustive. Percentages are paired on the same networks. {}",
             view.method(false)
         ),
-        findings: paper::findings(&grid),
-        figures: figures::relative_to(&view, paper::HEURISTIC, "claims-")?,
-        tables: vec![paper::table(&grid)],
+        findings,
+        figures: figures::relative_to(&view, paper::HEURISTIC, &format!("{prefix}claims-"))?,
+        tables: vec![table],
         ..Section::default()
     })
 }

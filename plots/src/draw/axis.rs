@@ -54,7 +54,8 @@ impl Axis {
         let least = values.iter().copied().fold(f64::INFINITY, f64::min);
         // An interval that reaches far below all the data would squeeze it, so it runs off instead.
         let floor = match scale {
-            Scale::Linear => f64::NEG_INFINITY,
+            Scale::Linear if least < 0.0 => f64::NEG_INFINITY,
+            Scale::Linear => 0.0,
             _ if least > 0.0 => least / 3.0,
             _ => least * 2.0,
         };
@@ -65,7 +66,10 @@ impl Axis {
             .fold(None, |range, &v| Some(range.map_or((v, v), |(l, h)| (v.min(l), v.max(h)))))
             .unwrap_or((0.0, 1.0));
         let largest = high.abs().max(low.abs());
-        let knee = if largest > 0.0 { 10f64.powf(largest.log10().ceil() - 3.0) } else { 1.0 };
+        // Three decades at most, and none that holds no value.
+        let sizes = values.iter().map(|value| value.abs()).filter(|&size| size > 0.0);
+        let decade = |smallest: f64| smallest.log10().floor().max(largest.log10().ceil() - 3.0);
+        let knee = sizes.reduce(f64::min).map_or(1.0, |smallest| 10f64.powf(decade(smallest)));
         Axis { scale, knee, low, high }.padded()
     }
 
@@ -149,7 +153,7 @@ impl Axis {
             Scale::Log => self.low.log10().floor() as i32,
             Scale::Symlog => self.knee.log10().round() as i32,
         };
-        let plain = first >= -3 && last <= 5;
+        let plain = (first >= -3 && last <= 5) || (first >= 2 && last <= 11);
         let set = |start: i32, stride: usize, multiples: &[u8]| {
             let decades = (start..=last).step_by(stride);
             let ticks = decades.flat_map(|power| multiples.iter().map(move |&m| (m, power)));
@@ -163,7 +167,7 @@ impl Axis {
             ticks
         };
         let mut sets = Vec::new();
-        if self.scale == Scale::Log && self.high / self.low < 200.0 {
+        if self.scale == Scale::Log && self.high / self.low < 100.0 {
             sets.push(set(first, 1, &[1, 2, 5]));
             sets.push(set(first, 1, &[1, 3]));
         }

@@ -77,7 +77,7 @@ impl Chart {
         let height = (0.62 * width / columns as f64).clamp(135.0, 190.0);
         let y_title = text::wrap(&y.title(&self.y), height);
         let y_ticks = y.vertical_ticks(height);
-        let left = MARGIN + text::height(&y_title) + 2.0 + label_room(&y_ticks);
+        let left = MARGIN + text::height(&y_title) + 3.0 + label_room(&y_ticks);
         let right = width - GUTTER / 2.0;
         let panel_width = (right - left + GUTTER) / columns as f64 - GUTTER;
         let x_ticks = x.horizontal_ticks(panel_width);
@@ -98,7 +98,7 @@ impl Chart {
             }
             let beside = Point::new(MARGIN + text::height(&y_title) / 2.0, top + height / 2.0);
             scene.paragraph(&y_title, beside, Align::Upward);
-            scene.height = top + height + TICK_ROOM + 2.0;
+            scene.height = top + height + TICK_ROOM + 4.0;
         }
         scene.append_title(&x.title(&self.x), left, right);
         scene
@@ -172,8 +172,10 @@ impl Plane {
     fn whiskers(&self, scene: &mut Scene, Datum { x, y }: &Datum, colour: Colour) {
         let across = x.interval().map(|ends| ends.map(|end| self.place(end, y.mean)));
         let upright = y.interval().map(|ends| ends.map(|end| self.place(x.mean, end)));
-        for ends in across.into_iter().chain(upright) {
-            scene.line(ends, colour, 0.45);
+        for (ends, cap) in [(across, Point::new(0.0, 1.3)), (upright, Point::new(1.3, 0.0))] {
+            if let Some(ends) = ends {
+                scene.whisker(ends, self.frame, cap, colour);
+            }
         }
     }
 }

@@ -66,7 +66,7 @@ impl Atlas<'_> {
         let across = |left: f64| ((right - left + GUTTER) / columns as f64 - GUTTER).min(330.0);
         // The labels' width and the panels' size depend on each other; a first guess settles it.
         let y_ticks = y.vertical_ticks(across(70.0) * aspect);
-        let least_left = MARGIN + text::LINE + 2.0 + label_room(&y_ticks);
+        let least_left = MARGIN + text::LINE + 3.0 + label_room(&y_ticks);
         let (panel_width, height) = (across(least_left), across(least_left) * aspect);
         let spare = right - least_left + GUTTER - columns as f64 * (panel_width + GUTTER);
         let left = least_left + spare / 2.0;
@@ -91,7 +91,7 @@ impl Atlas<'_> {
             }
             let beside = Point::new(spare / 2.0 + MARGIN + text::LINE / 2.0, top + height / 2.0);
             scene.text(&format!("y ({})", self.unit), beside, Align::Upward);
-            scene.height = top + height + TICK_ROOM + 2.0;
+            scene.height = top + height + TICK_ROOM + 4.0;
         }
         scene.append_title(&format!("x ({})", self.unit), left, right - spare / 2.0);
         if let Some(bar) = &self.colour_bar {
@@ -120,7 +120,7 @@ impl Atlas<'_> {
                 let centres = thinned(nodes.iter().copied().map(place), 1.0);
                 // Where thinning removed most nodes, the rest must cover for them.
                 let crowded = nodes.len() > 2 * centres.len() && spacing < 1.0;
-                let diameter = (dot * weight).max(if crowded { 1.7 } else { 0.0 });
+                let diameter = (dot * weight).min(5.0).max(if crowded { 1.7 } else { 0.0 });
                 if !centres.is_empty() {
                     scene.dots.push(Dots { centres, colour, diameter });
                 }

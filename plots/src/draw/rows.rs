@@ -34,6 +34,8 @@ pub struct RowChart {
     pub x: AxisSpec,
     pub panels: Vec<RowPanel>,
     pub legend: Vec<Entry>,
+    /// Whether each panel has a range of its own, because they measure different things.
+    pub separate: bool,
 }
 
 impl RowChart {
@@ -42,7 +44,7 @@ impl RowChart {
     }
 
     pub fn draw(&self, width: f64) -> Scene {
-        let axis = self.axis();
+        let shared = self.axis(self.rows());
         let mut scene = Scene::new(width);
         scene.append_legend(&self.legend);
 
@@ -54,7 +56,7 @@ impl RowChart {
         let room = width - MARGIN - left;
         let columns = columns(self.panels.len(), room, 75.0 + notes);
         let panel_width = (room + GUTTER) / columns as f64 - GUTTER;
-        let ticks = axis.horizontal_ticks(panel_width - notes);
+
         let height = pitch * labels.len() as f64 + 4.0;
         let middle = |top: f64, index: usize| top + 2.0 + (index as f64 + 0.5) * pitch;
 
@@ -70,7 +72,8 @@ impl RowChart {
                 let frame = rect(start, top, panel_width - notes, height);
                 let above = Point::new(start, top - 1.0 - text::height(title) / 2.0);
                 scene.paragraph(title, above, Align::Left);
-                scene.bottom_ticks(frame, &ticks, true);
+                let axis = if self.separate { self.axis(panel.rows.iter()) } else { shared };
+                scene.bottom_ticks(frame, &axis.horizontal_ticks(frame.size().x), true);
                 scene.frame(frame);
                 for (index, row) in panel.rows.iter().enumerate() {
                     let y = middle(top, index);
@@ -78,9 +81,9 @@ impl RowChart {
                     scene.text(&row.note, Point::new(start + panel_width, y), Align::Right);
                 }
             }
-            scene.height = top + height + TICK_ROOM + 2.0;
+            scene.height = top + height + TICK_ROOM + 4.0;
         }
-        let title = axis.title(&self.x);
+        let title = shared.title(&self.x);
         let under_frames = text::width(&title) <= room - notes;
         let (start, end) =
             if under_frames { (left, left + room - notes) } else { (MARGIN, left + room) };
@@ -88,9 +91,9 @@ impl RowChart {
         scene
     }
 
-    fn axis(&self) -> Axis {
+    fn axis<'a>(&self, rows: impl Iterator<Item = &'a Row>) -> Axis {
         let (mut values, mut ends) = (Vec::new(), Vec::new());
-        for row in self.rows() {
+        for row in rows {
             match &row.value {
                 RowValue::Missing => {}
                 RowValue::Mean(estimate) => {
@@ -113,11 +116,7 @@ impl Row {
                 let Style { colour, marker, .. } = self.style;
                 scene.line([place(0.0), place(estimate.mean)], colour.lightened(), 4.5);
                 if let Some(ends) = estimate.interval() {
-                    scene.line(ends.map(place), colour, 0.7);
-                    let cap = Point::new(0.0, 2.25);
-                    for end in ends.map(place).into_iter().filter(|end| end.x > frame.min.x) {
-                        scene.line([end - cap, end + cap], colour, 0.7);
-                    }
+                    scene.whisker(ends.map(place), frame, Point::new(0.0, 2.25), colour);
                 }
                 scene.marker(marker, colour, place(estimate.mean), 2.6);
             }

@@ -91,6 +91,16 @@ impl Scene {
         }
     }
 
+    /// An interval. An end that the frame cuts off gets no cap.
+    pub(super) fn whisker(&mut self, ends: [Point; 2], frame: Rect, cap: Point, colour: Colour) {
+        const WIDTH: f64 = 0.5;
+        self.line(ends, colour, WIDTH);
+        let clearance = |at: Point| (at.x - frame.min.x).min(frame.max.y - at.y);
+        for end in ends.into_iter().filter(|&end| clearance(end) > 0.01) {
+            self.line([end - cap, end + cap], colour, WIDTH);
+        }
+    }
+
     pub(super) fn fill(&mut self, points: impl Into<Vec<Point>>, colour: Colour) {
         self.marks.push(Mark::Fill { points: points.into(), colour });
     }

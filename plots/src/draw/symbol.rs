@@ -92,16 +92,12 @@ impl Scene {
         self.line(corners, colour, 0.7);
     }
 
-    /// A black marker that lets what it marks show through, if hollow.
+    /// A black outline with a white halo, through which what it marks still shows.
     pub(super) fn landmark(&mut self, marker: Marker, at: Point, size: f64) {
         let corners = marker.outline.corners().into_iter().map(|corner| at + corner * size);
         let mut corners: Vec<Point> = corners.collect();
         corners.extend_from_within(..2);
-        self.line(corners.clone(), Colour::PAPER, 1.3);
-        if marker.filled {
-            self.fill(corners, Colour::INK);
-        } else {
-            self.line(corners, Colour::INK, 0.7);
-        }
+        self.line(corners.clone(), Colour::PAPER, 1.7);
+        self.line(corners, Colour::INK, 0.7);
     }
 }

@@ -88,7 +88,7 @@ impl Subject<'_> {
     }
 }
 
-pub fn means<'a>(values: impl Iterator<Item = &'a RowValue>) -> Vec<f64> {
+fn means<'a>(values: impl Iterator<Item = &'a RowValue>) -> Vec<f64> {
     let mean =
         |value: &RowValue| if let RowValue::Mean(mean) = value { Some(mean.mean) } else { None };
     values.filter_map(mean).collect()

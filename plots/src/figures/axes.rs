@@ -48,7 +48,7 @@ impl View<'_> {
     /// An axis that shows zero, unless the values need a log scale.
     pub(super) fn amount_axis(&self, side: Side, quantity: Quantity, values: &[f64]) -> AxisSpec {
         let scale = match quantity.name.as_str() {
-            "gap" | "excess" if values.iter().any(|gap| gap.abs() > 150.0) => Scale::Symlog,
+            "gap" | "excess" if values.iter().any(|gap| gap.abs() > 250.0) => Scale::Symlog,
             "gap" | "excess" => Scale::Linear,
             _ => scale_for(values),
         };

@@ -61,7 +61,8 @@ fn by_term(view: &View) -> Option<Draft> {
     let x = view.axis(Side::X, Quantity::cost(), Scale::Linear);
     let x = AxisSpec { scale: Scale::Linear, anchor: Some(0.0), ..x };
     let legend = TERMS.map(|(label, colour, _)| Entry::new(label, Swatch::Block(colour))).to_vec();
-    let chart = RowChart { x, panels: vec![view.row_panel(&example, stack)], legend };
+    let chart =
+        RowChart { x, panels: vec![view.row_panel(&example, stack)], legend, separate: false };
     let caption = format!(
         "Mean cost by term{}: routing each table to its entry, crossing the join region, and \
          routing the results to the sink.",

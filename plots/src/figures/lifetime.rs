@@ -1,11 +1,13 @@
 use joinbench_records::{Lifetime, NetworkState};
 
-use super::against::{Subject, means};
+use super::against::Subject;
 use super::axes::{Quantity, Side, scale_for};
 use super::{Draft, mean_row, plain_rows};
 use crate::Scale;
-use crate::draw::{AxisSpec, Chart, Datum, Join, RowPanel};
+use crate::draw::{AxisSpec, Chart, Datum, Join, RowChart, RowPanel};
 use crate::view::{Sample, View};
+
+const INTERVALS: usize = 100;
 
 type Ending = (&'static str, fn(&Lifetime) -> Option<f64>);
 
@@ -47,8 +49,8 @@ fn by_planner(view: &View) -> Option<Draft> {
         RowPanel { title: title.to_owned(), ..panel }
     };
     let panels = Vec::from(ENDINGS.map(panel));
-    let values = means(panels.iter().flat_map(|panel| &panel.rows).map(|row| &row.value));
-    let x = view.amount_axis(Side::X, Quantity::new("lifetime", "Lifetime (rounds)"), &values);
+    let x = view.axis(Side::X, Quantity::new("lifetime", "Lifetime (rounds)"), Scale::Linear);
+    let x = AxisSpec { anchor: Some(0.0), ..x };
     let setting = view.setting_of(&example);
     let caption = format!(
         "Lifetime by planner{setting}: until the first node dies, until the yield of results falls \
@@ -56,7 +58,11 @@ fn by_planner(view: &View) -> Option<Draft> {
          (2/3) marks a mean over only the runs that got that far.",
         view.method(false)
     );
-    view.row_chart("lifetime-by-planner", caption, plain_rows(x, panels))
+    view.row_chart(
+        "lifetime-by-planner",
+        caption,
+        RowChart { separate: true, ..plain_rows(x, panels) },
+    )
 }
 
 fn over_time(
@@ -66,17 +72,56 @@ fn over_time(
     value: fn(&NetworkState) -> f64,
 ) -> Option<Draft> {
     let example = view.example_instance();
+    let is_yield = quantity.name == "yield";
     let panel = view.panel(&example, |runs| {
         let lifetimes = runs.samples.iter().filter_map(|sample| sample.record.lifetime.as_ref());
         let states = lifetimes.flat_map(|lifetime| &lifetime.timeline);
-        states.map(|state| Datum::exact(state.round, value(state))).collect()
+        let steps = states.map(|state| Datum::exact(state.round, value(state))).collect();
+        if is_yield { averaged(steps) } else { steps }
     });
     let ends: Vec<f64> = panel.series.iter().filter_map(|s| Some(s.data.last()?.x.mean)).collect();
     let name = format!("{}-over-time", quantity.name);
     let x = view.axis(Side::X, Quantity::new("time", "Time (rounds)"), scale_for(&ends));
-    let anchor = (quantity.name == "yield").then_some(0.0);
+    let anchor = is_yield.then_some(0.0);
     let y = AxisSpec { anchor, ..view.axis(Side::Y, quantity, Scale::Linear) };
     let setting = view.setting_of(&example);
-    let caption = format!("{noun}, over time{setting}. A line ends where its run did.");
+    let mut caption = format!("{noun}, over time{setting}. A line ends where its run did.");
+    if is_yield {
+        caption +=
+            &format!(" A run with many changes is averaged over {INTERVALS} equal stretches.");
+    }
     view.chart(&name, caption, Chart::new(x, y, Join::Steps, vec![panel]))
+}
+
+/// The mean over each of [`INTERVALS`] equal stretches of a run. After every death the yield dips
+/// until the windows refill, and drawn one by one those dips would hide the trend.
+fn averaged(steps: Vec<Datum>) -> Vec<Datum> {
+    let Some(&last) = steps.last().filter(|last| steps.len() > INTERVALS && last.x.mean > 0.0)
+    else {
+        return steps;
+    };
+    let length = last.x.mean / INTERVALS as f64;
+    let mean = |interval: usize| {
+        let (start, end) = (interval as f64 * length, (interval + 1) as f64 * length);
+        let overlap =
+            |pair: &[Datum]| (pair[1].x.mean.min(end) - pair[0].x.mean.max(start)).max(0.0);
+        let area: f64 = steps.windows(2).map(|pair| overlap(pair) * pair[0].y.mean).sum();
+        Datum::exact(start, area / length)
+    };
+    (0..INTERVALS).map(mean).chain([last]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn averaging_weighs_each_state_by_how_long_it_held() {
+        let dips =
+            (0..INTERVALS).flat_map(|round| [(round as f64, 0.0), (round as f64 + 0.25, 100.0)]);
+        let steps =
+            dips.chain([(INTERVALS as f64, 0.0)]).map(|(x, y)| Datum::exact(x, y)).collect();
+        let means: Vec<f64> = averaged(steps).iter().map(|datum| datum.y.mean).collect();
+        assert_eq!(means, [vec![75.0; INTERVALS], vec![0.0]].concat());
+    }
 }

@@ -26,7 +26,7 @@ const HEAT: [Colour; 6] = [
     Colour(0x440154),
 ];
 /// The colours span loads from this share of the largest.
-const LOAD_RANGE: f64 = 1e-3;
+const LOAD_RANGE: f64 = 1e-2;
 
 struct Network<'a> {
     view: &'a View<'a>,
@@ -97,13 +97,14 @@ impl<'a> Network<'a> {
             let mut layers = vec![
                 Layer::Dots { nodes: &self.map.left_out, colour: LEFT_OUT, weight: 1.0 },
                 Layer::Dots { nodes: &self.map.positions, colour: Colour::FAINT, weight: 1.0 },
-                Layer::Dots { nodes: &sources[0], colour: SOURCES[0].1, weight: 1.8 },
-                Layer::Dots { nodes: &sources[1], colour: SOURCES[1].1, weight: 1.8 },
+                source_layer(&sources[0], SOURCES[0].1),
+                source_layer(&sources[1], SOURCES[1].1),
+                Layer::Region { nodes: region, colour: shown.style.colour },
             ];
             layers.extend(self.landmark(places.sink.nodes.first(), SINK));
             layers.extend(self.landmark(plan.run.entry_s.as_ref(), ENTRIES[1]));
             layers.extend(self.landmark(plan.run.entry_r.as_ref(), ENTRIES[0]));
-            layers.push(Layer::Region { nodes: region, colour: shown.style.colour });
+
             let cost =
                 plan.run.cost.map_or(String::new(), |cost| format!(": {}", number::short(cost)));
             let unit = if plans.len() == 1 { " tuple-hops" } else { "" };
@@ -159,11 +160,16 @@ impl<'a> Network<'a> {
         table
     }
 
-    /// The nodes that spent any energy, by their place in the map.
+    /// The nodes that spent any energy, by their place in the map. The sink is left out, since on
+    /// mains power it can spend far more than any battery holds.
     fn load(&self, plan: &Sample) -> Vec<(usize, f64)> {
         let load = plan.record.lifetime.iter().flat_map(|lifetime| &lifetime.load).copied();
         let nodes = self.map.positions.len().min(self.map.ids.len());
-        (0..nodes).zip(load).filter(|&(_, joules)| joules > 0.0).collect()
+        let sink = &plan.record.setting.places.sink.nodes;
+        (0..nodes)
+            .zip(load)
+            .filter(|&(node, joules)| joules > 0.0 && !sink.contains(&self.map.ids[node]))
+            .collect()
     }
 
     fn loads(&self, plans: &[&Sample]) -> Option<Draft> {
@@ -192,7 +198,7 @@ impl<'a> Network<'a> {
             layers.extend(steps.iter().zip(HEAT).map(|(nodes, colour)| Layer::Dots {
                 nodes,
                 colour,
-                weight: 1.7,
+                weight: 1.5,
             }));
             layers.extend(self.landmark(plan.record.setting.places.sink.nodes.first(), SINK));
             MapPanel { title: self.view.planners[plan.planner].label.clone(), layers }
@@ -203,12 +209,17 @@ impl<'a> Network<'a> {
         ];
         let atlas = Atlas { colour_bar: Some(bar), ..self.atlas(panels.collect(), legend) };
         let caption = format!(
-            "The energy that each node spent over the whole run{}. Loads below the scale take \
+            "The energy that each node but the sink spent over the whole run{}. Loads below the scale take \
              its lightest colour.",
             self.setting
         );
         Some(self.draft("load-maps", caption, atlas, table))
     }
+}
+
+/// A few sources are drawn larger, or they would be lost among the other nodes.
+fn source_layer(nodes: &[Point], colour: Colour) -> Layer<'_> {
+    Layer::Dots { nodes, colour, weight: (6.0 / (nodes.len() as f64).sqrt()).max(1.8) }
 }
 
 fn node_row<'a>(planner: &str, id: &str, at: Point, last: (&'a str, Cell)) -> [(&'a str, Cell); 5] {

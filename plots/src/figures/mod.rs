@@ -8,6 +8,9 @@ mod gap;
 mod lifetime;
 mod maps;
 mod runtime;
+mod trend;
+
+pub use trend::trend;
 
 use crate::draw::{self, Chart, Datum, Panel, Row, RowChart, RowPanel, RowValue, Scene, Series};
 use crate::tables::Table;
@@ -138,5 +141,5 @@ fn why_missing(runs: &Group, absent: &str) -> String {
 }
 
 fn plain_rows(x: draw::AxisSpec, panels: Vec<RowPanel>) -> RowChart {
-    RowChart { x, panels, legend: Vec::new() }
+    RowChart { x, panels, legend: Vec::new(), separate: false }
 }

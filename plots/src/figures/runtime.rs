@@ -10,10 +10,17 @@ use crate::tables::growth;
 use crate::view::{Group, Sample, View};
 use crate::{Scale, number};
 
+/// Shorter runtimes are mostly noise, which a ratio would magnify.
+const INSTANT: f64 = 1e-3;
+
 pub fn figures(view: &View) -> Vec<Draft> {
     let cost = profile(view, "cost", "Cost ÷ least cost (ratio)", |sample| sample.run.cost);
     let runtime = profile(view, "runtime", "Runtime ÷ least runtime (ratio)", |sample| {
-        sample.seconds().filter(|_| sample.run.status != Status::TimeLimit)
+        Some(sample.seconds()?.max(INSTANT)).filter(|_| sample.run.status != Status::TimeLimit)
+    });
+    let runtime = runtime.map(|draft| Draft {
+        caption: draft.caption + " Runtimes under 1 ms count as 1 ms.",
+        ..draft
     });
     [against_size(view), cost, runtime].into_iter().flatten().collect()
 }

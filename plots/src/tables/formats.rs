@@ -51,20 +51,35 @@ impl Table {
         format!("{lines}\n{}\n", escape_markdown(&self.caption))
     }
 
+    /// Small type and headings of two lines let a table fit the width of a page.
     pub(crate) fn latex(&self) -> String {
-        let (header, rows) = self.lines(escape_latex, " & ");
-        let is_long = rows.len() > MAX_TABULAR_ROWS;
-        let (environment, packages, repeat) = if is_long {
+        let (_, rows) = self.lines(escape_latex, " & ");
+        let (environment, packages, repeat) = if rows.len() > MAX_TABULAR_ROWS {
             ("longtable", "booktabs,longtable", "\\endhead\n")
         } else {
             ("tabular", "booktabs", "")
         };
+        let mut sides = self.by_alignment("l", "r");
+        let headings = self.headings().into_iter().zip(&sides).map(|(heading, side)| match heading
+            .rsplit_once(' ')
+        {
+            Some((top, bottom)) => {
+                format!("\\shortstack[{side}]{{{}\\\\{}}}", escape_latex(top), escape_latex(bottom))
+            }
+            None => escape_latex(heading),
+        });
+        let header = headings.collect::<Vec<_>>().join(" & ");
+        if let Some(prose) = self.columns.iter().position(|column| column == "reason") {
+            sides[prose] = "p{0.6\\linewidth}";
+        }
         let body: String = rows.iter().map(|row| format!("{row} \\\\\n")).collect();
         format!(
-            "% {}\n% Needs \\usepackage{{{packages}}}.\n\\begin{{{environment}}}{{{}}}\n\\toprule\n\
-             {header} \\\\\n\\midrule\n{repeat}{body}\\bottomrule\n\\end{{{environment}}}\n",
+            "% {}\n% Needs \\usepackage{{{packages}}}.\n\
+             \\begingroup\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}%\n\
+             \\begin{{{environment}}}{{{}}}\n\\toprule\n{header} \\\\\n\\midrule\n{repeat}{body}\
+             \\bottomrule\n\\end{{{environment}}}%\n\\endgroup\n",
             escape_latex(&self.caption),
-            self.by_alignment("l", "r").concat(),
+            sides.concat(),
         )
     }
 

@@ -64,6 +64,15 @@ fn simulation(Sample { record, run, .. }: &Sample) -> Vec<(&'static str, Cell)> 
         ("first_death", Cell::Number(lifetime.and_then(|lifetime| lifetime.first_death))),
         ("low_yield", Cell::Number(lifetime.and_then(|lifetime| lifetime.low_yield))),
         ("cut_off", Cell::Number(lifetime.and_then(|lifetime| lifetime.cut_off))),
+        ("delivered_rounds", Cell::Number(lifetime.map(|lifetime| lifetime.delivered_rounds))),
+        (
+            "ending",
+            Cell::text(
+                serde_json::json!(lifetime.map(|lifetime| lifetime.ending))
+                    .as_str()
+                    .unwrap_or_default(),
+            ),
+        ),
     ]
 }
 

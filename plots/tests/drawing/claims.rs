@@ -6,7 +6,7 @@ use crate::results::{At, costing, sweep};
 fn verdicts(costs: impl Fn(f64, f64) -> [f64; 4]) -> Vec<bool> {
     let run = |at: At| costing(costs(at.radius as f64, at.selectivity as f64)[at.planner]);
     let results = sweep(&["naive", "centroid", "heuristic", "exhaustive"], run);
-    let section = paper_claims(&results, &Options::default()).unwrap();
+    let section = paper_claims(&results, &Options::default(), "").unwrap();
     assert!(
         section
             .findings

@@ -146,3 +146,14 @@ fn a_map_of_a_million_nodes_stays_small() {
     results.map = Some(map(1_000_000));
     assert!(figures(&results, &Options::default()).iter().all(|figure| figure.svg.len() < 1 << 20));
 }
+
+#[test]
+fn a_trend_needs_only_one_point() {
+    let trend = |points| {
+        let panels = [("small".to_owned(), vec![("graph-dp".to_owned(), points)])];
+        joinbench_plots::trend("history", "Run", "Time (s)", Scale::Log, &panels).unwrap()
+    };
+    let figure = trend(vec![joinbench_geometry::Point::new(1.0, 0.25)]).unwrap();
+    assert!(check(&figure) > 7.0 && figure.csv.ends_with(b"small,graph-dp,1.0,0.25\n"));
+    assert!(trend(Vec::new()).is_none());
+}

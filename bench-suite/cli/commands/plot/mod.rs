@@ -49,7 +49,6 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 /// Draws whatever results the folder holds, with the default look.
-#[allow(dead_code)]
 pub fn draw_saved(folder: &Path) -> anyhow::Result<()> {
     let options = Options::default();
     let (title, sections) = sections(folder, &options)?;

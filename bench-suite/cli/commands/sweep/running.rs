@@ -52,8 +52,8 @@ impl Workers {
             }
             bar.set_message(message);
         });
-        bar.finish_and_clear();
         let kept = saved + bar.position() as usize;
+        bar.finish_and_clear();
         outcome.with_context(|| {
             format!("the sweep stopped with {kept} runs saved, and the same command continues it")
         })

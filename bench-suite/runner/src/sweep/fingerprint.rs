@@ -12,6 +12,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::Experiment;
+use crate::external::ExternalPlanner;
 
 /// The digests of the input files, as they were when the sweep began.
 #[derive(Debug, Default)]
@@ -31,7 +32,8 @@ impl Inputs {
     pub fn check_unchanged(&self, paths: &[PathBuf]) -> Result<(), FormatError> {
         for path in paths {
             if self.digests.get(path).is_some_and(|old| file_digest(path).as_ref() != Ok(old)) {
-                return Err(FormatError::new("it changed during the sweep; run the command again")
+                return Err(FormatError::new("it changed during the sweep; run the sweep again, and if a planner's command writes \
+                     this file, name it inside a script instead")
                     .in_file(path));
             }
         }
@@ -46,11 +48,10 @@ impl Inputs {
     ) -> Result<Vec<String>, FormatError> {
         let Experiment { simulate, lifetime, time_limit, threads, .. } = experiment;
         let mut digest = |name: &String| {
-            let outside = experiment.commands.iter().find(|(planner, _)| planner.name() == name);
-            let files = outside.map(|(planner, _)| planner.files()).unwrap_or_default();
+            let files = command_files(experiment, name);
             let files =
                 files.iter().map(|file| self.digest(file)).collect::<Result<Vec<_>, _>>()?;
-            let command = outside.map(|(_, command)| command);
+            let command = command_of(experiment, name).map(|(_, command)| command);
             Ok(digest_of(json!([
                 build, name, command, files, simulate, lifetime, time_limit, threads
             ])))
@@ -68,6 +69,24 @@ impl Inputs {
         // Debug prints every field, also one that the saved scenario leaves out.
         Ok(digest_of(json!([format!("{scenario:?}"), contents])))
     }
+}
+
+fn command_of<'a>(experiment: &'a Experiment, name: &str) -> Option<&'a (ExternalPlanner, String)> {
+    experiment.commands.iter().find(|(planner, _)| planner.name() == name)
+}
+
+/// The files that an outside planner's command names, but for those it redirects output to.
+pub fn command_files(experiment: &Experiment, name: &str) -> Vec<PathBuf> {
+    let Some((planner, command)) = command_of(experiment, name) else { return Vec::new() };
+    let is_break = |next: char| next.is_whitespace() || "'\";&|()".contains(next);
+    let targets = command
+        .split('>')
+        .skip(1)
+        .filter_map(|rest| rest.split(is_break).find(|word| !word.is_empty()));
+    let outputs: Vec<&str> = targets.map(|target| target.trim_start_matches("./")).collect();
+    let mut files = planner.files();
+    files.retain(|file| !outputs.iter().any(|output| file.ends_with(output)));
+    files
 }
 
 pub fn files_of(scenario: &mut Scenario) -> impl Iterator<Item = &mut PathBuf> {

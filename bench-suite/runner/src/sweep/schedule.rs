@@ -5,12 +5,11 @@ use std::str::FromStr;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use joinbench_planner::Planner;
 use joinbench_records::experiment::{Record, Results};
 use joinbench_records::{Provenance, Status};
 
 use super::Experiment;
-use super::fingerprint::{self, Inputs, files_of};
+use super::fingerprint::{self, Inputs, command_files, files_of};
 use super::instance::{Bench, failed, unbuilt};
 use super::store::Store;
 use crate::compare::check_bounds;
@@ -180,11 +179,8 @@ impl<'a> Sweep<'a> {
                     failed(unbuilt(&scenario, &self.provenance), selected, &error.to_string())
                 }
             };
-            let mut outside = self.experiment.commands.iter().map(|(command, _)| command);
-            if let Some(command) = outside.find(|command| command.name() == selected.planner.name())
-            {
-                self.inputs.check_unchanged(&command.files())?;
-            }
+            self.inputs
+                .check_unchanged(&command_files(self.experiment, selected.planner.name()))?;
             record.fingerprint = self.fingerprint(instance, planner);
             self.store.put(&record)?;
             saved(&record);

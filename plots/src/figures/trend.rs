@@ -1,0 +1,54 @@
+use joinbench_geometry::Point;
+
+use super::{Draft, Figure, data, render};
+use crate::draw::{AxisSpec, Chart, Datum, Join, Panel, Series};
+use crate::{Options, PlotError, Scale, Width, style};
+
+/// Labelled lines.
+type Lines = Vec<(String, Vec<Point>)>;
+
+/// Any values over a count of runs, at the page's width, or `None` if there are none.
+///
+/// Each panel is a title and its lines. A line labelled with a planner's name has its style.
+pub fn trend(
+    name: &str,
+    x_title: &str,
+    y_title: &str,
+    y_scale: Scale,
+    panels: &[(String, Lines)],
+) -> Result<Option<Figure>, PlotError> {
+    let mut labels: Vec<String> =
+        panels.iter().flat_map(|(_, lines)| lines).map(|(label, _)| label.clone()).collect();
+    labels.sort();
+    labels.dedup();
+    let styles = style::styles(&labels);
+    let series = |(label, points): &(String, Vec<Point>)| Series {
+        name: label.clone(),
+        label: label.clone(),
+        style: styles[labels.partition_point(|other| other < label)],
+        data: points
+            .iter()
+            .filter(|at| at.is_finite())
+            .map(|at| Datum::exact(at.x, at.y))
+            .collect(),
+    };
+    let panel = |(title, lines): &(String, Lines)| Panel {
+        title: title.clone(),
+        series: lines.iter().map(series).collect(),
+    };
+    let axis = |title: &str, scale| AxisSpec {
+        title: title.to_owned(),
+        column: title.to_owned(),
+        scale,
+        anchor: Some(0.0),
+    };
+    let (x, y) = (axis(x_title, Scale::Linear), axis(y_title, y_scale));
+    let chart = Chart::new(x, y, Join::Lines, panels.iter().map(panel).collect());
+    if chart.panels.is_empty() {
+        return Ok(None);
+    }
+    let scene = chart.draw(Options { width: Some(Width::Full), ..Options::default() }.points(1));
+    let (name, caption) = (name.to_owned(), y_title.to_owned());
+    let draft = Draft { name, caption, scene, data: data::of_chart(&chart), is_detail: false };
+    Ok(render([draft].into_iter(), "")?.pop())
+}

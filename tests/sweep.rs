@@ -1,0 +1,313 @@
+//! Sweeps through the binary: resuming, growing, sharding, and what is refused.
+#![cfg(unix)]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const PROGRAM: &str = env!("CARGO_BIN_EXE_joinbench");
+const SWEEP: &str = "sweep e.toml --out out --no-plot --json";
+const SCENARIO: &str = "
+[network]
+nodes = 80
+area = [4, 4]
+radius = 1.0
+memory = 20
+[query]
+sink = [2, 4]
+selectivity = 0.01
+r = { center = [0, 0], radius = 1, tuples = 50, window = 50 }
+s = { center = [4, 0], radius = 1, tuples = 50, window = 50 }
+";
+
+/// A folder with a small scenario, and an experiment over it.
+struct Lab {
+    folder: TempDir,
+}
+
+impl Lab {
+    /// The folder's name is one that a careless shell script would trip on.
+    fn new(experiment: &str) -> Lab {
+        let lab = Lab { folder: TempDir::with_prefix("it's $HOME ").unwrap() };
+        lab.write("base.toml", SCENARIO);
+        lab.describe(experiment);
+        lab
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    fn describe(&self, experiment: &str) {
+        self.write("e.toml", &format!("scenario = 'base.toml'\n{experiment}"));
+    }
+
+    fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(PROGRAM);
+        command.current_dir(&self.folder).args(words.split(' '));
+        command
+    }
+
+    /// `$0` in the script is the program.
+    fn shell(&self, script: &str) -> Output {
+        Command::new("sh").current_dir(&self.folder).args(["-c", script, PROGRAM]).output().unwrap()
+    }
+
+    fn run(&self, words: &str) -> Value {
+        document(self.command(words).output().unwrap())
+    }
+
+    /// How many runs the sweep made, and how many it reused.
+    fn sweep(&self) -> Value {
+        let counts = self.run(SWEEP);
+        json!([counts["ran"], counts["reused"]])
+    }
+
+    fn error(&self, words: &str) -> String {
+        complaint(self.command(words).output().unwrap())
+    }
+
+    fn saved(&self) -> usize {
+        let files = fs::read_dir(self.path("out/runs")).into_iter().flatten().flatten();
+        files.filter(|file| file.path().extension().is_some_and(|end| end == "json")).count()
+    }
+
+    /// The results, timings aside.
+    fn results(&self, out: &str) -> Vec<Value> {
+        let text = fs::read_to_string(self.path(out).join("results.jsonl")).unwrap();
+        text.lines().map(|line| untimed(serde_json::from_str(line).unwrap())).collect()
+    }
+
+    fn assert_equals_a_fresh_run(&self) {
+        self.run("sweep e.toml --out fresh --no-plot --json");
+        assert_eq!(self.results("out"), self.results("fresh"));
+    }
+}
+
+fn document(output: Output) -> Value {
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+fn complaint(output: Output) -> String {
+    assert_eq!(output.status.code(), Some(1));
+    String::from_utf8(output.stderr).unwrap()
+}
+
+fn untimed(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(untimed).collect(),
+        Value::Object(fields) => {
+            let kept = fields.into_iter().filter(|(key, _)| key != "seconds");
+            Value::Object(kept.map(|(key, value)| (key, untimed(value))).collect())
+        }
+        other => other,
+    }
+}
+
+#[test]
+fn a_killed_sweep_resumes_and_loses_no_run() {
+    let lab = Lab::new(
+        "planners = ['naive', 'centroid']\nseeds = 3\ncommands.slow = 'sleep ${PAUSE:-0}'",
+    );
+    let mut command = lab.command(&format!("{SWEEP} --jobs 1"));
+    let mut sweep =
+        command.env("PAUSE", "20").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    while lab.saved() < 2 && sweep.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    sweep.kill().unwrap();
+    assert_eq!(sweep.wait().unwrap().code(), None);
+
+    assert_eq!(lab.sweep(), json!([7, 2]));
+    lab.assert_equals_a_fresh_run();
+}
+
+#[test]
+fn a_full_disk_or_a_damaged_file_costs_only_the_runs_not_saved() {
+    let lab = Lab::new("planners = ['naive', 'centroid']");
+    lab.sweep();
+    lab.describe("planners = ['naive', 'centroid']\nseeds = 2");
+    let message = complaint(lab.shell(&format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" {SWEEP}")));
+    assert!(
+        message.contains("with 2 runs saved") && message.contains("cannot be written"),
+        "{message}"
+    );
+    assert_eq!(lab.sweep(), json!([2, 2]));
+
+    let file = fs::read_dir(lab.path("out/runs")).unwrap().next().unwrap().unwrap();
+    fs::write(file.path(), "{\"format\": 1, \"finger").unwrap();
+    assert_eq!(lab.sweep(), json!([1, 3]));
+    lab.assert_equals_a_fresh_run();
+}
+
+#[test]
+fn only_what_is_new_runs_again() {
+    let lab = Lab::new(
+        "planners = ['naive', 'heuristic']\nseeds = [4, 2]\nsweep.network.radius = [1, 1.5]",
+    );
+    assert_eq!(lab.sweep(), json!([8, 0]));
+    lab.describe(
+        "planners = ['heuristic', 'naive']\nseeds = [2, 4]\n[sweep]\n'network.radius' = [1.5, 1.0]",
+    );
+    assert_eq!(lab.sweep(), json!([0, 8]));
+    lab.describe("planners = ['graph-dp', 'heuristic', 'naive']\nseeds = [2, 3, 4]\nsweep.network.radius = [1, 1.5]");
+    assert_eq!(lab.sweep(), json!([10, 8]));
+    // The old runs' gaps are now against the new planner's bound.
+    assert!(lab.results("out").iter().all(|run| run["gap_to_bound"].is_number()));
+    lab.assert_equals_a_fresh_run();
+}
+
+#[test]
+fn a_changed_file_or_build_is_never_served_from_old_results() {
+    let lab = Lab::new(
+        "planners = ['naive']\nset.network.file = 'nodes.txt'\ncommands.mine = 'sh mine.sh >> log'",
+    );
+    let line = |rise: u8| {
+        (0..9).map(|node| format!("{node} {} {}\n", 0.5 * node as f64, rise)).collect::<String>()
+    };
+    lab.write("nodes.txt", &line(0));
+    lab.write("mine.sh", "echo 1");
+    assert_eq!([lab.sweep(), lab.sweep()], [json!([2, 0]), json!([0, 2])]);
+    lab.write("mine.sh", "echo 2");
+    assert_eq!(lab.sweep(), json!([1, 1]));
+    lab.write("nodes.txt", &line(1));
+    assert_eq!(lab.sweep(), json!([2, 0]));
+    lab.write("base.toml", &SCENARIO.replace("0.01", "0.02"));
+    assert_eq!(lab.sweep(), json!([2, 0]));
+    let rebuilt = lab.shell(&format!("cp \"$0\" other && echo >> other && ./other {SWEEP}"));
+    assert_eq!(document(rebuilt)["reused"], 0);
+}
+
+#[test]
+fn a_run_equals_that_of_compare_and_lifetime() {
+    let lab = Lab::new(
+        "planners = ['heuristic', 'graph-dp']\nseeds = [7]\nrun = ['simulation', 'lifetime']\nsweep.query.selectivity = [0.02]",
+    );
+    lab.sweep();
+    let alone = "base.toml --planners heuristic,graph-dp --set network.seed=7 --set query.selectivity=0.02 --json";
+    let [compared, lived] =
+        ["compare", "lifetime"].map(|verb| untimed(lab.run(&format!("{verb} {alone}"))));
+    for (index, run) in lab.results("out").iter().enumerate() {
+        for key in ["cost", "region", "simulated", "gap_to_bound"] {
+            assert!(!run[key].is_null() && run[key] == compared["runs"][index][key], "{key}");
+        }
+        assert_eq!(
+            run["lifetime"]["first_death"].as_f64().unwrap(),
+            lived["runs"][index]["lifetime"]["first_death"]
+        );
+        assert_eq!(run["provenance"]["threads"], 1);
+    }
+}
+
+#[test]
+fn failures_are_rows() {
+    let lab = Lab::new(
+        "planners = ['centroid']\ncommands.broken = 'exit 3'\nsweep.network.radius = [0.01, 1]",
+    );
+    assert_eq!(lab.run("sweep e.toml --out out --json --dpi 36")["failed"], 3);
+    let statuses: Vec<Value> = lab.results("out").iter().map(|run| run["status"].clone()).collect();
+    assert_eq!(statuses, ["failed", "failed", "feasible", "failed"]);
+    assert_eq!(lab.run(&format!("{SWEEP} --retry-failed"))["ran"], 3);
+    assert_eq!(
+        csv::Reader::from_path(lab.path("out/results.csv")).unwrap().records().flatten().count(),
+        4
+    );
+}
+
+#[test]
+fn the_tasks_of_a_job_array_merge_to_a_local_run() {
+    let lab = Lab::new(
+        "planners = ['naive', 'median']\nseeds = 2\nsweep.network.field.holes = [0, 1, 2]",
+    );
+    lab.run(&format!("{SWEEP} --slurm 4"));
+    let task =
+        |number: u8| lab.shell(&format!("SLURM_ARRAY_TASK_ID={number} sh out/slurm/array.sbatch"));
+    assert!([3, 1, 4].into_iter().all(|number| task(number).status.success()));
+    assert!(
+        complaint(lab.shell("sh out/slurm/merge.sbatch")).contains("4 of 12 runs are not saved")
+    );
+    assert!(task(2).status.success() && lab.shell("sh out/slurm/merge.sbatch").status.success());
+    lab.assert_equals_a_fresh_run();
+}
+
+#[test]
+fn a_faulty_experiment_is_refused_before_any_run() {
+    let faults = [
+        ("seed = 3", "line 3: seed: unknown key \"seed\"; did you mean \"seeds\"?"),
+        ("seeds = [1, -2]", "line 3: seeds: give a count"),
+        ("run = ['simulate']", "did you mean \"simulation\"?"),
+        ("sweep.network.radus = [1]", "line 3: sweep.network.radus: unknown key"),
+        ("sweep.query.selectivity = [0.5, 2]", "sweep.query.selectivity: 2 is not usable"),
+        ("sweep.network.radius = 1", "a single value belongs in [set]"),
+        ("sweep.network.radius = { log = [0, 1], steps = 3 }", "above zero"),
+        ("sweep.network.seed = [1, 2]", "top-level key `seeds`"),
+        ("[[case]]\nname = 'a'\nnetwork.memory = 0", "case[0].network.memory: 0 is not usable"),
+        ("seeds = 1000\nsweep.network.radius = { log = [1, 2], steps = 1000 }", "limit of 250000"),
+        ("format = 2", "install a newer joinbench"),
+    ];
+    for (keys, expected) in faults {
+        let lab = Lab::new(&format!("planners = ['naive']\n{keys}"));
+        let message = lab.error(SWEEP);
+        assert!(message.contains("e.toml") && message.contains(expected), "{message}");
+        assert!(!lab.path("out").exists());
+    }
+}
+
+fn copy_sample(to: &Path) {
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/v1/sweep");
+    fs::create_dir_all(to).unwrap();
+    for file in fs::read_dir(sample).unwrap().flatten() {
+        fs::copy(file.path(), to.join(file.file_name())).unwrap();
+    }
+}
+
+#[test]
+fn results_of_format_1_are_redrawn_and_stale_figures_go() {
+    let lab = Lab::new("");
+    copy_sample(&lab.path("old"));
+    lab.run("plot old --dpi 36 --json");
+    lab.write("old/figures/mine.txt", "the user's own");
+    let exists = |name: &str| lab.path("old/figures").join(name).exists();
+    assert!(exists("map-naive.pdf") && exists("cost-vs-selectivity.csv"));
+
+    lab.run("plot old --dpi 36 --json --planners heuristic --label heuristic=Theirs --page acm");
+    assert!(!exists("map-naive.pdf") && exists("mine.txt"));
+    let figure = fs::read_to_string(lab.path("old/figures/gap-by-planner.svg")).unwrap();
+    assert!(
+        figure.contains("Theirs")
+            && figure.contains("width=\"240.264pt\"")
+            && !figure.contains("naive")
+    );
+    assert!(lab.error("plot old --planners heurstic").contains("did you mean \"heuristic\"?"));
+    assert_eq!(
+        lab.run("sweep old/experiment.toml --out new --no-plot --json")["runs"],
+        lab.results("old").len()
+    );
+
+    lab.write("old/results.jsonl", "{\"format\": 2}");
+    assert!(lab.error("plot old").contains("install a newer joinbench"));
+}
+
+#[test]
+fn the_papers_experiments_are_valid_and_its_report_judges_four_claims() {
+    let lab = Lab::new("");
+    for quick in [false, true] {
+        let experiments =
+            joinbench::runner::paper::experiments(quick, &joinbench::registry()).unwrap();
+        assert_eq!(experiments[0].experiment.outline.swept[0].values, [0.13, 0.15, 0.18]);
+    }
+    joinbench::runner::paper::names().for_each(|name| copy_sample(&lab.path(name)));
+    lab.write("paper.json", r#"{ "format": 1, "quick": true }"#);
+    lab.run("plot . --dpi 36 --json");
+    let report = fs::read_to_string(lab.path("report.html")).unwrap();
+    assert_eq!(report.matches("<span class=\"verdict").count(), 4);
+}
