@@ -10,7 +10,9 @@
 //! unit flows charge in full for the paths to the entries, which is what makes the relaxation tight.
 //! Every row is homogeneous in x_z, so blocks combine into one program with Σ x_z = 1.
 
-use joinbench_model::Table;
+use std::collections::HashSet;
+
+use joinbench_model::{Node, Table};
 
 use crate::costs::Costs;
 use crate::patch::Patch;
@@ -30,7 +32,14 @@ struct Flow {
     out_of: Vec<Vec<Variable>>,
 }
 
-impl Block<'_> {
+impl<'a> Block<'a> {
+    /// The block on those of `nodes` that a region can reach from the anchor.
+    pub(crate) fn on(costs: Costs<'a>, anchor: Node, nodes: impl Iterator<Item = Node>) -> Self {
+        let nodes: HashSet<Node> = nodes.collect();
+        let is_allowed = |node| nodes.contains(&node);
+        Block { costs, patch: Patch::around(costs.network(), anchor, costs.size - 1, is_allowed) }
+    }
+
     /// Adds the block, and returns each slot's x. Names begin with `prefix`.
     ///
     /// The anchor's x carries the cost that all these regions share, so other costs are small.

@@ -1,37 +1,42 @@
 //! The model as a file in the CPLEX LP format.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
-use joinbench_model::{Node, Placement};
+use joinbench_model::Placement;
 use joinbench_planner::{Problem, Search};
 
 use crate::block::Block;
 use crate::costs::{Costs, TOLERANCE, first_incumbent, rank};
-use crate::limits::{TooLarge, check_links, check_memory};
-use crate::patch::Patch;
+use crate::limits::{MAX_LINK_ENDS, TooLarge, check_links, check_memory};
 use crate::program::{Program, Relation, Variable, times};
 use crate::reduction;
 
 /// Some readers refuse long lines.
 const TERMS_PER_LINE: usize = 4;
 
+/// The file holds every placement that costs up to one of these shares more than the known plan:
+/// the first for which it stays small. With none, an optimal plan would leave nothing to solve.
+const MARGINS: [f64; 3] = [0.05, 0.01, 0.001];
+const SMALL_LINK_ENDS: usize = 5_000;
+
 const HEADER: &str = "\
 \\ joinbench placement model, format 1. The optimum is the least cost, in tuple-hops.
-\\ Blocks and nodes that cannot beat a known plan are left out. In block B:
-\\   bB_xV is 1 if node V is in the region, and bB_entryRV and bB_entrySV if a table enters there.
-\\   bB_toRU_V, bB_toSU_V and bB_supplyU_V are flows from node U to node V.
+\\ In block B, bB_xV is 1 if node V is in the region, and bB_entryRV and bB_entrySV if a table
+\\ enters there. bB_toRU_V, bB_toSU_V and bB_supplyU_V are flows from node U to node V.
 ";
 
 /// The integer program as the text of an LP file, whose optimum is the least cost of any placement.
 ///
-/// Whatever cannot beat the best of the `known` placements is left out, so a good one makes the
-/// file much smaller. Those that are invalid or out of class are ignored.
+/// Whatever cannot come near the best of the `known` placements is left out, so a good one makes
+/// the file much smaller. Those that are invalid or out of class are ignored.
 pub fn lp_file(problem: &Problem, known: &[Placement]) -> Result<String, TooLarge> {
-    let blocks = match first_incumbent(problem, known) {
-        Some(incumbent) => open_blocks(problem, &incumbent)?,
-        None => Vec::new(),
+    let (cutoff, blocks) = match first_incumbent(problem, known) {
+        Some(incumbent) => blocks_near(problem, &incumbent)?,
+        None => (0.0, Vec::new()),
     };
-    let (mut program, mut anchors, mut text) = (Program::default(), Vec::new(), HEADER.to_owned());
+    let (mut program, mut anchors) = (Program::default(), Vec::new());
+    let mut text =
+        format!("{HEADER}\\ Every placement that costs less than {cutoff} is included.\n");
     for (number, block) in blocks.iter().enumerate() {
         anchors.push(block.formulate(&mut program, &format!("b{number}_"))[0]);
         let (stored, size) = (block.costs.workload.stored.name(), block.costs.size);
@@ -45,31 +50,37 @@ pub fn lp_file(problem: &Problem, known: &[Placement]) -> Result<String, TooLarg
     Ok(text + &body(&program))
 }
 
-/// The incumbent's own nodes as one block, then every block that might beat it.
-fn open_blocks<'a>(
+/// A cutoff, and blocks that hold the incumbent and every placement below that cutoff.
+fn blocks_near<'a>(
     problem: &'a Problem,
     incumbent: &Placement,
-) -> Result<Vec<Block<'a>>, TooLarge> {
-    let block = |costs: Costs<'a>, anchor: Node, nodes: HashSet<Node>| {
-        let patch =
-            Patch::around(costs.network(), anchor, costs.size - 1, |at| nodes.contains(&at));
-        Block { costs, patch }
-    };
+) -> Result<(f64, Vec<Block<'a>>), TooLarge> {
+    let cost = problem.cost(incumbent);
+    for cutoff in MARGINS.map(|margin| cost * (1.0 + margin)) {
+        match blocks_below(problem, cutoff, SMALL_LINK_ENDS) {
+            Ok(blocks) if cutoff > cost => return Ok((cutoff, blocks)),
+            _ => {}
+        }
+    }
+    let cutoff = cost * (1.0 - TOLERANCE);
+    let mut blocks = blocks_below(problem, cutoff, MAX_LINK_ENDS)?;
     let region = incumbent.region().iter().copied();
-    let own_anchor = region.clone().min_by_key(|&node| rank(problem, node)).unwrap_or_default();
-    let mut blocks = vec![block(Costs::of(problem, incumbent), own_anchor, region.collect())];
+    let anchor = region.clone().min_by_key(|&node| rank(problem, node)).unwrap_or_default();
+    blocks.push(Block::on(Costs::of(problem, incumbent), anchor, region));
+    Ok((cutoff, blocks))
+}
 
-    let (cutoff, search) = (problem.cost(incumbent) * (1.0 - TOLERANCE), Search::unlimited());
-    let mut link_ends = 0;
+fn blocks_below(problem: &Problem, cutoff: f64, limit: usize) -> Result<Vec<Block<'_>>, TooLarge> {
+    let (mut blocks, mut link_ends, search) = (Vec::new(), 0, Search::unlimited());
     for (costs, _) in reduction::sizes(problem).into_iter().filter(|&(_, bound)| bound < cutoff) {
         check_memory(problem, costs.size)?;
         for (anchor, _) in reduction::anchors(costs, cutoff, &search).unwrap_or_default() {
             let members = reduction::members(costs, anchor, cutoff, &search).unwrap_or_default();
             if !members.is_empty() {
-                let open = block(costs, anchor, members.iter().map(|&(node, _)| node).collect());
-                link_ends += open.patch.link_ends();
-                check_links(link_ends)?;
-                blocks.push(open);
+                let block = Block::on(costs, anchor, members.iter().map(|&(node, _)| node));
+                link_ends += block.patch.link_ends();
+                check_links(link_ends, limit)?;
+                blocks.push(block);
             }
         }
     }

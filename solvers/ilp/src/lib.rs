@@ -17,6 +17,7 @@ mod solver;
 #[cfg(test)]
 mod tests;
 mod walks;
+mod warm_start;
 
 use joinbench_planner::{Outcome, Planner, Problem, Search};
 

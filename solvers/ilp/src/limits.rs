@@ -5,12 +5,12 @@ use joinbench_planner::Problem;
 /// The tables of the reduction take 32 bytes for each node and each place in the region.
 const MAX_TABLE_CELLS: usize = 50_000_000;
 /// A program has three variables for each end of a link.
-const MAX_LINK_ENDS: usize = 500_000;
+pub(crate) const MAX_LINK_ENDS: usize = 500_000;
 
 /// Without being asked, the planner keeps to problems that it proves within seconds.
-const QUICK_NODES: usize = 300;
-const QUICK_LINKS: usize = 3_000;
-const QUICK_SIZE: usize = 16;
+const QUICK_NODES: usize = 500;
+const QUICK_LINKS: usize = 5_000;
+const QUICK_SIZE: usize = 60;
 
 /// The integer program would not fit in reasonable memory.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,9 +27,9 @@ pub(crate) fn check_memory(problem: &Problem, size: usize) -> Result<(), TooLarg
     Ok(())
 }
 
-pub(crate) fn check_links(link_ends: usize) -> Result<(), TooLarge> {
-    if link_ends > MAX_LINK_ENDS {
-        return Err(TooLarge(format!("over {} links remain after reduction", MAX_LINK_ENDS / 2)));
+pub(crate) fn check_links(link_ends: usize, limit: usize) -> Result<(), TooLarge> {
+    if link_ends > limit {
+        return Err(TooLarge(format!("over {} links remain after reduction", limit / 2)));
     }
     Ok(())
 }

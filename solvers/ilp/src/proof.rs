@@ -1,14 +1,14 @@
 //! The search over blocks, least bound first.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashSet};
+use std::collections::BinaryHeap;
 
 use joinbench_model::{Node, Placement, Plan};
 use joinbench_planner::{Ending, Outcome, Problem, Search};
 
 use crate::block::Block;
 use crate::costs::{Costs, TOLERANCE};
-use crate::patch::Patch;
+use crate::warm_start::warm_start;
 use crate::{limits, reduction, solver};
 
 /// The first program of a block has about this many nodes for each one that is to be chosen.
@@ -124,17 +124,18 @@ impl<'a> Proof<'a> {
         let members = members.ok_or(Stop::OutOfTime)?;
         let Some(&(_, least)) = members.first() else { return Ok(()) };
         let slack = self.cost * TOLERANCE;
-        if least > bound + slack {
-            self.add(least, Task::Block { size, anchor, core });
+        let whole = Block::on(costs, anchor, members.iter().map(|&(node, _)| node));
+        // A higher bound sends the block back in line, and a better plan removes more of its nodes.
+        if least > bound + slack
+            || warm_start(&whole, self.search).is_some_and(|start| self.offer(start))
+        {
+            self.add(bound.max(least), Task::Block { size, anchor, core });
             return Ok(());
         }
         // Nodes that tie stay together, as only all of them are sure to hold a whole tree.
         let (_, threshold) = members[core.min(members.len()) - 1];
         let taken = members.partition_point(|&(_, bound)| bound <= threshold + slack);
-        let inside: HashSet<Node> = members[..taken].iter().map(|&(node, _)| node).collect();
-        let patch =
-            Patch::around(costs.network(), anchor, costs.size - 1, |node| inside.contains(&node));
-        self.solve(&Block { costs, patch })?;
+        self.solve(&Block::on(costs, anchor, members[..taken].iter().map(|&(node, _)| node)))?;
         if let Some(&(_, next)) = members.get(taken) {
             self.add(bound.max(next), Task::Block { size, anchor, core: 2 * taken });
         }
@@ -143,18 +144,25 @@ impl<'a> Proof<'a> {
 
     fn solve(&mut self, block: &Block) -> Result<(), Stop> {
         let fault = |what: String| Stop::Failed(format!("the solver failed: {what}"));
-        limits::check_links(block.patch.link_ends())
+        limits::check_links(block.patch.link_ends(), limits::MAX_LINK_ENDS)
             .map_err(|why| Stop::Failed(why.to_string()))?;
         let answer = solver::solve(block, self.cutoff(), self.search)
             .map_err(|error| fault(error.to_string()))?;
         if let Some(placement) = answer.placement {
             placement.validate(&self.problem.instance).map_err(|error| fault(error.to_string()))?;
-            let cost = self.problem.cost(&placement);
-            if cost < self.cost {
-                self.search.improved(Plan::Nodes(placement.clone()));
-                (self.best, self.cost) = (placement, cost);
-            }
+            self.offer(placement);
         }
         if answer.is_proven { Ok(()) } else { Err(Stop::OutOfTime) }
+    }
+
+    /// Keeps the placement if it is the best so far, and tells whether it is.
+    fn offer(&mut self, placement: Placement) -> bool {
+        let cost = self.problem.cost(&placement);
+        let is_better = cost < self.cost;
+        if is_better {
+            self.search.improved(Plan::Nodes(placement.clone()));
+            (self.best, self.cost) = (placement, cost);
+        }
+        is_better
     }
 }

@@ -134,7 +134,7 @@ fn bounds_through(costs: Costs, patch: &Patch, floor: f64, search: &Search) -> O
 }
 
 /// Floors spread from the least level to that of the `size`-th lowest node, ascending.
-fn floors(levels: &[f64], size: usize) -> Vec<f64> {
+pub(crate) fn floors(levels: &[f64], size: usize) -> Vec<f64> {
     let mut lowest = levels.to_vec();
     lowest.sort_by(f64::total_cmp);
     lowest.truncate(size);
@@ -145,7 +145,7 @@ fn floors(levels: &[f64], size: usize) -> Vec<f64> {
     floors
 }
 
-fn excess(costs: Costs, levels: &[f64], floor: f64) -> Vec<f64> {
+pub(crate) fn excess(costs: Costs, levels: &[f64], floor: f64) -> Vec<f64> {
     levels.iter().map(|level| costs.hop_price() * (level - floor).max(0.0)).collect()
 }
 

@@ -7,6 +7,7 @@ use joinbench_planner::{Ending, Outcome, Planner, Problem, Search};
 use crate::block::Block;
 use crate::costs::{Costs, rank};
 use crate::patch::Patch;
+use crate::warm_start::warm_start;
 use crate::{Ilp, lp_file, reduction, solver};
 
 fn placement(outcome: &Outcome) -> &Placement {
@@ -71,6 +72,23 @@ fn the_program_alone_is_exact_and_no_bound_exceeds_a_block_s_optimum() {
             }
         }
         assert_close(best, enumerated_optimum(&problem), seed);
+    }
+}
+
+/// Without results, a great many regions tie, and the solver alone is slow to find one.
+#[test]
+fn ties_are_settled_without_the_solver() {
+    for seed in [1, 5, 9] {
+        let mut problem = random_problem(seed, 300);
+        problem.instance.query.selectivity = 0.0;
+        let costs = reduction::sizes(&problem)[0].0;
+        let search = Search::unlimited();
+        let anchors = reduction::anchors(costs, f64::INFINITY, &search).unwrap();
+        let (anchor, bound) = anchors.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+        let start =
+            warm_start(&Block::on(costs, anchor, problem.network().nodes()), &search).unwrap();
+        start.validate(&problem.instance).unwrap();
+        assert_close(problem.cost(&start), bound, seed);
     }
 }
 

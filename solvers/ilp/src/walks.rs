@@ -43,6 +43,43 @@ impl Walks<'_> {
         Some(rows)
     }
 
+    /// The slots of the cheapest fork that ends at `slot`, with repeats.
+    pub(crate) fn cheapest_tree(
+        &self,
+        first: &Rows,
+        second: &Rows,
+        mut slot: usize,
+    ) -> Option<Vec<usize>> {
+        let forks = self.fork(first, second)?;
+        let mut count =
+            (0..self.size).min_by(|&a, &b| forks[a][slot].total_cmp(&forks[b][slot]))?;
+        let mut slots = vec![slot];
+        let split = loop {
+            let meets =
+                |&own: &usize| first[own][slot] + second[count - own][slot] <= forks[count][slot];
+            if let Some(split) = (0..=count).find(meets) {
+                break split;
+            }
+            count = count.checked_sub(1)?;
+            slot = self.step_back(&forks[count], slot)?;
+            slots.push(slot);
+        };
+        for rows in [&first[..split], &second[..count - split]] {
+            let mut at = slot;
+            for row in rows.iter().rev() {
+                at = self.step_back(row, at)?;
+                slots.push(at);
+            }
+        }
+        Some(slots)
+    }
+
+    /// The neighbour from which `slot` is reached most cheaply after `row`.
+    fn step_back(&self, row: &[f64], slot: usize) -> Option<usize> {
+        let leaving = |from: usize| row[from] + self.prices[from];
+        self.patch.links[slot].iter().copied().min_by(|&a, &b| leaving(a).total_cmp(&leaving(b)))
+    }
+
     fn step(&self, row: &[f64]) -> Option<Vec<f64>> {
         if self.search.is_out_of_time() {
             return None;
