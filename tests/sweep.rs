@@ -247,6 +247,7 @@ fn a_faulty_experiment_is_refused_before_any_run() {
         ("run = ['simulate']", "did you mean \"simulation\"?"),
         ("sweep.network.radus = [1]", "line 3: sweep.network.radus: unknown key"),
         ("sweep.query.selectivity = [0.5, 2]", "sweep.query.selectivity: 2 is not usable"),
+        ("sweep.radius = [1]", "as network.radius"),
         ("sweep.network.radius = 1", "a single value belongs in [set]"),
         ("sweep.network.radius = { log = [0, 1], steps = 3 }", "above zero"),
         ("sweep.network.seed = [1, 2]", "top-level key `seeds`"),

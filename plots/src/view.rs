@@ -232,11 +232,30 @@ impl Sample<'_> {
         Some(if excess.abs() <= Standing::TOLERANCE * reference { 0.0 } else { excess })
     }
 
-    pub fn excess_percent(&self, other: &Sample) -> Option<f64> {
-        Some(100.0 * self.excess(other)? / other.run.cost?).filter(|percent| percent.is_finite())
-    }
-
     pub fn first_death(&self) -> Option<f64> {
         self.record.lifetime.as_ref()?.first_death
     }
+}
+
+/// For each pair with two plans, the first's excess in percent of the second's mean cost at that
+/// point. Averaged over the seeds, this is the ratio of the mean costs. A mean of ratios would not
+/// do: where costs vary widely, it can make each of two planners look dearer than the other.
+pub fn excess_percents<'a>(pairs: &[[&'a Sample<'a>; 2]]) -> Vec<(&'a Sample<'a>, f64)> {
+    let mut points: BTreeMap<&[usize], Vec<(&Sample, f64, f64)>> = BTreeMap::new();
+    for &[first, second] in pairs {
+        if let Some((excess, reference)) = first.excess(second).zip(second.run.cost) {
+            points.entry(&first.point).or_default().push((first, excess, reference));
+        }
+    }
+    let percents = points.into_values().flat_map(|runs| {
+        let reference = runs.iter().map(|run| run.2).sum::<f64>() / runs.len() as f64;
+        runs.into_iter().map(move |(first, excess, _)| (first, 100.0 * excess / reference))
+    });
+    percents.filter(|(_, percent)| percent.is_finite()).collect()
+}
+
+pub fn mean_excess_percent(pairs: &[[&Sample; 2]]) -> Option<Estimate> {
+    Estimate::over_seeds(
+        excess_percents(pairs).into_iter().map(|(run, percent)| (run.record.seed, percent)),
+    )
 }

@@ -4,11 +4,9 @@ use crate::view::Group;
 
 pub fn gaps(grid: &Grid, prefix: &str) -> Option<Finding> {
     let (view, all) = (grid.view, grid.view.all());
-    let in_class = all.only(|sample| sample.run.in_class);
+
     let mut gaps: Vec<_> = (view.planners.iter().enumerate())
-        .filter_map(|(planner, shown)| {
-            Some((in_class.of(planner).mean(|s| view.gap(s))?, &shown.label))
-        })
+        .filter_map(|(planner, shown)| Some((all.of(planner).mean(|s| view.gap(s))?, &shown.label)))
         .collect();
     gaps.sort_by(|a, b| a.0.mean.total_cmp(&b.0.mean));
     let gaps: Vec<String> =
@@ -26,7 +24,10 @@ pub fn gaps(grid: &Grid, prefix: &str) -> Option<Finding> {
             instances.count(|sample| sample.standing.is_proven()),
             instances.samples.len()
         ),
-        criterion: format!("{} A gap to a bound is at least the true gap.", view.method(true)),
+        criterion: format!(
+            "{} A gap to a bound is at least the true gap. No bound applies to naive or base-station.",
+            view.method(true)
+        ),
         figure: format!("{prefix}gap-by-planner"),
         reproduced: None,
     })

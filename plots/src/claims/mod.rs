@@ -48,7 +48,7 @@ pub fn paper_claims(
         title: "The claims of §5.2".to_owned(),
         description: format!(
             "The paper gives no thresholds, so each rule below is ours. Its \"OptBased\" plan is \
-             that of exhaustive. Percentages are paired on the same networks. {}",
+             that of exhaustive. Percentages compare mean costs on the same networks. {}",
             view.method(false)
         ),
         findings,

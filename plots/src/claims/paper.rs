@@ -2,7 +2,7 @@ use super::{Finding, Grid, percent};
 use crate::number;
 use crate::statistics::{Estimate, by_seed, slope};
 use crate::tables::{Cell, Table, keyed};
-use crate::view::{Group, Sample};
+use crate::view::{Group, Sample, excess_percents, mean_excess_percent};
 
 pub const PLANNERS: [&str; 4] = ["naive", "centroid", "heuristic", "exhaustive"];
 const NAIVE: usize = 0;
@@ -20,8 +20,7 @@ pub fn findings(grid: &Grid) -> Vec<Finding> {
 
 /// How much more the first planner costs than the second, in percent.
 fn excess(group: &Group, first: usize, second: usize) -> Option<Estimate> {
-    let pairs = group.pairs(first, second).into_iter();
-    Estimate::over_seeds(pairs.filter_map(|[a, b]| Some((a.record.seed, a.excess_percent(b)?))))
+    mean_excess_percent(&group.pairs(first, second))
 }
 
 /// The largest mean excess of any setting, and a phrase that gives it.
@@ -128,11 +127,9 @@ fn naive_worsens(grid: &Grid) -> Finding {
 
 fn gain_shrinks(grid: &Grid) -> Finding {
     let all = grid.view.all();
-    let pairs = all.pairs(CENTROID, HEURISTIC);
+    let gains = excess_percents(&all.pairs(CENTROID, HEURISTIC));
     let trend = |place: &dyn Fn(&Sample) -> f64| {
-        let points = pairs
-            .iter()
-            .filter_map(|[a, b]| Some((a.record.seed, (place(a), a.excess_percent(b)?))));
+        let points = gains.iter().map(|&(run, gain)| (run.record.seed, (place(run), gain)));
         Estimate::of(&by_seed(points).iter().filter_map(|points| slope(points)).collect::<Vec<_>>())
     };
     let trends = [

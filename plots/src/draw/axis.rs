@@ -108,6 +108,10 @@ impl Axis {
         ((self.forward(value) - low) / (high - low)).clamp(0.0, 1.0)
     }
 
+    pub fn shows_zero(&self) -> bool {
+        self.scale != Scale::Log
+    }
+
     /// The title, which names the scale when that is not evident from the ticks.
     pub fn title(&self, spec: &AxisSpec) -> String {
         match self.scale {

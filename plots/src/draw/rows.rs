@@ -114,7 +114,10 @@ impl Row {
             RowValue::Missing => {}
             RowValue::Mean(estimate) => {
                 let Style { colour, marker, .. } = self.style;
-                scene.line([place(0.0), place(estimate.mean)], colour.lightened(), 4.5);
+                // A bar that does not start at zero would misstate ratios.
+                if axis.shows_zero() {
+                    scene.line([place(0.0), place(estimate.mean)], colour.lightened(), 4.5);
+                }
                 if let Some(ends) = estimate.interval() {
                     scene.whisker(ends.map(place), frame, Point::new(0.0, 2.25), colour);
                 }

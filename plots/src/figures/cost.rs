@@ -7,7 +7,7 @@ use super::against::Subject;
 use super::axes::{Quantity, Side, scale_for};
 use super::{Draft, why_missing};
 use crate::draw::{AxisSpec, Chart, Colour, Datum, Entry, Join, RowChart, RowValue, Swatch};
-use crate::view::{Group, Sample, View};
+use crate::view::{Group, Sample, View, excess_percents};
 use crate::{Scale, number};
 
 type Term = (&'static str, Colour, fn(CostTerms) -> f64);
@@ -32,13 +32,14 @@ fn against_each_key(view: &View) -> Vec<Draft> {
 
 pub fn relative_to(view: &View, planner: usize) -> Vec<Draft> {
     let label = &view.planners[planner].label;
-    let runs = view.all().of(planner).samples;
-    let references: HashMap<usize, &Sample> =
-        runs.into_iter().map(|run| (run.instance, run)).collect();
+    let pairs = (0..view.planners.len()).map(|other| view.all().pairs(other, planner));
+    let percents = pairs.flat_map(|pairs| excess_percents(&pairs));
+    let percents: HashMap<_, _> =
+        percents.map(|(run, percent)| ((run.planner, run.instance), percent)).collect();
     let excess = Subject {
         quantity: Quantity::new("excess", format!("Cost above {label} (%)")),
-        noun: &format!("Cost above that of {label} on the same instance,"),
-        value: &|sample| sample.excess_percent(references.get(&sample.instance)?),
+        noun: &format!("Cost above that of {label} on the same networks,"),
+        value: &|sample| percents.get(&(sample.planner, sample.instance)).copied(),
     };
     against_each_key(view).into_iter().chain(excess.against_each_key(view)).collect()
 }

@@ -4,7 +4,7 @@ use joinbench_records::{Lifetime, Status};
 
 use super::{Cell, Table, growth};
 use crate::statistics::Estimate;
-use crate::view::{Group, Sample, Shown, View};
+use crate::view::{Group, Sample, Shown, View, mean_excess_percent};
 use crate::{Options, PlotError};
 use joinbench_records::experiment::Results;
 
@@ -112,7 +112,8 @@ fn lifetimes(view: &View, keys: &[usize]) -> Table {
 
 fn paired(view: &View, keys: &[usize]) -> Table {
     let caption = "Paired differences: the planner's value minus the other's on the same instance, \
-                   where both gave a plan. A difference is significant if its interval excludes zero.";
+                   where both gave a plan. Percentages are of the other's mean cost at each \
+                   setting. A difference is significant if its interval excludes zero.";
     let with_lifetimes = has_lifetimes(view);
     keyed(view, keys, named("paired", keys, caption, view), |group| {
         let planned = group.only(|sample| sample.run.cost.is_some());
@@ -141,7 +142,7 @@ fn differences(pairs: &[[&Sample; 2]], with_lifetimes: bool) -> Cells<'static> {
     let beats = |a: &Sample, b: &Sample| a.excess(b).is_some_and(|excess| excess < 0.0);
     let mut cells = vec![
         ("cost_difference", mean(|a, b| a.excess(b))),
-        ("cost_difference_percent", mean(|a, b| a.excess_percent(b))),
+        ("cost_difference_percent", Cell::Mean(mean_excess_percent(pairs))),
         ("pairs", Cell::count(pairs.len())),
         ("cheaper", Cell::count(pairs.iter().filter(|[a, b]| beats(a, b)).count())),
         ("dearer", Cell::count(pairs.iter().filter(|[a, b]| beats(b, a)).count())),

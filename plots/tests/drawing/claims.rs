@@ -46,7 +46,7 @@ fn the_base_station_wins_where_it_is_cheaper() {
         run
     });
     let findings = beyond_the_paper(&[("", &results)], &Options::default()).unwrap().findings;
-    assert!(findings[0].evidence.starts_with("graph-dp 11.1 ± 0.0%"), "{}", findings[0].evidence);
+    assert!(findings[0].evidence.contains("graph-dp 11.1 ± 0.0%"), "{}", findings[0].evidence);
     assert!(findings[1].evidence.contains("at radius = 0.13 from selectivity 1e-4 up"));
     assert!(findings[1].evidence.contains("On 9 of 27 instances"));
 }

@@ -86,3 +86,10 @@ fn quadratic_runtime_has_exponent_two() {
     });
     assert_near(&table(&results, &Options::default(), "exponents")[0], "exponent_low", 2.0);
 }
+
+#[test]
+fn planners_that_take_turns_to_be_dear_are_level() {
+    let costs = [[1.0, 9.0, 5.0], [9.0, 1.0, 5.0]];
+    let results = sweep(&["a", "b"], |at| costing(costs[at.planner][at.seed as usize - 1]));
+    assert_near(&table(&results, &Options::default(), "paired")[0], "cost_difference_percent", 0.0);
+}

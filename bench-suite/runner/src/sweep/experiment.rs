@@ -1,24 +1,20 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use joinbench_formats::{
-    FormatError, locate_key, read_table, scenario_from_table, scenario_table, set_scenario_key,
-    unknown_name,
-};
+use joinbench_formats::{FormatError, locate_key, read_table, unknown_name};
 use joinbench_model::Scenario;
 use joinbench_records::FORMAT;
 use joinbench_records::experiment::{CASE, Outline, SweepPoint, SweptKey};
 use toml::{Table, Value};
 
+use super::base::{Base, Change};
 use super::file::{ExperimentFile, Stage, fault};
-use super::values::{Settings, expand, flatten, within};
+use super::values::{expand, flatten, within};
 use crate::external::ExternalPlanner;
 use crate::{Registry, Selected};
 
 /// The most runs in one sweep: its points, times its seeds, times its planners.
 pub const MAX_RUNS: usize = 250_000;
-
-const FILE_KEYS: [&str; 2] = ["network.file", "readings.file"];
 
 /// A valid experiment: every one of its scenarios has been checked.
 pub struct Experiment {
@@ -34,21 +30,6 @@ pub struct Experiment {
     base: Base,
     /// For each swept key and each of its values, what that value sets.
     choices: Vec<Vec<Change>>,
-}
-
-/// Some settings, and the section of the experiment file that gives them.
-struct Change {
-    section: String,
-    settings: Settings,
-}
-
-/// The scenario before any key is swept.
-struct Base {
-    table: Table,
-    file: Option<PathBuf>,
-    set: Change,
-    /// The experiment file's folder, where its own paths start.
-    folder: PathBuf,
 }
 
 impl Experiment {
@@ -157,47 +138,6 @@ impl Experiment {
         let changes =
             self.choices.iter().zip(self.indices(point)).map(|(values, index)| &values[index]);
         self.base.with(&changes.collect::<Vec<_>>())
-    }
-}
-
-impl Base {
-    fn new(file: &ExperimentFile, folder: &Path) -> Result<Base, FormatError> {
-        let path = file.scenario.as_ref().map(|scenario| folder.join(scenario));
-        let set = Change { section: "set".to_owned(), settings: flatten(file.set.clone(), "set")? };
-        Ok(Base {
-            table: scenario_table(path.as_deref())?,
-            file: path,
-            set,
-            folder: folder.to_owned(),
-        })
-    }
-
-    /// An error names the place that gave the faulty key.
-    fn with(&self, changes: &[&Change]) -> Result<Scenario, FormatError> {
-        let changes = || [&self.set].into_iter().chain(changes.iter().copied());
-        let mut table = self.table.clone();
-        for change in changes() {
-            for (key, value) in &change.settings {
-                let value = match value.as_str().filter(|_| FILE_KEYS.contains(&key.as_str())) {
-                    Some(file) => self.folder.join(file).to_string_lossy().into_owned().into(),
-                    None => value.clone(),
-                };
-                set_scenario_key(&mut table, key, value)
-                    .map_err(|error| error.at_key(&change.section))?;
-            }
-        }
-        let folder = self.file.as_deref().and_then(Path::parent).unwrap_or(&self.folder);
-        scenario_from_table(table, folder).map_err(|error| {
-            let faulty = error.key.clone().unwrap_or_default();
-            let gives = |change: &&Change| {
-                change.settings.iter().any(|(key, _)| within(key, &faulty) || within(&faulty, key))
-            };
-            match (changes().rfind(gives), &self.file) {
-                (Some(change), _) => error.at_key(format!("{}.{faulty}", change.section)),
-                (None, Some(file)) => locate_key(error, file),
-                (None, None) => error,
-            }
-        })
     }
 }
 

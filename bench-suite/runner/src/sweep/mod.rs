@@ -3,6 +3,7 @@
 //! An [`Experiment`] names instances and planners. A [`Sweep`] runs those that its folder does not
 //! hold yet, saving each as it ends, and then gathers them all as results.
 
+mod base;
 mod experiment;
 mod file;
 mod fingerprint;

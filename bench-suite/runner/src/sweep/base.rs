@@ -1,0 +1,84 @@
+//! The scenario that an experiment starts from, and changes to it.
+
+use std::path::{Path, PathBuf};
+
+use joinbench_formats::{
+    FormatError, locate_key, scenario_from_table, scenario_table, set_scenario_key,
+};
+use joinbench_model::Scenario;
+use toml::Table;
+
+use super::file::ExperimentFile;
+use super::values::{Settings, flatten, within};
+
+const FILE_KEYS: [&str; 2] = ["network.file", "readings.file"];
+
+/// Some settings, and the section of the experiment file that gives them.
+pub struct Change {
+    pub section: String,
+    pub settings: Settings,
+}
+
+/// The scenario before any key is swept.
+pub struct Base {
+    table: Table,
+    file: Option<PathBuf>,
+    set: Change,
+    /// The experiment file's folder, where its own paths start.
+    folder: PathBuf,
+}
+
+impl Base {
+    pub fn new(file: &ExperimentFile, folder: &Path) -> Result<Base, FormatError> {
+        let path = file.scenario.as_ref().map(|scenario| folder.join(scenario));
+        let set = Change { section: "set".to_owned(), settings: flatten(file.set.clone(), "set")? };
+        Ok(Base {
+            table: scenario_table(path.as_deref())?,
+            file: path,
+            set,
+            folder: folder.to_owned(),
+        })
+    }
+
+    /// An error names the place that gave the faulty key.
+    pub fn with(&self, changes: &[&Change]) -> Result<Scenario, FormatError> {
+        let changes = || [&self.set].into_iter().chain(changes.iter().copied());
+        let mut table = self.table.clone();
+        for change in changes() {
+            for (key, value) in &change.settings {
+                let value = match value.as_str().filter(|_| FILE_KEYS.contains(&key.as_str())) {
+                    Some(file) => self.folder.join(file).to_string_lossy().into_owned().into(),
+                    None => value.clone(),
+                };
+                set_scenario_key(&mut table, key, value)
+                    .map_err(|error| error.at_key(&change.section))?;
+            }
+        }
+        let folder = self.file.as_deref().and_then(Path::parent).unwrap_or(&self.folder);
+        scenario_from_table(table, folder).map_err(|error| {
+            let faulty = error.key.clone().unwrap_or_default();
+            let gives = |change: &&Change| {
+                change.settings.iter().any(|(key, _)| within(key, &faulty) || within(&faulty, key))
+            };
+            match (changes().rfind(gives), &self.file) {
+                (Some(change), _) => {
+                    with_section(error).at_key(format!("{}.{faulty}", change.section))
+                }
+                (None, Some(file)) => locate_key(error, file),
+                (None, None) => error,
+            }
+        })
+    }
+}
+
+/// For a key such as `radius`, the likely fault is that its section is missing.
+fn with_section(error: FormatError) -> FormatError {
+    let (usual, key) =
+        (serde_json::json!(Scenario::default()), error.key.as_deref().unwrap_or_default());
+    match usual.as_object().into_iter().flatten().find(|(_, keys)| keys.get(key).is_some()) {
+        Some((section, _)) => {
+            FormatError::new(format!("write this key with its section, as {section}.{key}"))
+        }
+        None => error,
+    }
+}
