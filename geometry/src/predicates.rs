@@ -7,6 +7,7 @@ use robust::{Coord, orient2d};
 use crate::Point;
 
 /// Whether (u − w)·(v − w) ≤ 0, exactly: w is in or on the circle with diameter uv.
+#[inline]
 pub fn within_diameter_circle(u: Point, v: Point, w: Point) -> bool {
     let (along_x, along_y) = ((u.x - w.x) * (v.x - w.x), (u.y - w.y) * (v.y - w.y));
     let rounding = 4.0 * f64::EPSILON * (along_x.abs() + along_y.abs());
@@ -19,6 +20,7 @@ pub fn within_diameter_circle(u: Point, v: Point, w: Point) -> bool {
 
 /// A number with the exact sign of Σ a·b, by Shewchuk's expansion arithmetic.
 /// The `robust` crate offers determinants only, and a dot product is not one of them.
+#[cold]
 fn sum_of_products(pairs: impl Iterator<Item = (f64, f64)>) -> f64 {
     let mut expansion: Vec<f64> = Vec::with_capacity(16);
     for mut carry in pairs.flat_map(|(a, b)| [a.mul_add(b, -(a * b)), a * b]) {
@@ -34,6 +36,7 @@ fn sum_of_products(pairs: impl Iterator<Item = (f64, f64)>) -> f64 {
 }
 
 /// Orders `a` and `b` by their angle about `centre`, counterclockwise from the x axis.
+#[inline]
 pub fn compare_bearings(centre: Point, a: Point, b: Point) -> Ordering {
     let in_lower_half = |p: Point| p.y < centre.y || (p.y == centre.y && p.x < centre.x);
     let coord = |p: Point| Coord { x: p.x, y: p.y };

@@ -35,29 +35,22 @@ impl Faces {
     pub(crate) fn new(network: &Network) -> Faces {
         let leader: Vec<u32> =
             network.nodes().map(|node| leader_of(network, node) as u32).collect();
-        let links: Vec<Vec<Node>> = network
-            .nodes()
-            .into_par_iter()
-            .map(|node| planar_links(network, &leader, node))
-            .collect();
-        let mut fan_start = vec![0u32];
-        links
-            .iter()
-            .for_each(|fan| fan_start.push(fan_start[fan_start.len() - 1] + fan.len() as u32));
-        let dart_count = fan_start[links.len()] as usize;
+        let (fan_start, ends) = gabriel_links(network, &leader);
+        let links = |node: Node| &ends[fan_start[node] as usize..fan_start[node + 1] as usize];
+        let dart_count = ends.len();
 
         let mut fans = vec![u32::MAX; dart_count];
         let (mut heads, mut tours) =
             (Vec::with_capacity(dart_count), Vec::with_capacity(dart_count));
         for origin in network.nodes() {
-            for first_turn in 0..links[origin].len() {
+            for first_turn in 0..links(origin).len() {
                 let (mut node, mut turn, tour_start) = (origin, first_turn, heads.len() as u32);
                 while let slot @ &mut u32::MAX = &mut fans[fan_start[node] as usize + turn] {
-                    let next = links[node][turn];
+                    let next = links(node)[turn];
                     *slot = heads.len() as u32;
                     heads.push(next as u32);
-                    let back = links[next].iter().position(|&other| other == node);
-                    turn = (back.expect("planar links are mutual") + 1) % links[next].len();
+                    let back = links(next).iter().position(|&other| other == node);
+                    turn = (back.expect("planar links are mutual") + 1) % links(next).len();
                     node = next;
                 }
                 tours.resize(heads.len(), tour_start..heads.len() as u32);
@@ -138,27 +131,63 @@ fn leader_of(network: &Network, node: Node) -> Node {
     earlier.find(|&other| network.position(other) == network.position(node)).unwrap_or(node)
 }
 
-/// The Gabriel links of `node`, counterclockwise. A position shared by several nodes counts once.
-fn planar_links(network: &Network, leader: &[u32], node: Node) -> Vec<Node> {
-    if leader[node] as Node != node {
-        return Vec::new();
+/// Each node's Gabriel links, counterclockwise, as offsets into one list of their far ends.
+fn gabriel_links(network: &Network, leader: &[u32]) -> (Vec<u32>, Vec<Node>) {
+    let link_batch = |batch: Vec<Node>| {
+        let (mut degrees, mut ends, mut around) = (Vec::new(), Vec::new(), Vec::new());
+        for node in batch {
+            // A position shared by several nodes counts once.
+            let leads =
+                |&other: &Node| leader[other] as Node == other && leader[node] as Node == node;
+            around.clear();
+            around.extend(
+                network
+                    .neighbours(node)
+                    .filter(leads)
+                    .map(|other| (other, network.position(other))),
+            );
+            let before = ends.len();
+            push_planar(network, network.position(node), &mut around, &mut ends);
+            degrees.push((ends.len() - before) as u32);
+        }
+        (degrees, ends)
+    };
+    let (mut offsets, mut ends) = (vec![0], Vec::new());
+    for (degrees, batch) in
+        network.nodes().into_par_iter().chunks(512).map(link_batch).collect::<Vec<_>>()
+    {
+        degrees.into_iter().for_each(|degree| offsets.push(offsets[offsets.len() - 1] + degree));
+        ends.extend(batch);
     }
-    let centre = network.position(node);
-    let mut around: Vec<Node> =
-        network.neighbours(node).filter(|&other| leader[other] as Node == other).collect();
-    // Near nodes witness against most links, so trying them first keeps dense networks fast.
-    let distance = |other: Node| network.position(other).distance_squared(centre);
-    around.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-    let is_planar = |&end: &Node| {
-        !around.iter().any(|&witness| {
+    (offsets, ends)
+}
+
+fn push_planar(
+    network: &Network,
+    centre: Point,
+    around: &mut [(Node, Point)],
+    ends: &mut Vec<Node>,
+) {
+    /// From this degree it pays to try near nodes first, as they witness against most links.
+    const DENSE: usize = 24;
+    if around.len() >= DENSE {
+        around
+            .sort_by(|a, b| a.1.distance_squared(centre).total_cmp(&b.1.distance_squared(centre)));
+    }
+    // Both ends must see a witness, or rounding at the radio's range could drop a link one way only.
+    let is_planar = |&&(end, far): &&(Node, Point)| {
+        !around.iter().any(|&(witness, at)| {
             witness != end
-                && within_diameter_circle(centre, network.position(end), network.position(witness))
-                && network.are_linked(end, witness)
+                && within_diameter_circle(centre, far, at)
+                && (far.distance_squared(at) < network.radius().powi(2)
+                    || network.are_linked(end, witness))
         })
     };
-    let mut links: Vec<Node> = around.iter().copied().filter(is_planar).collect();
-    links.sort_by(|&a, &b| compare_bearings(centre, network.position(a), network.position(b)));
-    links
+    let first = ends.len();
+    ends.extend(around.iter().filter(is_planar).map(|&(end, _)| end));
+    ends[first..].sort_unstable_by(|&a, &b| {
+        compare_bearings(centre, network.position(a), network.position(b))
+    });
 }
 
 fn box_tree(points: &[Point]) -> Vec<Vec<Rect>> {
