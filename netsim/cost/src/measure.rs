@@ -2,14 +2,13 @@
 
 use std::f64::consts::PI;
 
-use joinbench_model::{Instance, Node};
+use joinbench_model::{Instance, Node, Routing};
 use joinbench_routing::Router;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-const DESTINATIONS: usize = 8;
-const STARTS_PER_DESTINATION: usize = 32;
+const ROUTES: usize = 256;
 
 /// The median of distance ÷ hops over sampled routes. A few tours of the outer face ruin a mean.
 pub(crate) fn hop_length(instance: &Instance, router: &Router) -> f64 {
@@ -18,15 +17,21 @@ pub(crate) fn hop_length(instance: &Instance, router: &Router) -> f64 {
     // Another stream than the one that scattered the nodes.
     rng.set_stream(1);
     let mut draw = || rng.random_range(0..network.node_count() as u32) as Node;
-    let samples: Vec<[Node; STARTS_PER_DESTINATION + 1]> =
-        (0..DESTINATIONS).map(|_| std::array::from_fn(|_| draw())).collect();
+    // Under GPSR the destination decides whether routes tour a face, so none is used twice.
+    // Shortest paths vary little, and each destination costs a search of the network.
+    let per_destination = if instance.routing == Routing::Shortest { 32 } else { 1 };
+    let sample = |_| (draw(), (0..per_destination).map(|_| draw()).collect());
+    let samples: Vec<(Node, Vec<Node>)> = (0..ROUTES / per_destination).map(sample).collect();
     let mut lengths: Vec<f64> = samples
         .into_par_iter()
-        .flat_map_iter(|[destination, starts @ ..]| {
+        .flat_map_iter(|(destination, starts)| {
             let mut routes = router.to(destination);
             starts.into_iter().filter_map(move |start| {
                 let distance = network.position(start).distance(network.position(destination));
-                routes.hops(start).filter(|_| distance > 0.0).map(|hops| distance / f64::from(hops))
+                routes
+                    .route(start)
+                    .filter(|_| distance > 0.0)
+                    .map(|hops| distance / hops.len() as f64)
             })
         })
         .collect();
