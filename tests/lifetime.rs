@@ -4,7 +4,7 @@ use std::path::Path;
 
 use joinbench::model::scenario::{Advance, FailureEvent, Place, Radio};
 use joinbench::model::{
-    Deployment, Instance, Mode, Placement, Plan, Scenario, Shift, Stored, Table,
+    Deployment, Instance, Mode, Placement, Plan, Scenario, Shape, Shift, Stored, Table,
 };
 use joinbench::planner::Problem;
 use joinbench::planner::testing::random_problem;
@@ -124,6 +124,18 @@ fn a_sink_on_a_battery_can_die_and_one_with_nothing_to_drain_never_ends() {
 }
 
 #[test]
+fn a_life_too_long_to_step_through_is_refused() {
+    let problem = grid(1, |scenario| {
+        (scenario.energy.battery, scenario.lifetime.advance) = (1e6, Advance::Tuples);
+    });
+    let refusal = simulator(&problem).lifetime(&base_station(), None, true).unwrap_err();
+    assert_eq!(
+        refusal.to_string(),
+        "simulating this takes about 6.4e9 arrivals, and the limit is 2e8"
+    );
+}
+
+#[test]
 fn tuples_on_a_dead_node_are_missed_until_the_windows_refill() {
     let problem = grid(3, |scenario| {
         scenario.query.selectivity = 0.05;
@@ -159,6 +171,51 @@ fn a_dead_source_lowers_the_yield_for_good_and_no_room_ends_the_run() {
     });
     let life = live(&problem, &plan_of(&problem, "centroid"), Advance::Steady);
     assert_eq!((life.ending, life.low_yield, life.cut_off), (Ending::NoRoom, Some(1.0), None));
+}
+
+#[test]
+fn a_region_that_is_wiped_out_is_rebuilt_and_a_wall_of_failures_cuts_a_table_off() {
+    let disk = |at: f64, centre: [f64; 2], radius: f64| {
+        let mut event = FailureEvent::default();
+        (event.at, event.center, event.radius) =
+            (at, Some(Place::Point(centre.into())), Some(radius));
+        event
+    };
+    let problem = grid(3, |scenario| {
+        scenario.query.selectivity = 0.05;
+        scenario.energy.battery = 100.0;
+        scenario.failures.events = vec![disk(5.0, [1.0, 1.0], 1.0), disk(1.0, [2.5, 0.0], 0.5)];
+    });
+    // The disk is centred on node 2, and grows toward node 3.
+    let shape = Shape::Compact { centre: [-3.9, 0.0].into(), size: 2 };
+    for plan in [Plan::Nodes(pair(2, 3)), Plan::Shape { shape, stored: Stored::Both }] {
+        for advance in BOTH_PACES {
+            let life = live(&problem, &plan, advance);
+            assert_eq!((life.ending, life.cut_off), (Ending::CutOff(Table::R), Some(5.0)));
+            assert_eq!((life.moves, life.move_transmissions, life.live_nodes), (1, 0, 21 - 7));
+            // Both windows start again from nothing, and fill over one round.
+            assert_near(5.0 - life.delivered_rounds, 0.5, 0.05);
+        }
+    }
+}
+
+#[test]
+fn a_run_stops_only_when_no_placement_could_deliver() {
+    for seed in 0..60 {
+        let mut problem = random_problem(seed, 60);
+        problem.scenario.energy.battery = 1000.0;
+        let planner = ["naive", "heuristic", "median"][seed as usize % 3];
+        let life = live(&problem, &plan_of(&problem, planner), Advance::Steady);
+        let alive: Vec<bool> = life.left.iter().map(|&left| left > 0.0).collect();
+        let (survivors, _) = problem.instance.survivors(&alive).unwrap();
+        match life.ending {
+            Ending::CutOff(table) => assert!(survivors.sources(table).is_empty()),
+            Ending::NoRoom => {
+                assert!(survivors.workloads().len() < problem.instance.query.choices().len())
+            }
+            ending => assert_eq!((ending, life.transmissions), (Ending::Never, 0.0), "seed {seed}"),
+        }
+    }
 }
 
 #[test]

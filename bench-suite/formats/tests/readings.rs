@@ -101,7 +101,7 @@ fn what_cannot_be_read_is_refused_with_its_place() {
         ("time,0,3\n1,19.5,2\n", "readings.form = \"wide\""),
         ("1,0,19.5,2\n", "readings.columns: the file has no header"),
         ("time,node,temp\n1,1,19.5\n", "no reading comes from a source"),
-        ("", "readings.csv: "),
+        ("", "readings.csv: it has no rows"),
     ] {
         let error = read(text, BAND).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");

@@ -8,6 +8,7 @@ use std::time::Instant;
 use joinbench_model::{Instance, Placement, Plan, Scenario};
 use joinbench_planner::Problem;
 use joinbench_records::Simulated;
+use joinbench_sim::limits::require_playable;
 use joinbench_sim::{SimError, Simulator, Tuples, check_failures};
 
 pub use self::readings::Readings;
@@ -39,8 +40,8 @@ pub struct Simulation {
 
 impl Simulation {
     pub fn new(loaded: &Loaded) -> Result<Simulation, RunError> {
+        require_playable(&loaded.problem.instance.query)?;
         let tuples = tuples_of(loaded)?.into_owned();
-        tuples.require_playable()?;
         Ok(Simulation { tuples, readings: loaded.readings.clone() })
     }
 

@@ -4,7 +4,7 @@ use joinbench_routing::{Router, lay_out};
 use crate::central::Audit;
 use crate::courses::{Courses, Way};
 use crate::join::Join;
-use crate::limits::{MAX_HOPS, require_within};
+use crate::limits::{MAX_HOPS, MAX_RESULTS, require_within};
 use crate::medium::{Lossy, Medium, Perfect};
 use crate::topology::Topology;
 use crate::{Frames, Pair, SimError, Tuples};
@@ -65,7 +65,7 @@ impl<'a> Simulator<'a> {
     ) -> Result<Round, SimError> {
         let placement = lay_out(self.instance, self.router, plan).ok_or(PlacementError::Empty)?;
         placement.validate(self.instance)?;
-        tuples.require_playable()?;
+        require_within(tuples.results as f64, MAX_RESULTS, "results")?;
         let mut courses = Courses::new(self.instance, self.intact(), &placement)?;
         let failures = &self.scenario.failures;
         require_within(hops(tuples, &courses) * failures.mean_attempts(), MAX_HOPS, "hops")?;

@@ -1,7 +1,7 @@
 use joinbench_model::{InputError, Instance, Mode, Node, Stored, Table};
 
 use crate::central::CentralJoin;
-use crate::limits::{MAX_RESULTS, MAX_TUPLES, require_within};
+use crate::limits::{MAX_TUPLES, require_within};
 use crate::synthetic::Sequence;
 use crate::{Predicate, SimError, Value};
 
@@ -83,11 +83,6 @@ impl Tuples {
     /// The size of the central join.
     pub fn central_results(&self) -> u64 {
         self.results
-    }
-
-    /// Refuses a join with too many results to move one by one.
-    pub fn require_playable(&self) -> Result<(), SimError> {
-        require_within(self.results as f64, MAX_RESULTS, "results")
     }
 
     /// The pairs that the join compares: the size of the result if everything matched.

@@ -32,6 +32,9 @@ pub(super) fn read(
         is_header
     };
     let table = TextTable::new(text, is_header);
+    if table.rows().next().is_none() {
+        return Err(FormatError::new("it has no rows of readings"));
+    }
     let columns = Columns::new(&table, spec, given)?;
     let mut reader = Reader::new(&table, spec, &columns, &nodes)?;
     for row in table.rows() {

@@ -23,7 +23,7 @@ use self::steady::Steady;
 use self::stepwise::Stepwise;
 use self::tenure::Tenure;
 use crate::courses::Courses;
-use crate::limits::{MAX_ARRIVALS, MAX_HOPS, require_within};
+use crate::limits::{MAX_ARRIVALS, MAX_STEPPED_HOPS, require_within};
 use crate::medium::Lossy;
 use crate::topology::Topology;
 use crate::{Pair, Round, SimError, Simulator, Tuples};
@@ -106,7 +106,7 @@ impl<'a> Simulator<'a> {
         require_within(arrivals, MAX_ARRIVALS, "arrivals")?;
         let idlers = if self.scenario.energy.idle_watts > 0.0 { forecast.spent.len() } else { 0 };
         let steps = forecast.transmissions + forecast.results + arrivals * idlers as f64;
-        require_within(steps, MAX_HOPS, "hops")
+        require_within(steps, MAX_STEPPED_HOPS, "hops")
     }
 }
 
