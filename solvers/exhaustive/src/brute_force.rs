@@ -3,6 +3,7 @@ use joinbench_model::{Node, Workload};
 use joinbench_planner::{Outcome, Planner, Problem, Search};
 use rayon::prelude::*;
 
+use crate::min_plus::greater;
 use crate::quartet::{Field, Quartet};
 
 /// About 1.6e9 quartets: seconds.
@@ -65,18 +66,25 @@ fn enumerate(
     mut best: Quartet,
     search: &Search,
 ) -> Quartet {
-    let (spots, hub) = (&field.spots, field.spots[junction]);
+    let (model, spots, hub) = (field.model, &field.spots, field.spots[junction]);
     let legs: Vec<Measure> =
         spots.iter().map(|spot| Geodesic::new(spot.at, hub.at).measure()).collect();
+    let entering_s: Vec<f64> = spots.iter().map(|spot| spot.entering[1]).collect();
+    let mut costs = vec![0.0; spots.len()];
     for size in (workload.least_size..=spots.len()).take_while(|_| !search.is_out_of_time()) {
+        let (room, allowance) = (size as f64 * model.hop_length, model.leg_allowance(size));
+        let (spread, price) =
+            (workload.per_link * (size - 1) as f64, model.moment_price(workload, size));
         for (entry_r, (spot_r, &leg_r)) in spots.iter().zip(&legs).enumerate() {
-            for (entry_s, (spot_s, &leg_s)) in spots.iter().zip(&legs).enumerate() {
-                let Some(region) =
-                    field.model.region_cost(workload, leg_r + leg_s, hub.reach, size)
-                else {
-                    continue;
-                };
-                let cost = spot_r.entering[0] + spot_s.entering[1] + region;
+            // `GeometricModel::region_cost` without its branch, so that the row is vectorised.
+            for ((cost, &leg_s), entering_s) in costs.iter_mut().zip(&legs).zip(&entering_s) {
+                let Measure { length, moment } = leg_r + leg_s;
+                let moment =
+                    moment + model.remainder_moment(greater(room - length, 0.0), hub.reach);
+                let fitting = spot_r.entering[0] + entering_s + spread + price * moment;
+                *cost = if length <= allowance { fitting } else { f64::INFINITY };
+            }
+            for (entry_s, &cost) in costs.iter().enumerate() {
                 if cost < best.cost {
                     best = Quartet {
                         cost,
