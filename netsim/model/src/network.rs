@@ -26,18 +26,22 @@ impl Network {
     /// Links the nodes, or refuses if that would pass the [`limits`](crate::limits).
     pub fn new(deployment: Deployment, radius: f64) -> Result<Network, InputError> {
         check_positions(&deployment)?;
-        deployment.refuse_crowding(radius)?;
         let positions = &deployment.positions;
+        let too_many_links = || {
+            let advice = format!("{radius} makes over {MAX_LINKS} links; use a smaller radius");
+            InputError::new("network.radius", advice)
+        };
+        if is_plainly_crowded(positions, radius) {
+            return Err(too_many_links());
+        }
         let index = SpatialIndex::new(positions);
         let around = |node: Node| {
             index.within(positions[node], radius * LINK_SLACK).filter(move |&other| other != node)
         };
         // Neighbouring queries share tree nodes, so this order keeps them in cache.
         let order: Vec<Node> = index.in_spatial_order().collect();
-        let degrees = count_links(&order, |node| around(node).count()).ok_or_else(|| {
-            let advice = format!("{radius} makes over {MAX_LINKS} links; use a smaller radius");
-            InputError::new("network.radius", advice)
-        })?;
+        let degrees =
+            count_links(&order, |node| around(node).count()).ok_or_else(too_many_links)?;
 
         let mut offsets = vec![0; positions.len() + 1];
         order.iter().zip(degrees).for_each(|(&node, degree)| offsets[node + 1] = degree);
@@ -169,6 +173,17 @@ fn check_positions(deployment: &Deployment) -> Result<(), InputError> {
     })
 }
 
+/// Spots at once a radius far past the limit on links, which counting them would take seconds to find.
+fn is_plainly_crowded(positions: &[Point], radius: f64) -> bool {
+    let pairs = |nodes: usize| nodes * nodes.saturating_sub(1) / 2;
+    // The nodes in one square of this side are all linked.
+    let side = radius / 1.5;
+    let square = |at: &Point| [at.x, at.y].map(|value| (value / side).floor().to_bits());
+    let mut squares: Vec<_> = positions.iter().map(square).collect();
+    squares.par_sort_unstable();
+    squares.chunk_by(|a, b| a == b).map(|nodes| pairs(nodes.len())).sum::<usize>() > MAX_LINKS
+}
+
 /// Each node's degree, or `None` as soon as their sum passes the limit.
 fn count_links(nodes: &[Node], degree: impl Fn(Node) -> usize + Sync) -> Option<Vec<u32>> {
     let link_ends = AtomicUsize::new(0);
@@ -194,6 +209,17 @@ mod tests {
                 |&b: &Node| b != a && network.position(a).distance(network.position(b)) <= 0.9;
             assert!(network.neighbours(a).eq(network.nodes().filter(close)));
         }
+    }
+
+    #[test]
+    fn crowding_is_refused_only_past_the_limit() {
+        let line =
+            |nodes: u32| (0..nodes).map(|x| Point::new(f64::from(x), 0.0)).collect::<Vec<_>>();
+        // 14,142 nodes make 99,991,011 pairs, and one more makes 100,005,153.
+        assert!(!is_plainly_crowded(&line(14_142), 1e6));
+        assert!(!is_plainly_crowded(&line(14_143), 100.0));
+        let refused = Network::new(Deployment::numbered(line(14_143)), 1e6).unwrap_err();
+        assert_eq!(refused.key, "network.radius");
     }
 
     #[test]
