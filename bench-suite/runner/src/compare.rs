@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use joinbench_model::Plan;
 use joinbench_records::{Comparison, Provenance, Run, Standing};
 
 use crate::simulation::Simulation;
@@ -56,7 +57,16 @@ pub fn compare(
     for Trial { run, plan, .. } in &mut trials {
         if let (Some(simulation), Some(plan)) = (&simulation, plan) {
             progress(&format!("simulating {}", run.planner));
-            run.simulated = Some(simulation.run_plan(&loaded.problem, plan)?);
+            match simulation.run_plan(&loaded.problem, plan) {
+                Ok(simulated) => run.simulated = Some(simulated),
+                // One plan past the simulator's limits must not cost the others their rows.
+                Err(RunError::Refused(why)) => run.reason = Some(format!("not simulated: {why}")),
+                Err(error) => return Err(error),
+            }
+            if matches!(plan, Plan::Schedule(shifts) if shifts.len() > 1) {
+                let note = "a schedule costs the mean of its plans; only its first is simulated";
+                run.reason.get_or_insert_with(|| note.to_owned());
+            }
         }
     }
     let runs = trials.iter().map(|trial| trial.run.clone()).collect();
