@@ -1,4 +1,7 @@
-.PHONY: run test plots bench bench-peers
+.PHONY: run test plots bench bench-quality bench-targets bench-peers
+
+# `make bench SAVE=1` and `make bench-quality SAVE=1` make the run the new baseline.
+TRACK = cargo bench --locked --bench track -- $(if $(SAVE),--save)
 
 run:
 	cargo run --release --locked -- compare
@@ -8,3 +11,17 @@ test:
 
 plots:
 	cargo run --release --locked -- paper --out results/paper
+
+bench:
+	rm -rf .bench/criterion
+	CRITERION_HOME=.bench/criterion cargo bench --locked --bench speed -- --quiet
+	$(TRACK) --timed
+
+bench-quality:
+	$(TRACK)
+
+bench-targets:
+	cargo bench --locked --bench targets
+
+bench-peers:
+	bench-suite/peers/run

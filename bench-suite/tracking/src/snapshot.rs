@@ -1,0 +1,50 @@
+use std::collections::BTreeMap;
+
+use joinbench_records::{FORMAT, Provenance};
+use serde::{Deserialize, Serialize};
+
+/// One run of the benchmarks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub format: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provenance: Option<Provenance>,
+    /// When it was taken, in seconds since 1970.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub taken: Option<u64>,
+    /// By `instance/planner`.
+    pub quality: BTreeMap<String, Quality>,
+    /// By `group/benchmark`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub timings: BTreeMap<String, Timing>,
+}
+
+impl Snapshot {
+    /// A snapshot of only what is the same on every machine.
+    pub fn of_quality(quality: BTreeMap<String, Quality>) -> Self {
+        Snapshot {
+            format: FORMAT,
+            provenance: None,
+            taken: None,
+            quality,
+            timings: BTreeMap::new(),
+        }
+    }
+}
+
+/// What noise cannot move.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quality {
+    pub cost: f64,
+    /// To the highest lower bound on the instance.
+    pub gap: Option<f64>,
+    pub evaluations: u64,
+}
+
+/// A mean time in seconds, with its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Timing {
+    pub mean: f64,
+    pub low: f64,
+    pub high: f64,
+}
