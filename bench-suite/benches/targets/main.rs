@@ -110,7 +110,9 @@ fn hop_tables() {
             }
             assert_eq!(walker.hops(node, instance.sink), u64::from(tables.to_sink[node]));
         };
-        let walked = time(|| problem.network().nodes().into_par_iter().for_each(walk_all));
+        let started = Instant::now();
+        problem.network().nodes().into_par_iter().for_each(walk_all);
+        let walked = started.elapsed().as_secs_f64();
         let sources = Table::BOTH.map(|table| instance.sources(table).len());
         println!(
             "  seed {seed}, sources {sources:?}: {shared:.3} s, against {walked:.2} s walking, {:.1}x",

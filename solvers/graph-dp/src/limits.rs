@@ -3,6 +3,14 @@ use joinbench_planner::Search;
 /// The most entries in one table, at 8 bytes each. At most three tables exist at a time.
 const MAX_TABLE_ENTRIES: usize = 110_000_000;
 
+/// Whether the search has done so much work that ranges of sizes should no longer be halved.
+///
+/// Where the bound is loose, hundreds of sizes can stay open, and settling each gains little.
+/// Counting work rather than time keeps the result the same on every machine.
+pub(crate) fn has_branched_enough(search: &Search, nodes: usize) -> bool {
+    search.evaluations() > 250_000_000 + 1000 * nodes as u64
+}
+
 /// The time and memory that building tables may take.
 pub(crate) struct Allowance<'a> {
     pub(crate) search: &'a Search,

@@ -7,6 +7,7 @@ use joinbench_planner::{Outcome, Problem, Search};
 use rayon::prelude::*;
 
 use crate::candidate::{Candidate, cost};
+use crate::limits::has_branched_enough;
 use crate::local_search::improve;
 use crate::relaxation::{Junction, Zones};
 use crate::terrain::Terrain;
@@ -108,8 +109,10 @@ impl Solver<'_> {
         }
         let (terrain, [r, s], cutoff) = (self.terrain, workload.tuples, self.cutoff());
         let on_legs = terrain.promising(workload, &sizes, r.max(s), cutoff);
+        let is_given_up =
+            inherited.is_some() && has_branched_enough(self.search, terrain.network.node_count());
         let mut junctions = inherited.unwrap_or_else(|| on_legs.clone());
-        if !on_legs.is_empty() && !self.search.is_out_of_time() {
+        if !on_legs.is_empty() && !is_given_up && !self.search.is_out_of_time() {
             let zone = |nodes: &[Junction]| {
                 Zone::new(terrain.network, nodes.iter().map(|&(node, _)| node))
             };
