@@ -136,8 +136,8 @@ fn the_readme_commands_run() {
         let example = entry.unwrap().path();
         std::fs::copy(&example, folder.path().join(&example)).unwrap();
     }
-    let lines =
-        include_str!("../README.md").lines().filter_map(|line| line.strip_prefix("joinbench "));
+    let blocks = include_str!("../README.md").split("```").skip(1).step_by(2);
+    let lines = blocks.flat_map(str::lines).filter_map(|line| line.strip_prefix("joinbench "));
     let commands: Vec<&str> = lines.map(|line| line.split(" #").next().unwrap()).collect();
     assert!(commands.len() >= 5);
     for command in commands {
