@@ -26,7 +26,7 @@ impl Planner for Downhill {
         });
         match placements.min_by(|a, b| problem.cost(a).total_cmp(&problem.cost(b))) {
             Some(best) => Outcome::finished(Plan::Nodes(best)),
-            None => Outcome::infeasible("the network has no room for the join"),
+            None => Outcome::no_room(),
         }
     }
 }

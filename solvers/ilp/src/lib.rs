@@ -36,7 +36,7 @@ impl Planner for Ilp {
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome {
         match costs::first_incumbent(problem, search.warm_starts()) {
             Some(start) => proof::Proof::new(problem, search, start).run(),
-            None => Outcome::infeasible("the network has no room for the join"),
+            None => Outcome::no_room(),
         }
     }
 

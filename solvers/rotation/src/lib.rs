@@ -45,7 +45,7 @@ impl Planner for Rotation {
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome {
         match best_timetable(problem, search).and_then(Timetable::into_plan) {
             Some(plan) => search.conclude(plan),
-            None => Outcome::infeasible("the network has no room for the join"),
+            None => Outcome::no_room(),
         }
     }
 }
