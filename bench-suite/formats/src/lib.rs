@@ -3,7 +3,6 @@
 //! A reader gives the same result for a file as people save it as for a clean one, or else a
 //! [`FormatError`] that names the file, the line or key, and the cause.
 
-mod cell;
 mod deployment;
 mod error;
 mod files;
@@ -20,10 +19,10 @@ mod table;
 
 pub mod readings;
 
-pub use cell::csv_cell;
 pub use deployment::{LoadedDeployment, read_deployment};
 pub use error::FormatError;
 pub use files::{read_text, write_atomically};
+pub use joinbench_records::csv_cell;
 pub use plan::{PlanFile, PlanResolver, read_plan};
 pub use positions::{ColumnUse, PositionLayout, read_positions};
 pub use projection::{LatLon, Projection};

@@ -55,6 +55,8 @@ pub struct Lifetime {
     pub timeline: Vec<NetworkState>,
     /// The joules each node spent over the whole run, in the order of the map's nodes.
     pub load: Vec<f64>,
+    /// The nodes that were dead at the end, as places in the map's list.
+    pub dead: Vec<usize>,
 }
 
 /// Why a lifetime run stopped.

@@ -12,5 +12,15 @@ pub struct NetworkMap {
     /// The connected nodes. Per-node lists in other records follow this order.
     pub ids: Vec<String>,
     pub positions: Vec<Point>,
+    /// Where the nodes outside the largest component are.
     pub left_out: Vec<Point>,
+    /// Every link, as places in `ids`. Only a small network lists them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<[usize; 2]>,
+    /// Whether the nodes have no positions of their own, so that these come from a graph layout.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub graph_layout: bool,
+    /// The [`NetworkSummary::digest`](crate::NetworkSummary::digest) of the network shown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
 }

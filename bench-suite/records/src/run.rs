@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Catalogue, Simulated};
+use crate::{Catalogue, Part, Shift, Simulated};
 
 /// How a planner's run ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -40,6 +40,9 @@ pub struct Run {
     pub model_cost: Option<f64>,
     pub cost: Option<f64>,
     pub terms: Option<CostTerms>,
+    /// For a region, the part of each term that least-cost routes would save.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detours: Option<CostTerms>,
     /// No in-class plan on this instance costs less.
     pub lower_bound: Option<f64>,
     /// Whether the plan is of the kind that lower bounds hold for.
@@ -49,6 +52,18 @@ pub struct Run {
     pub region: Vec<String>,
     pub entry_r: Option<String>,
     pub entry_s: Option<String>,
+    /// Who stores what, and where each table goes, if the plan is open. `region` then lists the stores.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Part>,
+    /// Every shift, if the plan is a schedule. The fields above describe its first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shifts: Vec<Shift>,
+    /// The load of every link used, as a mean over the shifts. Only runs that are mapped have it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub traffic: Vec<LinkLoad>,
+    /// The end of what an outside planner wrote on stderr.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
     /// The cheapest plan found so far, over time.
     pub trace: Vec<Improvement>,
     pub simulated: Option<Simulated>,
@@ -77,6 +92,17 @@ pub struct CostTerms {
     pub results: f64,
 }
 
+impl CostTerms {
+    /// The cost.
+    pub fn total(&self) -> f64 {
+        self.route_r + self.route_s + self.spread + self.results
+    }
+}
+
+/// A link's two ends, as places in the map's list of nodes, and its transmissions a round both ways.
+pub type LinkLoad = (usize, usize, f64);
+
+/// The cost of the plan that a planner held at some moment.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Improvement {

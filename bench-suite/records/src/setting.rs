@@ -32,6 +32,9 @@ pub struct NetworkSummary {
     /// The geometric model's constants, as given or as measured.
     pub hop_length: f64,
     pub density: f64,
+    /// Equal for equal nodes and links, whatever the seed. The first release did not save it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -49,4 +52,7 @@ pub struct PlaceSummary {
     pub nodes: Vec<String>,
     /// How far the place moved to reach a node.
     pub moved: f64,
+    /// Whether the place has nodes of its own, but none in the largest component.
+    #[serde(default)]
+    pub cut_off: bool,
 }
