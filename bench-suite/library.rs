@@ -21,6 +21,7 @@
 pub use joinbench_cost as cost;
 pub use joinbench_formats as formats;
 pub use joinbench_geometry as geometry;
+pub use joinbench_layout as layout;
 pub use joinbench_model as model;
 pub use joinbench_planner as planner;
 pub use joinbench_plots as plots;

@@ -1,8 +1,8 @@
 //! A planner of your own beside the built-in ones: `cargo run --release --example own_planner`.
 
+use joinbench::layout::Region;
 use joinbench::model::{Placement, Plan, Scenario};
 use joinbench::planner::{Outcome, Planner, Problem, Search};
-use joinbench::routing::Region;
 use joinbench::runner::{Options, RunError, compare, load};
 
 /// Lets both tables enter where they meet most cheaply, and grows the region toward the sink.

@@ -1,10 +1,10 @@
 //! Planning on the sink's estimates (§2.1.3).
 
 use joinbench_geometry::Point;
+use joinbench_layout::lay_out;
 use joinbench_model::{Plan, Shift, Table};
 use joinbench_planner::Problem;
 use joinbench_records::{Catalogue, Estimated, Run, Status};
-use joinbench_routing::lay_out;
 use joinbench_sim::Estimates;
 
 use crate::simulation::{simulator, tuples_of};
@@ -44,12 +44,12 @@ pub(crate) fn replan(
 
 /// The problem as the sink sees it. It knows the links, the windows and the nodes' memory.
 fn believed(truth: &Problem, estimates: &Estimates) -> Problem {
-    let (mut scenario, mut instance) = (truth.scenario.clone(), truth.instance.clone());
+    let mut instance = truth.instance.clone();
     instance.query.selectivity = estimates.selectivity;
     instance.query.tuples = estimates.tuples;
     if instance.workloads().is_empty() {
         // A static table was overestimated, as the network is known to hold the smaller one.
-        let room = instance.query.memory.saturating_mul(instance.network.node_count() as u64);
+        let room = instance.room(instance.network.nodes());
         let smaller = usize::from(estimates.tuples[1] < estimates.tuples[0]);
         instance.query.tuples[smaller] = room;
     }
@@ -60,9 +60,7 @@ fn believed(truth: &Problem, estimates: &Estimates) -> Problem {
         site.nodes = heard.clone();
     }
     instance.model.density.get_or_insert(estimates.density);
-    scenario.query.selectivity = instance.query.selectivity;
-    [scenario.query.r.tuples, scenario.query.s.tuples] = instance.query.tuples;
-    Problem::new(scenario, instance)
+    Problem::new(truth.scenario.clone(), instance)
 }
 
 /// The trial as the true problem scores it. What was proven of the estimates proves nothing here.

@@ -21,7 +21,7 @@ pub fn load(mut scenario: Scenario) -> Result<Loaded, RunError> {
     let read = read_deployment(&mut scenario)?;
     let mut notices = read.notices;
     let mut instance = Instance::new(&scenario, read.deployment)?;
-    let readings = adopt_readings(&mut scenario, &mut instance, &mut notices)?;
+    let readings = adopt_readings(&scenario, &mut instance, &mut notices)?;
     let problem = Problem::new(scenario, instance);
     Ok(Loaded { problem, notices, projection: read.projection, readings })
 }

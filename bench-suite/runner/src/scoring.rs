@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use joinbench_cost::{Score, score};
+use joinbench_layout::lay_out;
 use joinbench_model::{Class, Placement, Plan, Table};
 use joinbench_planner::{Ending, Outcome, Problem};
 use joinbench_records::{CostTerms, Improvement, Run, Standing, Status};
-use joinbench_routing::lay_out;
 
 use crate::trial::Attempt;
 

@@ -19,14 +19,14 @@ const MAX_JOINED_ROWS: u64 = 20_000_000;
 
 /// Checks the scenario's failures. If it has readings, reads them and sets the query's sizes.
 pub(crate) fn adopt_readings(
-    scenario: &mut Scenario,
+    scenario: &Scenario,
     instance: &mut Instance,
     notices: &mut Vec<String>,
 ) -> Result<Option<Readings>, RunError> {
     check_failures(&scenario.failures, instance)?;
     let Some(spec) = &scenario.readings else { return Ok(None) };
     let readings = Readings::read(spec, instance)?;
-    readings.measure(scenario, instance)?;
+    readings.measure(instance)?;
     notices.extend(readings.notices(instance));
     Ok(Some(readings))
 }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
+use joinbench_layout::lay_out;
 use joinbench_model::{Class, Placement, Plan};
 use joinbench_planner::{Ending, Outcome, Planner, Problem, Search};
-use joinbench_routing::lay_out;
 
 use crate::scoring::assess;
 use crate::{Registry, Selected, Trial};

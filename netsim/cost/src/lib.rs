@@ -1,10 +1,14 @@
-//! The evaluator: the one score of a placement, and the geometric model that the paper minimises.
+//! The evaluator: the one score of a plan, and the geometric model that the paper minimises.
 
+mod floor;
 mod geometric;
 mod load;
 mod measure;
+mod open;
 mod score;
 
+pub use floor::{Floor, floor};
 pub use geometric::GeometricModel;
-pub use load::{Traffic, expected_traffic};
+pub use load::{Traffic, expected_traffic, traffic};
+pub use open::{nearest_on_tree, score_open};
 pub use score::{Score, score, score_with_tables};

@@ -19,7 +19,7 @@ pub(crate) fn hop_length(instance: &Instance, router: &Router) -> f64 {
     let mut draw = || rng.random_range(0..network.node_count() as u32) as Node;
     // Under GPSR the destination decides whether routes tour a face, so none is used twice.
     // Shortest paths vary little, and each destination costs a search of the network.
-    let per_destination = if instance.routing == Routing::Shortest { 32 } else { 1 };
+    let per_destination = if instance.routing == Routing::Gpsr { 1 } else { 32 };
     let sample = |_| (draw(), (0..per_destination).map(|_| draw()).collect());
     let samples: Vec<(Node, Vec<Node>)> = (0..ROUTES / per_destination).map(sample).collect();
     let mut lengths: Vec<f64> = samples

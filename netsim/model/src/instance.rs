@@ -2,21 +2,12 @@ use std::sync::Arc;
 
 use joinbench_geometry::Point;
 
-use crate::scenario::{ModelSpec, Place, TableSpec};
+use crate::scenario::{ModelSpec, TableSpec};
+use crate::site::Locator;
 use crate::{
-    Deployment, InputError, Mode, Network, Node, Query, Routing, Scenario, Table, Workload,
+    Deployment, InputError, Mode, Network, Node, Query, Routing, Scenario, Site, Stored, Table,
+    Workload,
 };
-
-/// A place that the user named, and the nodes that stand for it.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Site {
-    pub requested: Point,
-    /// Ascending. Empty only after failures.
-    pub nodes: Vec<Node>,
-    /// How far the place moved to reach a node: zero if its disk held any.
-    pub moved: f64,
-}
 
 /// One concrete problem: a connected network, a sink, two sets of sources and a query.
 #[derive(Clone, Debug)]
@@ -33,6 +24,8 @@ pub struct Instance {
     pub sink: Node,
     /// How far the sink moved to reach a node.
     pub sink_moved: f64,
+    /// Whether the sink's own node is outside the component, so that another stands in.
+    pub sink_is_cut_off: bool,
     /// The sources of R and of S.
     pub tables: [Site; 2],
 }
@@ -41,16 +34,14 @@ impl Instance {
     /// Links the deployment, keeps its largest component and resolves the scenario's places.
     pub fn new(scenario: &Scenario, deployment: Deployment) -> Result<Instance, InputError> {
         scenario.validate()?;
-        let whole = Network::new(deployment, scenario.network.radius)?;
-        let spec = &scenario.query;
-        let sink_place = locate(&whole, &spec.sink, "query.sink")?;
-        let centre_r = locate(&whole, &spec.r.center, "query.r.center")?;
-        let centre_s = locate(&whole, &spec.s.center, "query.s.center")?;
-
-        let components = whole.components();
+        let whole = Network::of(scenario, deployment)?;
+        whole.require_routable(scenario.network.routing)?;
+        let (spec, components) = (&scenario.query, whole.components());
+        let locator = Locator { whole: &whole, kept: &components[0] };
+        let sink = locator.sink(&spec.sink)?;
+        let tables = [locator.table(&spec.r, "query.r")?, locator.table(&spec.s, "query.s")?];
         let left_out = components[1..].iter().flatten().map(|&node| whole.position(node)).collect();
         let network = if components.len() == 1 { whole } else { whole.subnetwork(&components[0]) };
-        let sink = resolve(&network, &spec.sink, sink_place);
         let window = |table: &TableSpec| match spec.mode {
             Mode::Stream => table.window.unwrap_or(0),
             Mode::Static => 0,
@@ -64,25 +55,62 @@ impl Instance {
                 tuples: [spec.r.tuples, spec.s.tuples],
                 windows: [window(&spec.r), window(&spec.s)],
                 memory: scenario.network.memory,
+                predicate: scenario.predicate(),
             },
             model: scenario.model.clone(),
             seed: scenario.network.seed,
-            sink,
-            sink_moved: network.position(sink).distance(sink_place),
-            tables: [site(&network, &spec.r, centre_r), site(&network, &spec.s, centre_s)],
+            sink: sink.nodes[0],
+            sink_moved: sink.moved,
+            sink_is_cut_off: sink.is_cut_off,
+            tables,
             network: Arc::new(network),
         };
         instance.check_capacity()?;
         Ok(instance)
     }
 
+    /// The nodes that produce a table, ascending.
     pub fn sources(&self, table: Table) -> &[Node] {
         &self.tables[table.index()].nodes
     }
 
+    /// The tuples that a node can hold.
+    #[inline]
+    pub fn memory(&self, node: Node) -> u64 {
+        self.network.resources(node).memory.unwrap_or(self.query.memory)
+    }
+
+    /// Whether every node has the query's memory. It scans them, if any has resources of its own.
+    pub fn has_equal_memories(&self) -> bool {
+        !self.network.has_resources()
+            || self.network.nodes().all(|node| self.memory(node) == self.query.memory)
+    }
+
+    /// The tuples that these nodes can hold together.
+    pub fn room(&self, nodes: impl IntoIterator<Item = Node>) -> u64 {
+        nodes.into_iter().map(|node| self.memory(node)).fold(0, u64::saturating_add)
+    }
+
+    /// The coefficients of the cost. Its least size passes the network's where there is no room.
+    pub fn workload(&self, stored: Stored) -> Workload {
+        let mut workload = self.query.workload(stored);
+        if self.network.has_resources() {
+            let mut memories: Vec<u64> =
+                self.network.nodes().map(|node| self.memory(node)).collect();
+            memories.sort_unstable();
+            let mut room = 0u64;
+            let short = memories.iter().rev().take_while(|&&memory| {
+                room = room.saturating_add(memory);
+                room < workload.held
+            });
+            workload.least_size = short.count() + 1;
+        }
+        workload
+    }
+
     /// Each choice of what to store that the network has room for. Planners try them all.
     pub fn workloads(&self) -> Vec<Workload> {
-        let all = self.query.choices().iter().map(|&stored| self.query.workload(stored));
+        let all = self.query.choices().iter().map(|&stored| self.workload(stored));
         all.filter(|workload| workload.least_size <= self.network.node_count()).collect()
     }
 
@@ -123,7 +151,7 @@ impl Instance {
         if !self.workloads().is_empty() {
             return Ok(());
         }
-        let Query { tuples, windows, memory, .. } = self.query;
+        let Query { tuples, windows, .. } = self.query;
         let (key, subject, held) = match self.query.mode {
             Mode::Stream => ("window", "the two windows hold", windows[0] + windows[1]),
             Mode::Static => ("tuples", "the smaller table has", tuples[0].min(tuples[1])),
@@ -132,46 +160,13 @@ impl Instance {
         let mut advice = format!(
             "{subject} {held} tuples, but the {nodes} connected nodes have room for {}; \
              lower {key} or raise network.memory",
-            nodes as u64 * memory
+            self.room(self.network.nodes())
         );
         if !self.left_out.is_empty() {
+            let key = if self.network.is_unit_disk() { "radius" } else { "max_etx" };
             advice +=
-                &format!(", or raise network.radius to link {} more nodes", self.left_out.len());
+                &format!(", or raise network.{key} to link {} more nodes", self.left_out.len());
         }
         Err(InputError::new(format!("query.r.{key}, query.s.{key}"), advice))
     }
-}
-
-fn locate(network: &Network, place: &Place, key: &str) -> Result<Point, InputError> {
-    match place {
-        Place::Point(point) => Ok(*point),
-        Place::Node { node } => {
-            network.find(node).map(|node| network.position(node)).ok_or_else(|| {
-                let advice =
-                    format!("no node has the id {node:?}; ids look like {:?}", network.id(0));
-                InputError::new(key, advice)
-            })
-        }
-        Place::Geographic { .. } => Err(InputError::new(
-            key,
-            "lat and lon need a position file with latitudes and longitudes; give [x, y]",
-        )),
-    }
-}
-
-/// A node named by id stands for itself, even where an earlier node shares its position.
-fn resolve(network: &Network, place: &Place, point: Point) -> Node {
-    let named = if let Place::Node { node } = place { network.find(node) } else { None };
-    named.unwrap_or_else(|| network.nearest(point))
-}
-
-fn site(network: &Network, spec: &TableSpec, centre: Point) -> Site {
-    let inside = |&node: &Node| network.position(node).distance(centre) <= spec.radius;
-    let nodes: Vec<Node> = network.nodes().filter(inside).collect();
-    if nodes.is_empty() {
-        let nearest = network.nearest(centre);
-        let moved = network.position(nearest).distance(centre);
-        return Site { requested: centre, nodes: vec![nearest], moved };
-    }
-    Site { requested: centre, nodes, moved: 0.0 }
 }

@@ -1,26 +1,40 @@
 //! The problem and its answers as plain types.
 //!
 //! A [`Scenario`] and a [`Deployment`] make an [`Instance`]. A planner answers it with a [`Plan`],
-//! which becomes a [`Placement`] on real nodes.
+//! which becomes an [`Arrangement`] on real nodes, and is lowered to a [`Dataflow`].
 
+pub mod dataflow;
 mod deployment;
 mod error;
 mod field;
 mod instance;
+mod least_costs;
+mod link;
 mod network;
+mod open;
 mod placement;
 mod plan;
+mod routes;
 pub mod scenario;
+mod site;
+mod subgraph;
 mod workload;
 
 pub mod limits;
 
-pub use deployment::Deployment;
+pub use dataflow::Dataflow;
+pub use deployment::{Deployment, Resources};
 pub use error::InputError;
 pub use field::generate;
-pub use instance::{Instance, Site};
-pub use network::{Network, Node};
+pub use instance::Instance;
+pub use least_costs::LeastCosts;
+pub use link::{Link, Node};
+pub use network::Network;
+pub use open::{Flow, OpenPlan, OpenPlanError, Part};
 pub use placement::{Class, Placement, PlacementError};
-pub use plan::{Plan, Shape, Shift};
+pub use plan::{Arrangement, Plan, Shape, Shift, Turn};
+pub use routes::RouteFinder;
 pub use scenario::{Mode, Routing, Scenario};
+pub use site::Site;
+pub use subgraph::Subgraph;
 pub use workload::{Query, Stored, Table, Workload};

@@ -1,8 +1,15 @@
 //! The largest inputs accepted. Past these, work is refused before its memory is taken.
 
+/// The nodes of a deployment.
 pub const MAX_NODES: usize = 5_000_000;
 /// Each link counts once. They take 8 bytes each.
 pub const MAX_LINKS: usize = 100_000_000;
+/// The links drawn by shadowing.
+pub const MAX_SHADOWED_LINKS: usize = 10_000_000;
+/// The pairs of nodes that shadowing draws for.
+pub const MAX_SHADOWED_PAIRS: usize = 500_000_000;
+/// The highest `max_etx`. Costs up to it are stored exactly.
+pub const MAX_ETX: f64 = 1e5;
 /// Tuples or window of one table.
 pub const MAX_TUPLES: u64 = 100_000_000;
 /// Coordinates and radii. Their fourth powers, which leg lengths need, stay far from overflow.

@@ -1,91 +1,148 @@
-use std::sync::atomic::{AtomicUsize, Ordering};
+mod adjacency;
+mod disk;
+mod shadowing;
 
-use joinbench_geometry::{Point, SpatialIndex};
-use rayon::prelude::*;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashSet};
 
+use joinbench_geometry::Point;
+use ordered_float::OrderedFloat;
+
+use self::adjacency::Adjacency;
 use crate::limits::{MAX_LENGTH, MAX_LINKS, MAX_NODES};
-use crate::{Deployment, InputError};
+use crate::{Deployment, InputError, Link, Node, Resources, Routing, Scenario};
 
-/// A node's position in its [`Network`]. Nodes keep the order of the file, which breaks every tie.
-pub type Node = usize;
-
-/// Lets a lattice spaced at exactly the radius connect despite rounding.
-const LINK_SLACK: f64 = 1.0 + 1e-9;
-
-/// A unit-disk graph: two nodes are linked when they are within `radius` of each other.
+/// Nodes, and links that each cost their expected transmissions.
+///
+/// In a unit disk, two nodes are linked when they are within `radius`, and every link costs 1.
 #[derive(Clone, Debug)]
 pub struct Network {
+    /// Without its links, which are in `adjacency`.
     deployment: Deployment,
     radius: f64,
-    /// The neighbours of node v are `targets[offsets[v]..offsets[v + 1]]`, ascending.
-    offsets: Vec<u32>,
-    targets: Vec<u32>,
+    is_unit_disk: bool,
+    adjacency: Adjacency,
 }
 
 impl Network {
-    /// Links the nodes, or refuses if that would pass the [`limits`](crate::limits).
-    pub fn new(deployment: Deployment, radius: f64) -> Result<Network, InputError> {
+    /// Links the nodes as a unit disk, or refuses if that would pass the [`limits`](crate::limits).
+    pub fn new(mut deployment: Deployment, radius: f64) -> Result<Network, InputError> {
         check_positions(&deployment)?;
-        let positions = &deployment.positions;
-        let too_many_links = || {
-            let advice = format!("{radius} makes over {MAX_LINKS} links; use a smaller radius");
-            InputError::new("network.radius", advice)
-        };
-        if is_plainly_crowded(positions, radius) {
-            return Err(too_many_links());
-        }
-        let index = SpatialIndex::new(positions);
-        let around = |node: Node| {
-            index.within(positions[node], radius * LINK_SLACK).filter(move |&other| other != node)
-        };
-        // Neighbouring queries share tree nodes, so this order keeps them in cache.
-        let order: Vec<Node> = index.in_spatial_order().collect();
-        let degrees =
-            count_links(&order, |node| around(node).count()).ok_or_else(too_many_links)?;
-
-        let mut offsets = vec![0; positions.len() + 1];
-        order.iter().zip(degrees).for_each(|(&node, degree)| offsets[node + 1] = degree);
-        (1..offsets.len()).for_each(|node| offsets[node] += offsets[node - 1]);
-        let mut targets = vec![0; offsets[positions.len()] as usize];
-        let mut rest = targets.as_mut_slice();
-        let mut rows: Vec<_> = offsets
-            .windows(2)
-            .map(|ends| rest.split_off_mut(..(ends[1] - ends[0]) as usize).unwrap_or_default())
-            .collect();
-        let rows: Vec<_> =
-            order.iter().map(|&node| (node, std::mem::take(&mut rows[node]))).collect();
-        rows.into_par_iter().for_each(|(node, row)| {
-            row.iter_mut().zip(around(node)).for_each(|(slot, other)| *slot = other as u32);
-            row.sort_unstable();
-        });
-        Ok(Network { deployment, radius, offsets, targets })
+        require_positions(&deployment, "network.radius")?;
+        deployment.links = None;
+        let adjacency = disk::links(&deployment.positions, radius)?;
+        Ok(Network { deployment, radius, is_unit_disk: true, adjacency })
     }
 
+    /// Keeps those of the deployment's measured links that cost at most `max_etx`.
+    pub fn measured(mut deployment: Deployment, max_etx: f64) -> Result<Network, InputError> {
+        check_positions(&deployment)?;
+        let (links, nodes) = (deployment.links.take().unwrap_or_default(), deployment.ids.len());
+        let is_faulty = |link: &Link| link.ends[1] >= nodes || link.ends[0] == link.ends[1];
+        if links.len() > MAX_LINKS || links.iter().any(is_faulty) {
+            let advice = format!("give at most {MAX_LINKS} links, each between two known nodes");
+            return Err(InputError::new("network.links", advice));
+        }
+        let usable = links.iter().filter(|link| link.cost <= max_etx);
+        let edges = usable.map(|link| (link.ends[0] as u32, link.ends[1] as u32, link.cost as f32));
+        Ok(Network::irregular(deployment, Adjacency::new(nodes, edges.collect())))
+    }
+
+    /// Links the nodes as the scenario says: by measurement, by shadowing or as a unit disk.
+    pub fn of(scenario: &Scenario, deployment: Deployment) -> Result<Network, InputError> {
+        let spec = &scenario.network;
+        if deployment.links.is_some() {
+            return Network::measured(deployment, spec.max_etx());
+        }
+        let Some(shadowing) = &spec.shadowing else { return Network::new(deployment, spec.radius) };
+        check_positions(&deployment)?;
+        require_positions(&deployment, "network.shadowing")?;
+        let edges = shadowing::edges(scenario, shadowing, &deployment.positions)?;
+        let adjacency = Adjacency::new(deployment.ids.len(), edges);
+        Ok(Network::irregular(deployment, adjacency))
+    }
+
+    fn irregular(deployment: Deployment, adjacency: Adjacency) -> Network {
+        let mut network = Network { deployment, radius: 1.0, is_unit_disk: false, adjacency };
+        let squared = |[a, b]: [Node; 2]| network.position(a).distance_squared(network.position(b));
+        let total: f64 = network.all_links().map(|link| squared(link.ends)).sum();
+        if total > 0.0 {
+            // The links of a unit disk have a mean squared length of radius²/2.
+            network.radius = (2.0 * total / network.link_count() as f64).sqrt();
+        }
+        network
+    }
+
+    /// How many nodes there are.
     #[inline]
     pub fn node_count(&self) -> usize {
         self.deployment.positions.len()
     }
 
+    /// How many links there are. Each counts once.
     pub fn link_count(&self) -> usize {
-        self.targets.len() / 2
+        self.adjacency.targets.len() / 2
     }
 
+    /// Every node, in the order of the file.
     pub fn nodes(&self) -> std::ops::Range<Node> {
         0..self.node_count()
     }
 
+    /// The radio range. For other links than a unit disk's, it is that of a disk whose links are
+    /// as long on average, or 1 without positions.
     pub fn radius(&self) -> f64 {
         self.radius
     }
 
+    /// Whether the links are those of a radius, as GPSR needs.
+    pub fn is_unit_disk(&self) -> bool {
+        self.is_unit_disk
+    }
+
+    /// Refuses a routing that cannot run on these links.
+    pub fn require_routable(&self, routing: Routing) -> Result<(), InputError> {
+        if routing == Routing::Gpsr && !self.is_unit_disk {
+            let advice =
+                "gpsr needs the links of a unit disk; give \"etx\", \"rpl\" or \"shortest\"";
+            return Err(InputError::new("network.routing", advice));
+        }
+        Ok(())
+    }
+
+    /// Whether every link costs 1, so that counting hops is enough.
+    #[inline]
+    pub fn has_unit_costs(&self) -> bool {
+        self.adjacency.costs.is_empty()
+    }
+
+    /// Without positions, every node is at the origin.
+    pub fn has_positions(&self) -> bool {
+        !self.deployment.lacks_positions
+    }
+
+    /// Where a node is.
     #[inline]
     pub fn position(&self, node: Node) -> Point {
         self.deployment.positions[node]
     }
 
+    /// Where each node is.
     #[inline]
     pub fn positions(&self) -> &[Point] {
         &self.deployment.positions
+    }
+
+    /// What a node has in place of the scenario's memory and battery.
+    #[inline]
+    pub fn resources(&self, node: Node) -> Resources {
+        self.deployment.resources.get(node).copied().unwrap_or_default()
+    }
+
+    /// Whether any node may have resources of its own.
+    #[inline]
+    pub fn has_resources(&self) -> bool {
+        !self.deployment.resources.is_empty()
     }
 
     /// The name that the user's file gives the node.
@@ -101,17 +158,53 @@ impl Network {
     /// The nodes one hop away, ascending.
     #[inline]
     pub fn neighbours(&self, node: Node) -> impl ExactSizeIterator<Item = Node> + Clone + '_ {
-        self.row(node).iter().map(|&other| other as Node)
+        self.adjacency.targets[self.adjacency.row(node)].iter().map(|&other| other as Node)
     }
 
+    /// The neighbours, each with the cost of its link. Costs are multiples of 1/128 and at least
+    /// 1, so their sums and ties are exact.
+    #[inline]
+    pub fn links(&self, node: Node) -> impl ExactSizeIterator<Item = (Node, f64)> + Clone + '_ {
+        self.neighbours(node).zip(self.adjacency.row(node).map(|slot| self.adjacency.cost(slot)))
+    }
+
+    /// Every link once, ascending.
+    pub fn all_links(&self) -> impl Iterator<Item = Link> + Clone + '_ {
+        self.nodes().flat_map(|a| {
+            let later = self.links(a).filter(move |&(b, _)| a < b);
+            later.map(move |(b, cost)| Link { ends: [a, b], cost })
+        })
+    }
+
+    /// The cost of the link between two nodes, if there is one.
+    #[inline]
+    pub fn link_cost(&self, a: Node, b: Node) -> Option<f64> {
+        let row = self.adjacency.row(a);
+        let place = self.adjacency.targets[row.clone()].binary_search(&(b as u32)).ok()?;
+        Some(self.adjacency.cost(row.start + place))
+    }
+
+    /// Whether two nodes are one hop apart.
     #[inline]
     pub fn are_linked(&self, a: Node, b: Node) -> bool {
-        self.row(a).binary_search(&(b as u32)).is_ok()
+        self.link_cost(a, b).is_some()
     }
 
-    #[inline]
-    fn row(&self, node: Node) -> &[u32] {
-        &self.targets[self.offsets[node] as usize..self.offsets[node + 1] as usize]
+    /// A minimum spanning tree of the part of `region` that its first node can reach inside it, by
+    /// Prim's method.
+    pub fn spanning_tree(&self, region: &[Node]) -> Vec<Link> {
+        let mut left: HashSet<Node> = region.iter().copied().collect();
+        let start = region.first().map(|&first| Reverse((OrderedFloat(0.0), first, first)));
+        let (mut frontier, mut tree) = (BinaryHeap::from_iter(start), Vec::new());
+        while let Some(Reverse((OrderedFloat(cost), node, from))) = frontier.pop() {
+            if left.remove(&node) {
+                tree.extend((node != from).then(|| Link::new([from, node], cost)));
+                let onward = self.links(node).filter(|(next, _)| left.contains(next));
+                frontier
+                    .extend(onward.map(|(next, cost)| Reverse((OrderedFloat(cost), next, node))));
+            }
+        }
+        tree
     }
 
     /// The node nearest to `point`, and the earliest among equals. It scans every node.
@@ -137,26 +230,30 @@ impl Network {
             members.sort_unstable();
             components.push(members);
         }
-        components.sort_by_key(|members| std::cmp::Reverse(members.len()));
+        components.sort_by_key(|members| Reverse(members.len()));
         components
     }
 
     /// The network of only these nodes, which must ascend. Its node i is `kept[i]`.
     pub fn subnetwork(&self, kept: &[Node]) -> Network {
         debug_assert!(kept.is_sorted());
-        let mut renumbered = vec![None; self.node_count()];
-        kept.iter().enumerate().for_each(|(new, &old)| renumbered[old] = Some(new as u32));
-        let (mut offsets, mut targets) = (vec![0], Vec::new());
-        for &node in kept {
-            targets.extend(self.neighbours(node).filter_map(|other| renumbered[other]));
-            offsets.push(targets.len() as u32);
-        }
-        let deployment = Deployment::new(
+        let mut deployment = Deployment::new(
             kept.iter().map(|&node| self.id(node).to_owned()).collect(),
             kept.iter().map(|&node| self.position(node)).collect(),
         );
-        Network { deployment, radius: self.radius, offsets, targets }
+        deployment.lacks_positions = !self.has_positions();
+        if self.has_resources() {
+            deployment.resources = kept.iter().map(|&node| self.resources(node)).collect();
+        }
+        Network { deployment, adjacency: self.adjacency.among(kept), ..*self }
     }
+}
+
+fn require_positions(deployment: &Deployment, key: &str) -> Result<(), InputError> {
+    if deployment.lacks_positions {
+        return Err(InputError::new(key, "this needs the nodes' positions; give network.file"));
+    }
+    Ok(())
 }
 
 fn check_positions(deployment: &Deployment) -> Result<(), InputError> {
@@ -168,65 +265,25 @@ fn check_positions(deployment: &Deployment) -> Result<(), InputError> {
     let usable = |at: &Point| at.x.abs() <= MAX_LENGTH && at.y.abs() <= MAX_LENGTH;
     deployment.positions.iter().position(|at| !usable(at)).map_or(Ok(()), |node| {
         let id = &deployment.ids[node];
-        let advice = format!("node {id} needs finite coordinates up to {MAX_LENGTH:e}");
+        let advice = format!("node {id:?} needs finite coordinates up to {MAX_LENGTH:e}");
         Err(InputError::new("network", advice))
     })
-}
-
-/// Spots at once a radius far past the limit on links, which counting them would take seconds to find.
-fn is_plainly_crowded(positions: &[Point], radius: f64) -> bool {
-    let pairs = |nodes: usize| nodes * nodes.saturating_sub(1) / 2;
-    // The nodes in one square of this side are all linked.
-    let side = radius / 1.5;
-    let square = |at: &Point| [at.x, at.y].map(|value| (value / side).floor().to_bits());
-    let mut squares: Vec<_> = positions.iter().map(square).collect();
-    squares.par_sort_unstable();
-    squares.chunk_by(|a, b| a == b).map(|nodes| pairs(nodes.len())).sum::<usize>() > MAX_LINKS
-}
-
-/// Each node's degree, or `None` as soon as their sum passes the limit.
-fn count_links(nodes: &[Node], degree: impl Fn(Node) -> usize + Sync) -> Option<Vec<u32>> {
-    let link_ends = AtomicUsize::new(0);
-    let count_batch = |batch: &[Node]| {
-        let degrees: Vec<u32> = batch.iter().map(|&node| degree(node) as u32).collect();
-        let added: usize = degrees.iter().map(|&degree| degree as usize).sum();
-        (link_ends.fetch_add(added, Ordering::Relaxed) + added <= 2 * MAX_LINKS).then_some(degrees)
-    };
-    nodes.par_chunks(16).map(count_batch).collect::<Option<Vec<_>>>().map(|all| all.concat())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scenario::NetworkSpec;
 
     #[test]
-    fn links_are_exactly_the_pairs_within_the_radius() {
-        let spec = NetworkSpec { nodes: Some(300), ..NetworkSpec::default() };
-        let network = Network::new(crate::generate(&spec).unwrap(), 0.9).unwrap();
-        for a in network.nodes() {
-            let close =
-                |&b: &Node| b != a && network.position(a).distance(network.position(b)) <= 0.9;
-            assert!(network.neighbours(a).eq(network.nodes().filter(close)));
-        }
-    }
-
-    #[test]
-    fn crowding_is_refused_only_past_the_limit() {
-        let line =
-            |nodes: u32| (0..nodes).map(|x| Point::new(f64::from(x), 0.0)).collect::<Vec<_>>();
-        // 14,142 nodes make 99,991,011 pairs, and one more makes 100,005,153.
-        assert!(!is_plainly_crowded(&line(14_142), 1e6));
-        assert!(!is_plainly_crowded(&line(14_143), 100.0));
-        let refused = Network::new(Deployment::numbered(line(14_143)), 1e6).unwrap_err();
-        assert_eq!(refused.key, "network.radius");
-    }
-
-    #[test]
-    fn a_lattice_spaced_at_the_radius_connects() {
-        let positions = (0..50).map(|step| Point::new(0.1 * f64::from(step), 0.0)).collect();
-        let network = Network::new(Deployment::numbered(positions), 0.1).unwrap();
-        assert_eq!((network.link_count(), network.components().len()), (49, 1));
+    fn measured_links_cost_their_rounded_etx_up_to_the_limit() {
+        let links = [([2, 0], 1.0 / 0.81), ([0, 1], 4.003), ([1, 2], 4.004), ([3, 2], 1.0)];
+        let mut deployment = Deployment::unplaced(["a", "b", "c", "d"].map(String::from).to_vec());
+        deployment.links = Some(links.map(|(ends, etx)| Link::new(ends, etx)).to_vec());
+        let network = Network::measured(deployment, 4.0).unwrap();
+        assert_eq!(network.links(0).collect::<Vec<_>>(), [(1, 4.0), (2, 158.0 / 128.0)]);
+        assert_eq!(network.link_cost(1, 2), None);
+        assert_eq!(network.subnetwork(&[0, 2, 3]).link_cost(1, 0), Some(158.0 / 128.0));
+        assert_eq!(network.spanning_tree(&[1, 0, 3]), [Link::new([0, 1], 4.0)]);
     }
 
     #[test]

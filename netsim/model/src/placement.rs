@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use crate::{Instance, Node, Stored, Table};
+use crate::{Instance, Node, OpenPlanError, Stored, Table, Workload};
 
 /// Which rules a placement follows. Lower bounds hold for [`Class::InNetwork`] only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +43,17 @@ pub enum PlacementError {
     WrongStored(Stored),
     #[error("a base station must be the sink")]
     NotTheSink,
+    /// The region's unequal memories add up to less than it must hold.
+    #[error("the region's nodes have room for {room} tuples, but it must hold {held}")]
+    NoRoom {
+        /// The sum of the memories.
+        room: u64,
+        /// The tuples to hold.
+        held: u64,
+    },
+    /// An open plan could lose a result, or overfills a node.
+    #[error(transparent)]
+    Open(#[from] OpenPlanError),
 }
 
 impl Placement {
@@ -139,10 +150,12 @@ impl Placement {
         if let Some(&stray) = unreached.iter().min() {
             return Err(PlacementError::Disconnected(name(first), name(stray)));
         }
-        let workload = instance.query.workload(self.stored);
-        let (size, held, least_size) = (self.region.len(), workload.held, workload.least_size);
-        if size < least_size {
+        let Workload { held, least_size, .. } = instance.query.workload(self.stored);
+        let (size, room) = (self.region.len(), instance.room(self.region.iter().copied()));
+        if room < held && instance.has_equal_memories() {
             return Err(PlacementError::TooSmall { size, held, least_size });
+        } else if room < held {
+            return Err(PlacementError::NoRoom { room, held });
         }
         Ok(())
     }

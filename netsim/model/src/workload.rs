@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Mode;
+use crate::scenario::Predicate;
 
 /// One of the two tables of the join.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -59,8 +60,10 @@ pub struct Query {
     pub tuples: [u64; 2],
     /// Zero in static mode.
     pub windows: [u64; 2],
-    /// The tuples that one node can hold.
+    /// The tuples that a node can hold, unless it has a memory of its own.
     pub memory: u64,
+    /// What a plan may assume of the condition.
+    pub predicate: Predicate,
 }
 
 /// The coefficients of the cost, once it is settled what the region stores.
@@ -76,6 +79,7 @@ pub struct Workload {
     pub results: f64,
     /// The tuples that the region must hold.
     pub held: u64,
+    /// No fewer nodes have room for them. With equal memories, any so many do.
     pub least_size: usize,
 }
 
@@ -88,6 +92,20 @@ impl Query {
         }
     }
 
+    /// The tuples of R, and of S, that the join keeps.
+    pub fn held(&self, stored: Stored) -> [u64; 2] {
+        let sizes = if stored == Stored::Both { self.windows } else { self.tuples };
+        Table::BOTH.map(|table| if stored.holds(table) { sizes[table.index()] } else { 0 })
+    }
+
+    /// The results of a round that are found where R is kept, and where S is. They add up to J.
+    pub fn found(&self, stored: Stored) -> [f64; 2] {
+        let held = self.held(stored);
+        [0, 1].map(|table| self.selectivity * held[table] as f64 * self.tuples[1 - table] as f64)
+    }
+
+    /// The coefficients for nodes of equal memory. [`Instance::workload`](crate::Instance::workload)
+    /// holds for any.
     pub fn workload(&self, stored: Stored) -> Workload {
         let tuples @ [r, s] = self.tuples.map(|count| count as f64);
         let [window_r, window_s] = self.windows;

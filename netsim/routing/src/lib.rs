@@ -1,17 +1,20 @@
-//! How tuples travel: GPSR, shortest paths, trajectories, hop tables, and the layout of a plan's
-//! shape on real nodes.
+//! How tuples travel: GPSR, shortest paths, ETX and RPL, and the tables of what routes cost.
 
+#![deny(missing_docs)]
+
+mod deprecated;
 mod faces;
 mod gpsr;
-mod growth;
-mod layout;
+mod hop;
 mod router;
+mod rpl;
 mod shortest;
+mod sums;
 mod tables;
-mod trajectory;
 
-pub use growth::{Region, connect, grow_compact};
-pub use layout::lay_out;
-pub use router::{Hop, HopMode, Router, Routes};
+#[allow(deprecated)]
+pub use deprecated::{Region, connect, grow_compact, lay_out};
+pub use hop::{Hop, HopMode};
+pub use router::{Router, Routes};
 pub use shortest::{UNREACHABLE, hop_distances};
 pub use tables::HopTables;

@@ -1,5 +1,7 @@
 //! Breadth-first search.
 
+use std::collections::VecDeque;
+
 use joinbench_model::{Network, Node};
 
 /// The hop count of a node that no route reaches.
@@ -54,11 +56,30 @@ impl<'a> Wavefront<'a> {
     }
 }
 
-/// For every node, the sum of its hop distances from up to 64 `sources`, added to `sums`.
+/// The cost of the route of fewest hops from `source` to every node.
+///
+/// Always taking the earliest neighbour that is one hop nearer gives the first such path in
+/// dictionary order, and so does a breadth-first search that takes neighbours in ascending order.
+pub(crate) fn fewest_hop_costs(network: &Network, source: Node) -> Vec<f64> {
+    let mut costs = vec![f64::INFINITY; network.node_count()];
+    costs[source] = 0.0;
+    let mut queue = VecDeque::from([source]);
+    while let Some(node) = queue.pop_front() {
+        for (next, link) in network.links(node) {
+            if costs[next].is_infinite() {
+                costs[next] = costs[node] + link;
+                queue.push_back(next);
+            }
+        }
+    }
+    costs
+}
+
+/// For each of `targets`, the sum of its hop distances from 1 to 64 `sources`.
 ///
 /// The searches share one pass, a bit each. Sources close together reach a node within a few
 /// steps of each other, so the pass costs a few plain searches rather than 64.
-pub(crate) fn add_distances(network: &Network, sources: &[Node], sums: &mut [u64]) {
+pub(crate) fn distance_sums(network: &Network, sources: &[Node], targets: &[Node]) -> Vec<f64> {
     #[derive(Clone, Copy, Default)]
     struct Waves {
         seen: u64,
@@ -69,7 +90,9 @@ pub(crate) fn add_distances(network: &Network, sources: &[Node], sums: &mut [u64
         sources.iter().zip(0..64).map(|(&node, bit)| (node, 1 << bit)).collect();
     front.iter().for_each(|&(node, bits)| waves[node].seen |= bits);
     let (mut touched, mut depth) = (Vec::new(), 0);
-    while !front.is_empty() {
+    let (mut sums, all) = (vec![0; network.node_count()], u64::MAX >> (64 - sources.len()));
+    let mut unfinished = targets.iter().peekable();
+    while !front.is_empty() && unfinished.peek().is_some() {
         depth += 1;
         for (node, bits) in front.drain(..) {
             for neighbour in network.neighbours(node) {
@@ -87,5 +110,7 @@ pub(crate) fn add_distances(network: &Network, sources: &[Node], sums: &mut [u64
             sums[node] += depth * u64::from(bits.count_ones());
             front.push((node, bits));
         }
+        while unfinished.next_if(|&&target| waves[target].seen == all).is_some() {}
     }
+    targets.iter().map(|&target| sums[target] as f64).collect()
 }

@@ -1,11 +1,12 @@
 use std::sync::Arc;
 
 use joinbench_geometry::{Curve, Geodesic, Point};
+use joinbench_layout::lay_out;
 use joinbench_model::scenario::Place;
 use joinbench_model::{
     Deployment, Instance, Network, Node, Plan, Routing, Scenario, Shape, Stored, Table, generate,
 };
-use joinbench_routing::{HopMode, HopTables, Router, lay_out};
+use joinbench_routing::{HopMode, HopTables, Router};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 

@@ -2,8 +2,9 @@
 
 use std::collections::BinaryHeap;
 
+use joinbench_layout::connect;
 use joinbench_model::{Class, Instance, Node, Placement, Table};
-use joinbench_routing::{connect, hop_distances};
+use joinbench_routing::hop_distances;
 
 use crate::Simulator;
 use crate::courses::Trees;

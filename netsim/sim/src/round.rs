@@ -1,5 +1,6 @@
+use joinbench_layout::lay_out;
 use joinbench_model::{Instance, Placement, PlacementError, Plan, Scenario, Table};
-use joinbench_routing::{Router, lay_out};
+use joinbench_routing::Router;
 
 use crate::central::Audit;
 use crate::courses::{Courses, Way};

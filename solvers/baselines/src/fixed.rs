@@ -1,9 +1,9 @@
 //! The two planners that leave the join where the data starts or ends. No bound applies to them.
 
 use joinbench_cost::score;
+use joinbench_layout::lay_out;
 use joinbench_model::{Plan, Shape, Table};
 use joinbench_planner::{Outcome, Planner, Problem, Search};
-use joinbench_routing::lay_out;
 
 use crate::cheapest;
 

@@ -1,9 +1,9 @@
 //! Operator placement as the literature has it: pick one node as if it could hold everything.
 //! A compact region is then grown round it.
 
+use joinbench_layout::Region;
 use joinbench_model::{Node, Placement, Plan, Workload};
 use joinbench_planner::{Outcome, Planner, Problem, Search};
-use joinbench_routing::grow_compact;
 
 use crate::cheapest;
 
@@ -55,7 +55,7 @@ fn cheapest_node(
     let cost = |node: Node| {
         let routes = workload.tuples[0] * tables.from_table[0][node]
             + workload.tuples[1] * tables.from_table[1][node];
-        routes + workload.results * f64::from(tables.to_sink[node])
+        routes + workload.results * tables.cost_to_sink[node]
     };
     search.count(nodes.size_hint().0 as u64);
     nodes.map(|node| (cost(node), node)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, node)| node)
@@ -68,7 +68,7 @@ fn plan_round(
 ) -> Outcome {
     let compact = |workload: Workload| {
         let host = choose(&workload)?;
-        let region = grow_compact(problem.network(), host, workload.least_size);
+        let region = Region::around(&problem.instance, workload.stored, host).into_nodes();
         let placement = Placement::new(region, [host; 2], workload.stored);
         Some((problem.cost(&placement), Plan::Nodes(placement)))
     };

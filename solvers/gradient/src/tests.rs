@@ -1,11 +1,11 @@
 use std::time::Duration;
 
 use joinbench_geometry::{Curve, Geodesic, Point};
+use joinbench_layout::lay_out;
 use joinbench_model::scenario::Place;
 use joinbench_model::{Deployment, Instance, Scenario, Shape};
 use joinbench_planner::testing::random_problem;
 use joinbench_planner::{Ending, Planner, Problem, Search};
-use joinbench_routing::lay_out;
 
 use crate::Gradient;
 

@@ -1,7 +1,7 @@
 //! Real regions: completing a set of nodes, and scoring it.
 
+use joinbench_layout::Region;
 use joinbench_model::{Node, Placement, Workload};
-use joinbench_routing::Region;
 
 use crate::terrain::Terrain;
 

@@ -1,8 +1,8 @@
 //! The cost of a region, in the terms that the integer program uses.
 
+use joinbench_layout::Region;
 use joinbench_model::{Class, Network, Node, Placement, Table, Workload};
 use joinbench_planner::Problem;
-use joinbench_routing::Region;
 
 /// Costs closer than this share count as equal.
 pub(crate) const TOLERANCE: f64 = 1e-10;

@@ -1,8 +1,8 @@
 //! A first plan for a block. Where many regions tie, the solver is slow to find even one.
 
+use joinbench_layout::Region;
 use joinbench_model::{Placement, Table};
 use joinbench_planner::Search;
-use joinbench_routing::Region;
 
 use crate::block::Block;
 use crate::reduction::{excess, floors};

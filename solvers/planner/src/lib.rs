@@ -6,19 +6,37 @@
 mod outcome;
 mod problem;
 mod search;
+mod settings;
 pub mod testing;
 
 pub use outcome::{Ending, Outcome};
 pub use problem::Problem;
 pub use search::Search;
+pub use settings::{Tunable, require_within};
 
-/// A method of choosing a join region.
+/// The lesser of two costs. Unlike [`f64::min`] it does not look for NaN, so loops over it vectorise.
+#[inline]
+pub fn lesser(a: f64, b: f64) -> f64 {
+    if b < a { b } else { a }
+}
+
+/// A method of planning a join.
 pub trait Planner: Send + Sync {
     /// The name used on the command line and in results.
     fn name(&self) -> &str;
 
     /// Makes a plan. Long work must poll [`Search::is_out_of_time`] and return its best so far.
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome;
+
+    /// One line on what is known of its plans, for `joinbench planners`.
+    fn guarantee(&self) -> &str {
+        "none"
+    }
+
+    /// Whether it works on geometry. If so, it is skipped on a network without positions.
+    fn needs_positions(&self) -> bool {
+        false
+    }
 
     /// Why this planner will not take on the problem, if it will not. `requested` tells whether
     /// the user named the planner. It is asked before any warm start is run, so it must be quick.

@@ -17,7 +17,11 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn new(scenario: Scenario, instance: Instance) -> Self {
+    /// The instance alone says what the query is. Readings and estimates change its sizes, so the
+    /// scenario's are made to follow.
+    pub fn new(mut scenario: Scenario, instance: Instance) -> Self {
+        scenario.query.selectivity = instance.query.selectivity;
+        [scenario.query.r.tuples, scenario.query.s.tuples] = instance.query.tuples;
         let router = Router::of(&instance);
         let geometry = GeometricModel::new(&instance, &router);
         Problem { scenario, instance, router, geometry, hop_tables: OnceLock::new() }

@@ -6,11 +6,12 @@ use joinbench_model::{Placement, Plan};
 
 use crate::Outcome;
 
-/// One run of a planner: its time budget and warm starts, and the record of its progress.
+/// One run of a planner: its limits and warm starts, and the record of its progress.
 #[derive(Debug)]
 pub struct Search {
     started: Instant,
     limit: Option<Duration>,
+    work_limit: Option<u64>,
     warm_starts: Vec<Placement>,
     was_cut_short: AtomicBool,
     evaluations: AtomicU64,
@@ -23,6 +24,7 @@ impl Search {
         Search {
             started: Instant::now(),
             limit,
+            work_limit: None,
             warm_starts,
             was_cut_short: AtomicBool::new(false),
             evaluations: AtomicU64::new(0),
@@ -30,6 +32,13 @@ impl Search {
         }
     }
 
+    /// Also stops once this many evaluations are counted.
+    #[must_use]
+    pub fn with_work_limit(self, work_limit: Option<u64>) -> Self {
+        Search { work_limit, ..self }
+    }
+
+    /// A search with no limit and no warm start.
     pub fn unlimited() -> Self {
         Search::new(None, Vec::new())
     }
@@ -48,9 +57,15 @@ impl Search {
         self.limit.map(|limit| limit.saturating_sub(self.elapsed()))
     }
 
-    /// Once this has answered `true`, [`conclude`](Self::conclude) reports a time limit.
+    /// The evaluations left, or `None` when they are not limited.
+    pub fn remaining_work(&self) -> Option<u64> {
+        self.work_limit.map(|limit| limit.saturating_sub(self.evaluations()))
+    }
+
+    /// Whether the time or the work is used up. Once this has answered `true`,
+    /// [`conclude`](Self::conclude) reports a time limit.
     pub fn is_out_of_time(&self) -> bool {
-        let is_late = self.remaining() == Some(Duration::ZERO);
+        let is_late = self.remaining_work() == Some(0) || self.remaining() == Some(Duration::ZERO);
         if is_late {
             self.was_cut_short.store(true, Ordering::Relaxed);
         }
@@ -58,6 +73,9 @@ impl Search {
     }
 
     /// Adds to the planner's count of work, which must not depend on timing or threads.
+    ///
+    /// Count a parallel batch after it ends, if its tasks poll [`is_out_of_time`](Self::is_out_of_time).
+    /// A work limit then stops the planner at the same point on any number of threads.
     pub fn count(&self, evaluations: u64) {
         self.evaluations.fetch_add(evaluations, Ordering::Relaxed);
     }

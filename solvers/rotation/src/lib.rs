@@ -13,9 +13,9 @@ mod tests;
 mod timetable;
 mod wear;
 
+use joinbench_layout::Region;
 use joinbench_model::Placement;
 use joinbench_planner::{Outcome, Planner, Problem, Search};
-use joinbench_routing::grow_compact;
 
 use generation::Generator;
 use master::Mix;
@@ -85,7 +85,7 @@ fn first_column(problem: &Problem, search: &Search) -> Option<Column> {
     let mut starts = search.warm_starts().to_vec();
     if starts.is_empty() {
         starts.extend(problem.instance.workloads().iter().map(|workload| {
-            let region = grow_compact(problem.network(), sink, workload.least_size);
+            let region = Region::around(&problem.instance, workload.stored, sink).into_nodes();
             Placement::new(region, [sink; 2], workload.stored)
         }));
     }

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use joinbench_layout::Region;
 use joinbench_model::{Network, Node, Placement, Table, Workload};
 use joinbench_planner::Problem;
-use joinbench_routing::Region;
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use joinbench_continuum::{Bend, Explorer};
+use joinbench_layout::lay_out;
 use joinbench_model::{Plan, Shape};
 use joinbench_planner::testing::random_problem;
 use joinbench_planner::{Ending, Planner, Problem, Search};
-use joinbench_routing::lay_out;
 use joinbench_variational::Variational;
 
 fn model_cost(problem: &Problem, plan: &Plan) -> f64 {

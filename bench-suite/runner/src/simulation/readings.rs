@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use joinbench_formats::readings::{ReadingsFile, joined_csv, read_readings};
 use joinbench_model::scenario::{Comparator, ReadingsSpec};
-use joinbench_model::{InputError, Instance, Scenario, Table};
+use joinbench_model::{InputError, Instance, Table};
 use joinbench_sim::{MISSING, Pair, Predicate, Reading, Tuples};
 
 use crate::RunError;
@@ -55,18 +55,12 @@ impl Readings {
     }
 
     /// Sets the query's tuples to those read, and its selectivity so that J is the real result.
-    pub(super) fn measure(
-        &self,
-        scenario: &mut Scenario,
-        instance: &mut Instance,
-    ) -> Result<(), InputError> {
+    pub(super) fn measure(&self, instance: &mut Instance) -> Result<(), InputError> {
         let query = &mut instance.query;
         query.tuples = Table::BOTH.map(|table| self.tuples.arrivals(table).into());
         query.selectivity = 1.0;
         let pairs = query.workload(query.choices()[0]).results;
         query.selectivity = self.tuples.central_results() as f64 / pairs;
-        scenario.query.selectivity = query.selectivity;
-        [scenario.query.r.tuples, scenario.query.s.tuples] = query.tuples;
         if instance.workloads().is_empty() {
             let [r, s] = instance.query.tuples;
             let advice = format!(

@@ -3,17 +3,22 @@
 mod field;
 mod network;
 mod query;
+mod shadowing;
 mod simulation;
+mod values;
+
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 pub use field::*;
 pub use network::{NetworkSpec, Routing};
-pub use query::{Mode, Place, QuerySpec, TableSpec};
+pub use query::{Mode, Place, Predicate, QuerySpec, TableSpec};
+pub use shadowing::ShadowingSpec;
 pub use simulation::*;
 
 use crate::InputError;
-use crate::limits::{MAX_LENGTH, MIN_RADIUS};
+use values::{require_count, require_length, require_positive, require_range, require_share};
 
 /// A network and a join over it. The default is the paper's (§5.1).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -42,17 +47,54 @@ impl Scenario {
         self.network.validate()?;
         self.query.validate()?;
         self.model.validate()?;
+        if self.query.predicate == Predicate::Equal && self.predicate() != Predicate::Equal {
+            let advice = "readings.predicate is no equality; remove this key, or make it one";
+            return Err(InputError::new("query.predicate", advice));
+        }
         simulation::validate(self)
+    }
+
+    /// The path of every file that the scenario reads.
+    pub fn files(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let NetworkSpec { file, links, resources, .. } = &mut self.network;
+        let readings = self.readings.as_mut().map(|readings| &mut readings.file);
+        [file.as_mut(), links.as_mut(), resources.as_mut(), readings].into_iter().flatten()
+    }
+
+    /// What may be assumed of the join's condition. Real readings bring their own.
+    pub fn predicate(&self) -> Predicate {
+        match &self.readings {
+            Some(readings) if readings.predicate == Comparator::Equal => Predicate::Equal,
+            Some(_) => Predicate::Any,
+            None => self.query.predicate,
+        }
     }
 }
 
-/// The geometric model's constants. Those left out are measured on the network.
+/// How a shape becomes a set of nodes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Layout {
+    /// Least-cost legs, trimmed to the planner's size, and the cheapest entries.
+    #[default]
+    Fitted,
+    /// The paper's rule (§4.2.1): legs follow the routing and are kept whole.
+    Literal,
+}
+
+/// The `[model]` section. Constants that are left out are measured on the network.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ModelSpec {
+    /// How a shape becomes a set of nodes.
+    #[serde(default)]
+    pub layout: Layout,
+    /// The distance that one hop covers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hop_length: Option<f64>,
+    /// Nodes per unit of area.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub density: Option<f64>,
 }
@@ -62,37 +104,4 @@ impl ModelSpec {
         self.hop_length.map_or(Ok(()), |length| require_length("model.hop_length", length))?;
         self.density.map_or(Ok(()), |density| require_positive("model.density", density))
     }
-}
-
-pub(crate) fn require_positive(key: &str, value: f64) -> Result<(), InputError> {
-    if value > 0.0 && value.is_finite() {
-        return Ok(());
-    }
-    Err(InputError::new(key, format!("{value} is not usable; give a finite number above zero")))
-}
-
-pub(crate) fn require_length(key: &str, value: f64) -> Result<(), InputError> {
-    require_positive(key, value)?;
-    if (MIN_RADIUS..=MAX_LENGTH).contains(&value) {
-        return Ok(());
-    }
-    let range = format!("{MIN_RADIUS:e} to {MAX_LENGTH:e}");
-    Err(InputError::new(key, format!("{value:e} is outside {range}; use another unit of length")))
-}
-
-pub(crate) fn require_share(key: &str, value: f64) -> Result<(), InputError> {
-    if (0.0..=1.0).contains(&value) {
-        return Ok(());
-    }
-    Err(InputError::new(key, format!("{value} is not usable; give a number from 0 to 1")))
-}
-
-pub(crate) fn require_count(key: &str, value: u64, limit: u64) -> Result<(), InputError> {
-    if (1..=limit).contains(&value) {
-        return Ok(());
-    }
-    Err(InputError::new(
-        key,
-        format!("{value} is not usable; give a whole number from 1 to {limit}"),
-    ))
 }

@@ -1,7 +1,7 @@
 use joinbench_geometry::Point;
 use serde::{Deserialize, Serialize};
 
-use super::{require_count, require_share};
+use super::values::{brief, require_count, require_range, require_share, texts};
 use crate::InputError;
 use crate::limits::{MAX_LENGTH, MAX_TUPLES};
 
@@ -12,6 +12,18 @@ pub enum Mode {
     #[default]
     Stream,
     Static,
+}
+
+/// What a plan may assume of the join's condition.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Predicate {
+    /// Nothing, so every pair of tuples must meet.
+    #[default]
+    Any,
+    /// Only tuples with the same key match, so each key may be joined elsewhere.
+    Equal,
 }
 
 /// Where the sink or the centre of a table is.
@@ -32,16 +44,26 @@ pub enum Place {
         lat: f64,
         lon: f64,
     },
+    /// The centre of a table that lists its sources instead.
+    #[serde(skip)]
+    Absent,
 }
 
-/// One table: the disk that produces it, and how much it produces.
+/// One table: the nodes that produce it, and how much it produces.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TableSpec {
+    /// The middle of the disk.
+    #[serde(default = "Place::absent", skip_serializing_if = "Place::is_absent")]
     pub center: Place,
+    /// Its radius.
     #[serde(default)]
     pub radius: f64,
+    /// The ids of the sources, in place of a disk.
+    #[serde(default, deserialize_with = "texts", skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<Vec<String>>,
+    /// N: its size, or a stream's arrivals in a round.
     pub tuples: u64,
     /// Streams need it; static mode ignores it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -57,6 +79,9 @@ pub struct QuerySpec {
     pub mode: Mode,
     pub sink: Place,
     pub selectivity: f64,
+    /// What a plan may assume of the condition.
+    #[serde(default)]
+    pub predicate: Predicate,
     pub r: TableSpec,
     pub s: TableSpec,
 }
@@ -66,6 +91,7 @@ impl Default for QuerySpec {
         let table = |x: f64| TableSpec {
             center: Place::Point(Point::new(x, 0.0)),
             radius: 0.5,
+            nodes: None,
             tuples: 8000,
             window: Some(8000),
         };
@@ -73,6 +99,7 @@ impl Default for QuerySpec {
             mode: Mode::Stream,
             sink: Place::Point(Point::new(5.0, 9.5)),
             selectivity: 5e-5,
+            predicate: Predicate::Any,
             r: table(0.0),
             s: table(9.5),
         }
@@ -90,11 +117,15 @@ impl QuerySpec {
 
 impl TableSpec {
     fn validate(&self, key: &str, mode: Mode) -> Result<(), InputError> {
-        self.center.validate(&format!("{key}.center"))?;
-        if !(0.0..=MAX_LENGTH).contains(&self.radius) {
-            let advice = format!("{} is not usable; give 0 to {MAX_LENGTH:e}", self.radius);
-            return Err(InputError::new(format!("{key}.radius"), advice));
+        match &self.nodes {
+            None => self.center.validate(&format!("{key}.center"))?,
+            Some(ids) if ids.is_empty() || !self.center.is_absent() || self.radius != 0.0 => {
+                let advice = "give either a list of at least one id, or center with radius";
+                return Err(InputError::new(format!("{key}.nodes"), advice));
+            }
+            Some(_) => {}
         }
+        require_range(&format!("{key}.radius"), self.radius, 0.0, MAX_LENGTH)?;
         require_count(&format!("{key}.tuples"), self.tuples, MAX_TUPLES)?;
         let key = format!("{key}.window");
         match (mode, self.window) {
@@ -109,13 +140,26 @@ impl TableSpec {
 }
 
 impl Place {
+    fn absent() -> Place {
+        Place::Absent
+    }
+
+    fn is_absent(&self) -> bool {
+        *self == Place::Absent
+    }
+
     fn validate(&self, key: &str) -> Result<(), InputError> {
         let advice = match *self {
             Place::Point(Point { x, y }) if !(x.abs() <= MAX_LENGTH && y.abs() <= MAX_LENGTH) => {
+                let [x, y] = [x, y].map(brief);
                 format!("[{x}, {y}] is not usable; give finite coordinates up to {MAX_LENGTH:e}")
             }
             Place::Geographic { lat, lon } if !(lat.abs() <= 90.0 && lon.abs() <= 360.0) => {
+                let [lat, lon] = [lat, lon].map(brief);
                 format!("lat = {lat}, lon = {lon} is not on Earth; latitude runs from -90 to 90")
+            }
+            Place::Absent => {
+                "this key is missing; give a place, or list the sources as nodes".into()
             }
             _ => return Ok(()),
         };

@@ -1,7 +1,8 @@
 //! Which placement serves at each moment.
 
+use joinbench_layout::lay_out;
 use joinbench_model::{Class, Instance, Mode, Placement, PlacementError, Plan};
-use joinbench_routing::{Router, lay_out};
+use joinbench_routing::Router;
 
 use crate::SimError;
 use crate::repair::mend;

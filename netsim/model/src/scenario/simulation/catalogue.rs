@@ -20,9 +20,6 @@ impl Default for CatalogueSpec {
 
 impl CatalogueSpec {
     pub(super) fn validate(&self) -> Result<(), InputError> {
-        require_range("catalogue.sample", self.sample, 1e-6, 1.0).map_err(|mut error| {
-            error.advice = format!("{} is not usable; give a share from 1e-6 to 1", self.sample);
-            error
-        })
+        require_range("catalogue.sample", self.sample, 1e-6, 1.0)
     }
 }

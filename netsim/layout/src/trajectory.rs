@@ -1,9 +1,7 @@
 //! Trajectory-based forwarding (Niculescu and Nath, 2003).
 
 use joinbench_geometry::{Point, Segment};
-use joinbench_model::Node;
-
-use crate::Router;
+use joinbench_model::{Network, Node, RouteFinder};
 
 /// Samples of a curve for each radio radius of its length.
 pub(crate) const SAMPLES_PER_RADIUS: usize = 8;
@@ -15,12 +13,12 @@ const LOOK_AHEAD: usize = 6 * SAMPLES_PER_RADIUS;
 /// Each hop goes to the neighbour that deviates least among those strictly further along. At a
 /// void the packet is routed to the node nearest a later point of the course.
 pub(crate) fn follow(
-    router: &Router,
+    network: &Network,
+    routes: &dyn RouteFinder,
     course: &[Point],
     start: Node,
     end: Node,
 ) -> Option<Vec<Node>> {
-    let network = router.network();
     let finish = (course.len() - 1) as f64;
     let (mut walk, mut node, mut progress) = (vec![start], start, 0.0);
     while node != end && !network.are_linked(node, end) && progress < finish {
@@ -35,11 +33,11 @@ pub(crate) fn follow(
         } else {
             progress = (progress.floor() + 2.0 * SAMPLES_PER_RADIUS as f64).min(finish);
             let beyond = network.nearest(course[progress as usize]);
-            walk.extend(&router.to(beyond).path(node)?[1..]);
+            walk.extend(&routes.path(node, beyond)?[1..]);
             node = beyond;
         }
     }
-    walk.extend(&router.to(end).path(node)?[1..]);
+    walk.extend(&routes.path(node, end)?[1..]);
     Some(walk)
 }
 

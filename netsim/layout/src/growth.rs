@@ -2,7 +2,8 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use joinbench_geometry::Point;
-use joinbench_model::{Network, Node};
+use joinbench_model::{Instance, LeastCosts, Network, Node, Stored};
+use ordered_float::OrderedFloat;
 
 /// A set of nodes under construction, in the order that they were added.
 #[derive(Clone, Debug, Default)]
@@ -12,14 +13,17 @@ pub struct Region {
 }
 
 impl Region {
+    /// In the order that they were added.
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }
 
+    /// In the order that they were added.
     pub fn into_nodes(self) -> Vec<Node> {
         self.nodes
     }
 
+    /// Whether the node has been added.
     pub fn contains(&self, node: Node) -> bool {
         self.members.contains(&node)
     }
@@ -35,26 +39,70 @@ impl Region {
     }
 
     /// Adds the neighbour of the region with the least `rank`, the earliest among equals, until
-    /// the region has `size` nodes or no neighbour is left. Ranks must not be negative.
-    pub fn grow(&mut self, network: &Network, size: usize, rank: impl Fn(Node) -> f64) {
+    /// the region has `size` nodes or no neighbour is left.
+    pub fn grow(&mut self, network: &Network, size: usize, rank: impl FnMut(Node) -> f64) {
+        self.grow_until(network, rank, |nodes| nodes.len() >= size);
+    }
+
+    /// Grows by the neighbour nearest to `centre`.
+    pub fn grow_around(&mut self, network: &Network, size: usize, centre: Point) {
+        self.grow(network, size, |node| network.position(node).distance_squared(centre));
+    }
+
+    /// As [`grow`](Self::grow), until the nodes' memories hold what is `stored`.
+    pub fn make_room(
+        &mut self,
+        instance: &Instance,
+        stored: Stored,
+        rank: impl FnMut(Node) -> f64,
+    ) {
+        let (mut lacking, mut counted) = (instance.query.workload(stored).held, 0);
+        self.grow_until(&instance.network, rank, |nodes| {
+            lacking = lacking.saturating_sub(instance.room(nodes[counted..].iter().copied()));
+            counted = nodes.len();
+            lacking == 0
+        });
+    }
+
+    /// As [`make_room`](Self::make_room), keeping close to the nodes that it has: by distance from
+    /// `centre` on a unit disk, and by the cost of links elsewhere.
+    pub fn make_room_nearby(&mut self, instance: &Instance, stored: Stored, centre: Point) {
+        let network = &*instance.network;
+        if network.is_unit_disk() {
+            self.make_room(instance, stored, |node| {
+                network.position(node).distance_squared(centre)
+            });
+        } else {
+            let mut costs = LeastCosts::new(network, &self.nodes);
+            self.make_room(instance, stored, |node| costs.cost(node));
+        }
+    }
+
+    /// A compact region round `host`, with room for what is `stored`.
+    pub fn around(instance: &Instance, stored: Stored, host: Node) -> Region {
+        let mut region = Region::from_iter([host]);
+        region.make_room_nearby(instance, stored, instance.network.position(host));
+        region
+    }
+
+    fn grow_until(
+        &mut self,
+        network: &Network,
+        mut rank: impl FnMut(Node) -> f64,
+        mut is_enough: impl FnMut(&[Node]) -> bool,
+    ) {
         let mut frontier = BinaryHeap::new();
         let mut queued = self.members.clone();
         let mut expanded = 0;
-        while self.nodes.len() < size {
+        while !is_enough(&self.nodes) {
             for &node in &self.nodes[expanded..] {
                 let fresh = network.neighbours(node).filter(|&other| queued.insert(other));
-                // Non-negative floats sort as their bits do.
-                frontier.extend(fresh.map(|other| Reverse((rank(other).to_bits(), other))));
+                frontier.extend(fresh.map(|other| Reverse((OrderedFloat(rank(other)), other))));
             }
             expanded = self.nodes.len();
             let Some(Reverse((_, next))) = frontier.pop() else { break };
             self.extend([next]);
         }
-    }
-
-    /// Grows by the neighbour nearest to `centre`.
-    pub fn grow_round(&mut self, network: &Network, size: usize, centre: Point) {
-        self.grow(network, size, |node| network.position(node).distance_squared(centre));
     }
 }
 
@@ -70,13 +118,6 @@ impl FromIterator<Node> for Region {
         region.extend(nodes);
         region
     }
-}
-
-/// A compact region of `size` nodes round `start`.
-pub fn grow_compact(network: &Network, start: Node, size: usize) -> Vec<Node> {
-    let mut region = Region::from_iter([start]);
-    region.grow_round(network, size, network.position(start));
-    region.into_nodes()
 }
 
 /// Joins `terminals` into one region, each time by the fewest hops to one not yet joined.

@@ -1,0 +1,147 @@
+//! One function lays out every planner's shape, as `model.layout` says.
+
+use joinbench_geometry::{Curve, Point, Segment};
+use joinbench_model::scenario::Layout;
+use joinbench_model::{
+    Instance, Network, Node, Placement, Plan, RouteFinder, Shape, Stored, Table, Turn,
+};
+
+use crate::{Region, connect, fitted, literal};
+
+/// Any plan on real nodes: one turn for each shift of a schedule, and else a single one.
+///
+/// `None` if a route that a shape needs does not exist. The result is not validated: a network
+/// with too few nodes gives too small a region.
+pub fn lay_out_turns(
+    instance: &Instance,
+    routes: &dyn RouteFinder,
+    plan: &Plan,
+) -> Option<Vec<Turn>> {
+    plan.turns(|shape, stored| Builder { instance, routes, stored }.shape(shape))
+}
+
+/// The region of the first of [`lay_out_turns`], unless that is an open plan.
+pub fn lay_out(instance: &Instance, routes: &dyn RouteFinder, plan: &Plan) -> Option<Placement> {
+    lay_out_turns(instance, routes, plan)?.first()?.arrangement.placement().cloned()
+}
+
+struct Builder<'a> {
+    instance: &'a Instance,
+    routes: &'a dyn RouteFinder,
+    stored: Stored,
+}
+
+impl Builder<'_> {
+    fn shape(&self, shape: &Shape) -> Option<Placement> {
+        match *shape {
+            Shape::InPlace(table) => self.in_place(table),
+            Shape::BaseStation => Some(Placement::base_station(self.instance.sink, self.stored)),
+            _ if !self.network().has_positions() => None,
+            Shape::Compact { centre, size } => {
+                let entry = self.node_at(centre);
+                self.finish(Region::from_iter([entry]), size, centre, [entry; 2])
+            }
+            Shape::Path { line, size } => self.path(line, size),
+            Shape::Quartet { ref legs, size } => self.quartet(legs, size),
+            _ => None,
+        }
+    }
+
+    /// A path that is too long is cut, and one that is too short is padded at its far end.
+    fn path(&self, line: Segment, size: usize) -> Option<Placement> {
+        let ends = [line.start, line.end].map(|end| self.node_at(end));
+        let mut region = Region::default();
+        region.fill_from(self.along(&Curve::Straight(line), ends)?, size);
+        self.finish(region, size, line.end, [ends[0]; 2])
+    }
+
+    /// The tail, and then the disk, are added only while nodes are lacking.
+    fn quartet(&self, legs: &[Curve; 2], size: usize) -> Option<Placement> {
+        let junction = self.node_at(legs[0].end());
+        let [r, s] =
+            legs.each_ref().map(|leg| self.along(leg, [self.node_at(leg.start()), junction]));
+        let mut paths = [r?, s?];
+        if self.is_fitted() {
+            fitted::trim(&mut paths, size);
+        }
+        let mut region: Region = paths.iter().flatten().copied().collect();
+        if region.nodes().len() < size {
+            let tail = Curve::Straight(Segment::new(legs[0].end(), Point::ORIGIN));
+            region.fill_from(self.along(&tail, [junction, self.instance.sink])?, size);
+        }
+        self.finish(region, size, Point::ORIGIN, paths.map(|path| path[0]))
+    }
+
+    /// Grows the region round `centre`, to `size` and then until it has room.
+    fn finish(
+        &self,
+        mut region: Region,
+        size: usize,
+        centre: Point,
+        planned: [Node; 2],
+    ) -> Option<Placement> {
+        let (network, centre) = (self.network(), self.position(centre));
+        region.grow_around(network, size, centre);
+        if !self.instance.has_equal_memories() {
+            region.make_room_nearby(self.instance, self.stored, centre);
+        }
+        let [r, s] = Table::BOTH.map(|table| match self.is_fitted() {
+            true => self.cheapest_entry(table, &region),
+            false => Some(planned[table.index()]),
+        });
+        Some(Placement::new(region.into_nodes(), [r?, s?], self.stored))
+    }
+
+    /// Under the literal layout, the other table enters at the node nearest to its own centre.
+    fn in_place(&self, table: Table) -> Option<Placement> {
+        let network = self.network();
+        let [own, other] = [table, table.other()].map(|table| &self.instance.tables[table.index()]);
+        let mut region = connect(network, &own.nodes)?;
+        region.make_room_nearby(self.instance, self.stored, own.requested);
+        let entry = if self.is_fitted() || !network.has_positions() {
+            self.cheapest_entry(table.other(), &region)?
+        } else {
+            least(
+                &region,
+                region
+                    .nodes()
+                    .iter()
+                    .map(|&node| network.position(node).distance_squared(other.requested)),
+            )?
+        };
+        Some(Placement::in_place(region.into_nodes(), table, entry, self.stored))
+    }
+
+    fn along(&self, curve: &Curve, ends: [Node; 2]) -> Option<Vec<Node>> {
+        match self.is_fitted() {
+            true => fitted::path(self.instance, curve, ends),
+            false => literal::path(self.instance, self.routes, curve, ends),
+        }
+    }
+
+    fn cheapest_entry(&self, table: Table, region: &Region) -> Option<Node> {
+        least(region, self.routes.mean_costs(self.instance.sources(table), region.nodes()))
+    }
+
+    fn is_fitted(&self) -> bool {
+        self.instance.model.layout == Layout::Fitted
+    }
+
+    fn network(&self) -> &Network {
+        &self.instance.network
+    }
+
+    fn position(&self, offset: Point) -> Point {
+        self.network().position(self.instance.sink) + offset
+    }
+
+    fn node_at(&self, offset: Point) -> Node {
+        self.network().nearest(self.position(offset))
+    }
+}
+
+/// The node with the least of `values`, which follow the region's order. The earliest wins a tie.
+fn least(region: &Region, values: impl IntoIterator<Item = f64>) -> Option<Node> {
+    let valued = values.into_iter().zip(region.nodes());
+    valued.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1))).map(|(_, &node)| node)
+}

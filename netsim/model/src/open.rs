@@ -1,0 +1,112 @@
+//! Plans that say who stores what, and where each table goes.
+
+mod validation;
+
+use std::collections::BTreeMap;
+
+pub use self::validation::OpenPlanError;
+use crate::{Node, Stored, Table};
+
+/// A plan outside the paper's class. A result is routed to the sink from the node that stores its
+/// older tuple.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OpenPlan {
+    /// What it keeps in the nodes' memory.
+    pub stored: Stored,
+    /// More than one needs an equality.
+    pub parts: Vec<Part>,
+}
+
+/// The join of a share of the keys.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Part {
+    /// The share of the tuples that have its keys. A plan's shares add up to 1.
+    pub share: f64,
+    /// With real readings and several parts, the values that it joins, as the readings spell them.
+    pub keys: Option<Vec<String>>,
+    /// Each node's quotas for R and for S. Tuples find homes in proportion to them.
+    pub stores: BTreeMap<Node, [u64; 2]>,
+    /// R's, then S's.
+    pub flows: [Flow; 2],
+}
+
+/// The way of one table's tuples through a part.
+///
+/// A tuple is routed to the entry and crosses every link of the tree. If its home is off the tree,
+/// it is routed there from the tree's node with the cheapest route.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Flow {
+    /// Without one, tuples go from source to home, which needs the other table not to be stored.
+    pub entry: Option<Node>,
+    /// Links, in any order and direction. It must reach each node that stores the other table.
+    pub tree: Vec<[Node; 2]>,
+}
+
+impl OpenPlan {
+    /// A plan of these parts.
+    pub fn new(stored: Stored, parts: Vec<Part>) -> Self {
+        OpenPlan { stored, parts }
+    }
+
+    /// The nodes with a quota in any part, ascending.
+    pub fn storing_nodes(&self) -> Vec<Node> {
+        let stores = self.parts.iter().flat_map(|part| &part.stores);
+        let mut nodes: Vec<Node> =
+            stores.filter(|(_, quotas)| **quotas != [0; 2]).map(|(&node, _)| node).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+        nodes
+    }
+
+    /// The same plan under another numbering of the nodes.
+    pub fn renumbered(&self, number: impl Fn(Node) -> Node) -> OpenPlan {
+        let flow = |flow: &Flow| Flow {
+            entry: flow.entry.map(&number),
+            tree: flow.tree.iter().map(|ends| ends.map(&number)).collect(),
+        };
+        let part = |part: &Part| Part {
+            share: part.share,
+            keys: part.keys.clone(),
+            stores: part.stores.iter().map(|(&node, &quotas)| (number(node), quotas)).collect(),
+            flows: part.flows.each_ref().map(flow),
+        };
+        OpenPlan::new(self.stored, self.parts.iter().map(part).collect())
+    }
+}
+
+impl Part {
+    /// A part that names no keys.
+    pub fn new(share: f64, stores: BTreeMap<Node, [u64; 2]>, flows: [Flow; 2]) -> Self {
+        Part { share, keys: None, stores, flows }
+    }
+
+    /// The sum of a table's quotas.
+    pub fn room(&self, table: Table) -> u64 {
+        self.stores.values().map(|quotas| quotas[table.index()]).fold(0, u64::saturating_add)
+    }
+
+    /// The nodes that store a table, ascending, each with σ: its share of the table's quotas.
+    pub fn homes(&self, table: Table) -> impl Iterator<Item = (Node, f64)> + '_ {
+        let room = self.room(table) as f64;
+        let homes = self.stores.iter().filter(move |(_, quotas)| quotas[table.index()] > 0);
+        homes.map(move |(&node, quotas)| (node, quotas[table.index()] as f64 / room))
+    }
+}
+
+impl Flow {
+    /// Tuples enter `tree` at `entry`.
+    pub fn new(entry: Node, tree: Vec<[Node; 2]>) -> Self {
+        Flow { entry: Some(entry), tree }
+    }
+
+    /// The entry and the nodes of the tree, ascending.
+    pub fn nodes(&self) -> Vec<Node> {
+        let mut nodes: Vec<Node> = self.tree.iter().flatten().copied().chain(self.entry).collect();
+        nodes.sort_unstable();
+        nodes.dedup();
+        nodes
+    }
+}

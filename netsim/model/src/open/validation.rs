@@ -1,0 +1,168 @@
+//! Why an open plan could lose a result or overfill a node.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::{Flow, OpenPlan, Part};
+use crate::scenario::Predicate;
+use crate::{Instance, Node, PlacementError, Subgraph, Table};
+
+/// Shares, and the tuples that they stand for, may be off by this much rounding.
+const ROUNDING: f64 = 1e-6;
+
+/// A fault of an open plan. Nodes are named by id.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{key}: {fault}")]
+#[non_exhaustive]
+pub struct OpenPlanError {
+    /// Where the fault is in the plan's JSON, such as `parts[0].r.tree`.
+    pub key: String,
+    /// What is wrong, and what it would lead to.
+    pub fault: String,
+}
+
+fn refuse<T>(key: impl Into<String>, fault: impl Into<String>) -> Result<T, OpenPlanError> {
+    Err(OpenPlanError { key: key.into(), fault: fault.into() })
+}
+
+impl OpenPlan {
+    /// Checks that every pair of tuples that could match meets, and that all that is stored fits.
+    pub fn validate(&self, instance: &Instance) -> Result<(), OpenPlanError> {
+        if !instance.query.choices().contains(&self.stored) {
+            return refuse("stored", PlacementError::WrongStored(self.stored).to_string());
+        }
+        if self.parts.len() > 1 && instance.query.predicate != Predicate::Equal {
+            let fault = "tuples in different parts never meet, so results would be lost; \
+                         give one part, or set query.predicate = \"equal\"";
+            return refuse("parts", fault);
+        }
+        for (index, part) in self.parts.iter().enumerate() {
+            part.validate(instance, instance.query.held(self.stored)).map_err(|error| {
+                OpenPlanError { key: format!("parts[{index}].{}", error.key), ..error }
+            })?;
+        }
+        let shares = self.parts.iter().fold(0.0, |sum, part| sum + part.share);
+        if (shares - 1.0).abs() > ROUNDING {
+            let fault = format!(
+                "the shares add up to {shares}, not 1, so some keys would not be joined exactly once"
+            );
+            return refuse("parts", fault);
+        }
+        self.require_distinct_keys()?;
+        self.require_memory(instance)
+    }
+
+    fn require_distinct_keys(&self) -> Result<(), OpenPlanError> {
+        let mut seen = HashSet::new();
+        let mut keys = self.parts.iter().flat_map(|part| part.keys.iter().flatten());
+        match keys.find(|&key| !seen.insert(key)) {
+            Some(key) => {
+                refuse("parts", format!("the key {key:?} is named twice; give it to one part"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn require_memory(&self, instance: &Instance) -> Result<(), OpenPlanError> {
+        let mut used: BTreeMap<Node, u64> = BTreeMap::new();
+        for (&node, &[r, s]) in self.parts.iter().flat_map(|part| &part.stores) {
+            let tuples = used.entry(node).or_default();
+            *tuples = tuples.saturating_add(r).saturating_add(s);
+        }
+        match used.into_iter().find(|&(node, tuples)| tuples > instance.memory(node)) {
+            Some((node, tuples)) => {
+                let (id, memory) = (instance.network.id(node), instance.memory(node));
+                refuse(
+                    "parts",
+                    format!(
+                        "the quotas of node {id:?} add up to {tuples} tuples, but its memory holds {memory}"
+                    ),
+                )
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+impl Part {
+    fn validate(&self, instance: &Instance, held: [u64; 2]) -> Result<(), OpenPlanError> {
+        if !(self.share > 0.0 && self.share <= 1.0 + ROUNDING) {
+            return refuse("share", "give a number above 0, and at most 1");
+        }
+        let mut mentioned =
+            self.flows.iter().flat_map(Flow::nodes).chain(self.stores.keys().copied());
+        if let Some(node) = mentioned.find(|&node| node >= instance.network.node_count()) {
+            return refuse("stores", PlacementError::UnknownNode(node).to_string());
+        }
+        for (table, key) in Table::BOTH.into_iter().zip(["r", "s"]) {
+            let (room, needed) = (self.room(table), self.share * held[table.index()] as f64);
+            if (room as f64) < needed - ROUNDING {
+                let needed = (needed - ROUNDING).ceil();
+                return refuse(
+                    "stores",
+                    format!(
+                        "the quotas for {table} add up to {room}, but this part must hold {needed} of its tuples"
+                    ),
+                );
+            }
+            if needed == 0.0 && room > 0 {
+                return refuse(
+                    "stores",
+                    format!("{table} has quotas, but only {} is stored", table.other()),
+                );
+            }
+            self.validate_flow(instance, table, key)?;
+        }
+        Ok(())
+    }
+
+    fn validate_flow(
+        &self,
+        instance: &Instance,
+        table: Table,
+        key: &str,
+    ) -> Result<(), OpenPlanError> {
+        let (flow, network, other) = (&self.flows[table.index()], &instance.network, table.other());
+        let (id, tree_key) = (|node| network.id(node), format!("{key}.tree"));
+        let Some(entry) = flow.entry else {
+            if self.room(other) == 0 && flow.tree.is_empty() {
+                return Ok(());
+            }
+            let fault = format!(
+                "it may be null only with no tree, and where {other} is not stored, as {table} would not meet it"
+            );
+            return refuse(format!("{key}.entry"), fault);
+        };
+        if let Some(&[a, b]) = flow.tree.iter().find(|&&[a, b]| !network.are_linked(a, b)) {
+            return refuse(tree_key, format!("nodes {:?} and {:?} are not linked", id(a), id(b)));
+        }
+        let tree = Subgraph::new(flow.nodes(), &flow.tree);
+        let reached: HashSet<Node> =
+            tree.tree_from(entry).iter().map(|&[_, child]| child).chain([entry]).collect();
+        if let Some(&stray) = tree.nodes().iter().find(|node| !reached.contains(node)) {
+            return refuse(
+                tree_key,
+                format!(
+                    "its links do not connect node {:?} with the entry, {:?}",
+                    id(stray),
+                    id(entry)
+                ),
+            );
+        }
+        if flow.tree.len() >= reached.len() {
+            return refuse(
+                tree_key,
+                "its links repeat or form a cycle, so a node would meet a tuple twice",
+            );
+        }
+        match self.homes(other).find(|(home, _)| !reached.contains(home)) {
+            Some((home, _)) => refuse(
+                tree_key,
+                format!(
+                    "it does not reach node {:?}, which stores {other}, so the results there would be lost",
+                    id(home)
+                ),
+            ),
+            None => Ok(()),
+        }
+    }
+}
