@@ -20,7 +20,7 @@ impl Comparison {
     }
 
     pub fn standing(&self) -> Standing {
-        Standing::of(&self.runs)
+        Standing::of(&self.runs).with_floor(self.setting.bounds.floor)
     }
 
     /// The JSON that `compare` prints: this record with its bound and gaps added.

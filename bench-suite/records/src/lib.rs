@@ -2,6 +2,7 @@
 //!
 //! Gaps are not stored: [`Comparison::standing`] derives them, so a run added later leaves none stale.
 
+mod bounds;
 mod cell;
 mod comparison;
 pub mod experiment;
@@ -13,6 +14,7 @@ mod setting;
 mod simulation;
 mod standing;
 
+pub use bounds::Bounds;
 pub use cell::csv_cell;
 pub use comparison::Comparison;
 pub use lifetime::*;

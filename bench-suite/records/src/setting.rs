@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::Bounds;
+
 /// What was run, and by which build: the part that every kind of result shares.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -9,6 +11,9 @@ pub struct Setting {
     pub scenario: serde_json::Value,
     pub network: NetworkSummary,
     pub places: Places,
+    /// What no plan can beat here.
+    #[serde(flatten)]
+    pub bounds: Bounds,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

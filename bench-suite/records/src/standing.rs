@@ -10,6 +10,10 @@ pub struct Standing {
     pub best_cost: Option<f64>,
     /// The highest lower bound.
     pub lower_bound: Option<f64>,
+    /// The cost of the cheapest plan of any kind.
+    pub best_plan: Option<f64>,
+    /// The [`Bounds::floor`](crate::Bounds::floor), if [`with_floor`](Self::with_floor) gave it.
+    pub floor: Option<f64>,
     /// The terms of the cheapest in-class plan, and their detours.
     best_terms: Option<(CostTerms, CostTerms)>,
 }
@@ -39,9 +43,22 @@ impl Standing {
             });
         Standing {
             best_cost: best.map(|(cost, _)| cost),
+            best_plan: runs.clone().into_iter().filter_map(|run| run.cost).reduce(f64::min),
+            floor: None,
             best_terms: best.and_then(|(_, run)| run.terms.zip(run.detours)),
             lower_bound: runs.into_iter().filter_map(|run| run.lower_bound).reduce(f64::max),
         }
+    }
+
+    /// The same standing, on an instance with this floor.
+    #[must_use]
+    pub fn with_floor(self, floor: Option<f64>) -> Standing {
+        Standing { floor, ..self }
+    }
+
+    /// How far a run is above the floor.
+    pub fn gap_to_floor(&self, run: &Run) -> Option<f64> {
+        gap(run.cost?, self.floor?)
     }
 
     pub fn gap_to_best(&self, run: &Run) -> Option<f64> {
@@ -64,6 +81,7 @@ impl Standing {
     pub fn annotate(&self, run: &Run, json: &mut serde_json::Value) {
         json["gap_to_best"] = self.gap_to_best(run).into();
         json["gap_to_bound"] = self.gap_to_bound(run).into();
+        json["gap_to_floor"] = self.gap_to_floor(run).into();
         json["causes"] = serde_json::json!(self.causes(run));
     }
 
