@@ -1,10 +1,13 @@
 //! Plans that say who stores what, and where each table goes.
 
+mod error;
+mod keys;
 mod validation;
 
 use std::collections::BTreeMap;
 
-pub use self::validation::OpenPlanError;
+pub use self::error::OpenPlanError;
+pub use self::keys::{EvenKeys, RecordedKeys};
 use crate::{Node, Stored, Table};
 
 /// A plan outside the paper's class. A result is routed to the sink from the node that stores its

@@ -1,7 +1,7 @@
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use joinbench_cost::{GeometricModel, score_with_tables};
-use joinbench_model::{Instance, Network, Placement, Scenario};
+use joinbench_model::{Instance, Network, Placement, RecordedKeys, Scenario};
 use joinbench_routing::{HopTables, Router};
 
 /// An instance with everything that planners share.
@@ -10,9 +10,14 @@ use joinbench_routing::{HopTables, Router};
 pub struct Problem {
     /// For the settings that an instance leaves out, such as the radio and the batteries.
     pub scenario: Scenario,
+    /// The network and the query.
     pub instance: Instance,
+    /// The instance's routes.
     pub router: Router,
+    /// What the paper's planners minimise.
     pub geometry: GeometricModel,
+    /// The keys of real readings that are joined on equality.
+    pub keys: Option<Arc<RecordedKeys>>,
     hop_tables: OnceLock<HopTables>,
 }
 
@@ -24,9 +29,15 @@ impl Problem {
         [scenario.query.r.tuples, scenario.query.s.tuples] = instance.query.tuples;
         let router = Router::of(&instance);
         let geometry = GeometricModel::new(&instance, &router);
-        Problem { scenario, instance, router, geometry, hop_tables: OnceLock::new() }
+        Problem { scenario, instance, router, geometry, keys: None, hop_tables: OnceLock::new() }
     }
 
+    /// The same scenario and readings on another instance, such as the survivors or an estimate.
+    pub fn with_instance(&self, instance: Instance) -> Self {
+        Problem { keys: self.keys.clone(), ..Problem::new(self.scenario.clone(), instance) }
+    }
+
+    /// The instance's network.
     pub fn network(&self) -> &Network {
         &self.instance.network
     }

@@ -2,26 +2,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Flow, OpenPlan, Part};
+use super::{Flow, OpenPlan, OpenPlanError, Part};
 use crate::scenario::Predicate;
 use crate::{Instance, Node, PlacementError, Subgraph, Table};
 
 /// Shares, and the tuples that they stand for, may be off by this much rounding.
 const ROUNDING: f64 = 1e-6;
 
-/// A fault of an open plan. Nodes are named by id.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{key}: {fault}")]
-#[non_exhaustive]
-pub struct OpenPlanError {
-    /// Where the fault is in the plan's JSON, such as `parts[0].r.tree`.
-    pub key: String,
-    /// What is wrong, and what it would lead to.
-    pub fault: String,
-}
-
 fn refuse<T>(key: impl Into<String>, fault: impl Into<String>) -> Result<T, OpenPlanError> {
-    Err(OpenPlanError { key: key.into(), fault: fault.into() })
+    Err(OpenPlanError::new(key, fault))
 }
 
 impl OpenPlan {
