@@ -22,14 +22,18 @@ use crate::{File, PlotError, number};
 pub struct Figure {
     /// Safe as a file name.
     pub name: String,
+    /// What it shows, in plain text.
     pub caption: String,
+    /// The drawing, at its printed size.
     pub svg: String,
+    /// The values drawn.
     pub csv: Vec<u8>,
     /// Whether it only enlarges one panel of another figure.
     pub is_detail: bool,
 }
 
 impl Figure {
+    /// The figure as PDF, PNG and SVG, and its CSV.
     pub fn files(&self, dots_per_inch: u32) -> Result<[File; 4], PlotError> {
         let file =
             |extension, bytes| File::new(format!("figures/{}.{extension}", self.name), bytes);

@@ -80,8 +80,8 @@ fn figures(results: &Results, options: &Options) -> Vec<Figure> {
 fn every_figure_is_legible_at_every_width() {
     let results = sweep(&ALL, varied);
     let sizes = [
-        (Page::Ieee, Width::Column, 3.5),
-        (Page::Ieee, Width::Full, 7.16),
+        (Page::Ieee, Width::Column, 252.0 / 72.27),
+        (Page::Ieee, Width::Full, 516.0 / 72.27),
         (Page::Acm, Width::Column, 3.337),
         (Page::Acm, Width::Full, 7.006),
     ];
@@ -137,7 +137,7 @@ fn a_pdf_is_vector_with_its_font_embedded() {
         pdf.contains("/FontFile2") && !pdf.contains("/Type3") && !pdf.contains("/Subtype/Image")
     );
     let png = png::Decoder::new(std::io::Cursor::new(png.bytes)).read_info().unwrap();
-    assert_eq!(png.info().width, 716);
+    assert_eq!(png.info().width, 714);
 }
 
 #[test]
