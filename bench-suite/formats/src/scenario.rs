@@ -47,6 +47,8 @@ pub fn scenario_table(path: Option<&Path>) -> Result<Table, FormatError> {
         Some(path) => read_table(path),
         None => {
             let mut table = Table::try_from(Scenario::default()).map_err(FormatError::new)?;
+            // Retries that are given mean more than their default does.
+            table.remove("failures");
             remove_field(&mut table);
             Ok(table)
         }

@@ -1,11 +1,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::require_range;
-use crate::InputError;
 use crate::scenario::{require_count, require_length};
+use crate::{InputError, Instance, Node};
 
 /// The bytes that 802.15.4 adds to each frame.
 const FRAME_OVERHEAD: u64 = 17;
+/// The bytes of a tuple that one frame holds.
+const FRAME_PAYLOAD: u64 = 116;
+/// A whole acknowledgement frame.
+const ACKNOWLEDGEMENT_BYTES: f64 = 11.0;
 const MAX_TUPLE_BYTES: u64 = 1_000_000;
 
 /// A model of what sending and receiving cost.
@@ -22,7 +26,39 @@ pub enum Radio {
     FirstOrder,
 }
 
-/// The `[energy]` section. A frame carries one tuple or one result.
+impl Radio {
+    #[inline]
+    fn send_per_byte(self, metres: f64) -> f64 {
+        match self {
+            Radio::Cc2420 => 1.67e-6,
+            Radio::Cc1000 => 13.0e-6,
+            Radio::FirstOrder => 8.0 * (50e-9 + 100e-12 * metres * metres),
+        }
+    }
+
+    #[inline]
+    fn receive_per_byte(self) -> f64 {
+        match self {
+            Radio::Cc2420 => 1.80e-6,
+            Radio::Cc1000 => 9.25e-6,
+            Radio::FirstOrder => 8.0 * 50e-9,
+        }
+    }
+}
+
+/// What sending each frame of one tuple once over a link costs, in joules.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HopJoules {
+    /// Sending the frames, and listening for their acknowledgements.
+    pub sender: f64,
+    /// Receiving the frames, and acknowledging them.
+    pub receiver: f64,
+    /// What each other live neighbour of the sender pays. It is zero without overhearing.
+    pub bystander: f64,
+}
+
+/// The `[energy]` section. A result is as large as a tuple.
 ///
 /// ```
 /// let energy = joinbench_model::scenario::EnergySpec::default();
@@ -33,14 +69,18 @@ pub enum Radio {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EnergySpec {
+    /// The radio of every node.
     pub radio: Radio,
-    /// The joules that each node starts with.
+    /// The joules that each node starts with, unless it has a battery of its own.
     pub battery: f64,
+    /// The size of a tuple. One of over 116 bytes is split into several frames.
     pub tuple_bytes: u64,
     /// Whether the sink's energy is unlimited.
     pub sink_on_mains: bool,
     /// Whether every neighbour of a sender pays to receive the frame, and not only the addressee.
     pub overhearing: bool,
+    /// Whether each attempt also costs both ends an acknowledgement of 11 bytes.
+    pub acknowledgements: bool,
     /// What a live node draws at all times.
     pub idle_watts: f64,
     /// The length of a round, which idle draw needs.
@@ -59,6 +99,7 @@ impl Default for EnergySpec {
             tuple_bytes: 28,
             sink_on_mains: true,
             overhearing: false,
+            acknowledgements: false,
             idle_watts: 0.0,
             round_seconds: None,
             metres_per_unit: None,
@@ -67,36 +108,68 @@ impl Default for EnergySpec {
 }
 
 impl EnergySpec {
+    /// The largest frame of a tuple, with its overhead.
     pub fn frame_bytes(&self) -> u64 {
-        self.tuple_bytes.saturating_add(FRAME_OVERHEAD)
+        self.tuple_bytes.min(FRAME_PAYLOAD) + FRAME_OVERHEAD
     }
 
-    /// What the sender pays for one frame over `distance`, in the network's unit of length.
+    /// The bytes of a tuple in its largest frame.
+    pub fn payload_bytes(&self) -> u64 {
+        self.frame_bytes() - FRAME_OVERHEAD
+    }
+
+    /// The frames that one tuple is split into.
+    #[inline]
+    pub fn frames_per_tuple(&self) -> u64 {
+        self.tuple_bytes.div_ceil(FRAME_PAYLOAD).max(1)
+    }
+
+    /// All that one transmission of a tuple costs over `distance`, in the network's unit of length.
+    /// [`FailuresSpec::delivery`](super::FailuresSpec::delivery) tells how many a link takes.
+    #[inline]
+    pub fn hop_joules(&self, distance: f64) -> HopJoules {
+        let acknowledged = if self.acknowledgements { self.frames_per_tuple() } else { 0 };
+        let reply = acknowledged as f64 * ACKNOWLEDGEMENT_BYTES;
+        HopJoules {
+            sender: self.send_joules(distance) + reply * self.radio.receive_per_byte(),
+            receiver: self.receive_joules() + reply * self.send_per_byte(distance),
+            bystander: if self.overhearing { self.receive_joules() } else { 0.0 },
+        }
+    }
+
+    /// Sending one tuple's frames over `distance`, without acknowledgements.
     #[inline]
     pub fn send_joules(&self, distance: f64) -> f64 {
-        let metres = distance * self.metres_per_unit.unwrap_or(1.0);
-        let per_byte = match self.radio {
-            Radio::Cc2420 => 1.67e-6,
-            Radio::Cc1000 => 13.0e-6,
-            Radio::FirstOrder => 8.0 * (50e-9 + 100e-12 * metres * metres),
-        };
-        per_byte * self.frame_bytes() as f64
+        self.send_per_byte(distance) * self.bytes_on_air()
     }
 
-    /// What the receiver pays for one frame, and so does a node that overhears it.
+    /// Receiving or overhearing one tuple's frames, without acknowledgements.
     #[inline]
     pub fn receive_joules(&self) -> f64 {
-        let per_byte = match self.radio {
-            Radio::Cc2420 => 1.80e-6,
-            Radio::Cc1000 => 9.25e-6,
-            Radio::FirstOrder => 8.0 * 50e-9,
-        };
-        per_byte * self.frame_bytes() as f64
+        self.radio.receive_per_byte() * self.bytes_on_air()
+    }
+
+    /// The joules that a node starts with, which are infinite for a sink on mains.
+    pub fn battery_of(&self, instance: &Instance, node: Node) -> f64 {
+        if self.sink_on_mains && node == instance.sink {
+            return f64::INFINITY;
+        }
+        instance.network.resources(node).battery.unwrap_or(self.battery)
     }
 
     /// What a live node pays in each round, whatever it carries.
     pub fn idle_joules(&self) -> f64 {
         self.idle_watts * self.round_seconds.unwrap_or(0.0)
+    }
+
+    #[inline]
+    fn send_per_byte(&self, distance: f64) -> f64 {
+        self.radio.send_per_byte(distance * self.metres_per_unit.unwrap_or(1.0))
+    }
+
+    #[inline]
+    fn bytes_on_air(&self) -> f64 {
+        self.tuple_bytes.saturating_add(self.frames_per_tuple() * FRAME_OVERHEAD) as f64
     }
 
     pub(super) fn validate(&self) -> Result<(), InputError> {
@@ -119,6 +192,23 @@ impl EnergySpec {
                  coordinates' unit, which is 1 if they are metres or latitude and longitude",
             )),
             None => Ok(()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_frame_of_a_split_tuple_has_its_own_overhead_and_acknowledgement() {
+        for (tuple_bytes, frames) in [(116, 1.0), (117, 2.0), (232, 2.0), (300, 3.0)] {
+            let energy = EnergySpec { tuple_bytes, acknowledgements: true, ..Default::default() };
+            let (data, reply) = (tuple_bytes as f64 + 17.0 * frames, 11.0 * frames);
+            let joules = energy.hop_joules(1.0);
+            assert!((joules.sender - (data * 1.67e-6 + reply * 1.80e-6)).abs() < 1e-15);
+            assert!((joules.receiver - (data * 1.80e-6 + reply * 1.67e-6)).abs() < 1e-15);
+            assert_eq!((joules.bystander, energy.frame_bytes()), (0.0, 133));
         }
     }
 }

@@ -25,6 +25,7 @@ pub struct LifetimeSpec {
     /// Stops a run that is still delivering.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_rounds: Option<f64>,
+    /// How the run moves through time.
     pub advance: Advance,
 }
 

@@ -7,8 +7,8 @@ mod lifetime;
 mod readings;
 
 pub use catalogue::CatalogueSpec;
-pub use energy::{EnergySpec, Radio};
-pub use failures::{FailureEvent, FailuresSpec};
+pub use energy::{EnergySpec, HopJoules, Radio};
+pub use failures::{Delivery, FailureEvent, FailuresSpec};
 pub use lifetime::{Advance, LifetimeSpec};
 pub use readings::{Comparator, ReadingsForm, ReadingsSpec};
 
