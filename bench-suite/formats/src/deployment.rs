@@ -1,34 +1,24 @@
+//! A scenario's network, from whichever files it names.
+
 use joinbench_geometry::Point;
-use joinbench_model::scenario::Place;
-use joinbench_model::{Deployment, Scenario, generate};
+use joinbench_model::scenario::{NetworkSpec, Place};
+use joinbench_model::{Scenario, generate};
 
-use crate::{FormatError, LatLon, PositionLayout, Projection, read_positions};
+use crate::resources::read_resources;
+use crate::{FormatError, LatLon, LoadedDeployment, Projection, read_links, read_positions};
 
-/// A scenario's nodes, and what the user should know about how they were read.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct LoadedDeployment {
-    pub deployment: Deployment,
-    pub notices: Vec<String>,
-    /// Present when the file had latitudes and longitudes.
-    pub projection: Option<Projection>,
-    /// Present when the nodes came from a file.
-    pub layout: Option<PositionLayout>,
-}
-
-/// Reads the scenario's position file, or generates its field. Places that the scenario gives by
-/// latitude and longitude become points in the nodes' plane.
+/// Reads the scenario's positions, links and resources, or generates its field. Places that the
+/// scenario gives by latitude and longitude become points in the nodes' plane.
 pub fn read_deployment(scenario: &mut Scenario) -> Result<LoadedDeployment, FormatError> {
-    let Some(file) = &scenario.network.file else {
-        let deployment = generate(&scenario.network)?;
-        return Ok(LoadedDeployment {
-            deployment,
-            notices: Vec::new(),
-            projection: None,
-            layout: None,
-        });
-    };
-    let mut loaded = read_positions(file, scenario.network.columns.as_deref())?;
+    let network = &mut scenario.network;
+    let mut loaded = read_nodes(network)?;
+    if let Some(file) = &network.resources {
+        read_resources(file, &mut loaded)?;
+    }
+    if !network.is_unit_disk() && std::mem::take(&mut network.radius) != 0.0 {
+        let key = if network.links.is_some() { "links" } else { "shadowing" };
+        loaded.notices.push(format!("network.{key} takes the place of network.radius"));
+    }
     let Some(projection) = loaded.projection else { return Ok(loaded) };
     let query = &mut scenario.query;
     let places = [&mut query.sink, &mut query.r.center, &mut query.s.center];
@@ -43,6 +33,15 @@ pub fn read_deployment(scenario: &mut Scenario) -> Result<LoadedDeployment, Form
         }
     }
     Ok(loaded)
+}
+
+fn read_nodes(network: &NetworkSpec) -> Result<LoadedDeployment, FormatError> {
+    let read = |file| read_positions(file, network.columns.as_deref());
+    match (&network.links, network.file.as_deref().map(read).transpose()?) {
+        (Some(links), positions) => read_links(links, network.link_columns.as_deref(), positions),
+        (None, Some(positions)) => Ok(positions),
+        (None, None) => Ok(LoadedDeployment::of(generate(network)?)),
+    }
 }
 
 /// `[42.37, -71.11]` is some 80 m from the middle of the nodes, which is seldom what was meant.

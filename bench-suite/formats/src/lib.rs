@@ -1,34 +1,41 @@
-//! Readers and writers of scenarios, positions, readings and plans.
+//! Readers and writers of scenarios, positions, links, readings and plans.
 //!
 //! A reader gives the same result for a file as people save it as for a clean one, or else a
 //! [`FormatError`] that names the file, the line or key, and the cause.
 
+mod cooja;
 mod deployment;
 mod error;
 mod files;
+mod links;
+mod loaded;
 mod plan;
 mod positions;
 mod projection;
 mod record;
 mod region;
+mod resources;
 mod scenario;
 mod settings;
 mod starter;
 mod suggest;
 mod table;
+mod text;
 
 pub mod readings;
 
-pub use deployment::{LoadedDeployment, read_deployment};
+pub use deployment::read_deployment;
 pub use error::FormatError;
 pub use files::{read_text, write_atomically};
 pub use joinbench_records::csv_cell;
+pub use links::read_links;
+pub use loaded::{ColumnUse, LinkLayout, LoadedDeployment, PositionLayout};
 pub use plan::{PlanFile, PlanResolver, read_plan};
-pub use positions::{ColumnUse, PositionLayout, read_positions};
+pub use positions::read_positions;
 pub use projection::{LatLon, Projection};
 pub use record::{parse_record, read_record, write_record};
 pub use region::region_geojson;
 pub use scenario::{read_scenario, scenario_from_table, scenario_table, set_scenario_key};
-pub use settings::{from_table, locate_key, parse_override, read_table, set_key};
+pub use settings::{from_table, locate_key, names_a_file, parse_override, read_table, set_key};
 pub use starter::starter_scenario;
 pub use suggest::{nearest_name, unknown_name};

@@ -8,10 +8,12 @@ use joinbench_model::scenario::{FieldSpec, NetworkSpec};
 use joinbench_records::FORMAT;
 use toml::{Table, Value};
 
+use crate::settings::FILE_KEYS;
 use crate::{FormatError, from_table, locate_key, parse_override, read_table, set_key};
 
-const FILE_KEYS: [&str; 2] = ["network.file", "readings.file"];
 const FIELD_KEYS: [&str; 3] = ["nodes", "area", "field"];
+/// Each of these gives the nodes, in place of a field.
+const NODE_KEYS: [&str; 2] = ["network.file", "network.links"];
 
 /// Reads and validates a scenario file, or the built-in scenario, with `KEY=VALUE` overrides.
 pub fn read_scenario(path: Option<&Path>, overrides: &[String]) -> Result<Scenario, FormatError> {
@@ -26,7 +28,7 @@ pub fn read_scenario(path: Option<&Path>, overrides: &[String]) -> Result<Scenar
         set_scenario_key(&mut table, &key, value)?;
         overridden.push(key);
     }
-    if overridden.iter().any(|key| key == "network.file") {
+    if overridden.iter().any(|key| NODE_KEYS.contains(&key.as_str())) {
         // The order of the overrides must not decide between a file and a field.
         let clash = |key: &&String| FIELD_KEYS.iter().any(|name| within(key, &field_key(name)));
         overridden.iter().find(clash).map_or(Ok(()), |key| Err(file_and_field(key)))?;
@@ -49,16 +51,22 @@ pub fn scenario_table(path: Option<&Path>) -> Result<Table, FormatError> {
             let mut table = Table::try_from(Scenario::default()).map_err(FormatError::new)?;
             // Retries that are given mean more than their default does.
             table.remove("failures");
-            remove_field(&mut table);
+            remove_from_network(&mut table, &FIELD_KEYS);
+            // Its default depends on the links.
+            remove_from_network(&mut table, &["routing"]);
             Ok(table)
         }
     }
 }
 
-/// As [`set_key`], except that a position file takes the place of a generated field.
+/// As [`set_key`], except that a file of positions or links takes the place of a generated field.
 pub fn set_scenario_key(table: &mut Table, key: &str, value: Value) -> Result<(), FormatError> {
-    if key == "network.file" {
-        remove_field(table);
+    if NODE_KEYS.contains(&key) {
+        remove_from_network(table, &FIELD_KEYS);
+    }
+    if key == "network.radius" && has_lossy_links(table) {
+        let message = "measured and drawn links have no radius; change network.max_etx instead";
+        return Err(FormatError::new(message).at_key(key));
     }
     set_key(table, key, value)
 }
@@ -77,10 +85,18 @@ pub fn scenario_from_table(mut table: Table, folder: &Path) -> Result<Scenario, 
     if table.contains_key("readings") {
         stand_in_for_measured(&mut table);
     }
+    if has_lossy_links(&table) && value_at(&mut table, "network.routing").is_none() {
+        set_key(&mut table, "network.routing", "etx".into())?;
+    }
     let mut scenario: Scenario = from_table(table)?;
     settle_source(&mut scenario.network)?;
     scenario.validate()?;
     Ok(scenario)
+}
+
+fn has_lossy_links(table: &Table) -> bool {
+    let has = |key| table.get("network").is_some_and(|network| network.get(key).is_some());
+    has("links") || has("shadowing")
 }
 
 /// Readings replace these values with measured ones, so a scenario need not give them.
@@ -124,7 +140,11 @@ fn check_version(format: Option<Value>) -> Result<(), FormatError> {
 
 /// Nodes come from a file or from a field, and no key of the other may be silently ignored.
 fn settle_source(network: &mut NetworkSpec) -> Result<(), FormatError> {
-    if network.file.is_some() {
+    if network.columns.is_some() && network.file.is_none() {
+        let message = "this describes a position file; give network.file too, or remove it";
+        return Err(FormatError::new(message).at_key("network.columns"));
+    }
+    if network.file.is_some() || network.links.is_some() {
         let given = [
             network.nodes.is_some(),
             network.area.is_some(),
@@ -133,17 +153,13 @@ fn settle_source(network: &mut NetworkSpec) -> Result<(), FormatError> {
         let clash = FIELD_KEYS.iter().zip(given).find(|&(_, is_given)| is_given);
         return clash.map_or(Ok(()), |(name, _)| Err(file_and_field(&field_key(name))));
     }
-    if network.columns.is_some() {
-        let message = "this describes a position file; give network.file too, or remove it";
-        return Err(FormatError::new(message).at_key("network.columns"));
-    }
     (network.nodes, network.area) = (Some(network.nodes()), Some(network.area()));
     Ok(())
 }
 
 fn file_and_field(key: &str) -> FormatError {
-    let message = "this describes a generated field, but network.file gives the nodes; \
-                   remove one of the two";
+    let message = "this describes a generated field, but network.file or network.links gives \
+                   the nodes; remove one of the two";
     FormatError::new(message).at_key(key)
 }
 
@@ -151,9 +167,9 @@ fn field_key(name: &str) -> String {
     format!("network.{name}")
 }
 
-fn remove_field(table: &mut Table) {
+fn remove_from_network(table: &mut Table, keys: &[&str]) {
     if let Some(Value::Table(network)) = table.get_mut("network") {
-        network.retain(|key, _| !FIELD_KEYS.contains(&key));
+        network.retain(|key, _| !keys.contains(&key));
     }
 }
 

@@ -1,12 +1,16 @@
 //! Which column holds what: from the `columns` setting, or from the header.
 
-use super::ColumnUse;
-use super::names::{coordinate_role, id_column, simplified};
+use super::names::{coordinate_role, id_column};
 use crate::error::quoted;
-use crate::table::Row;
-use crate::{FormatError, unknown_name};
+use crate::table::{ColumnSetting, Row};
+use crate::{ColumnUse, FormatError};
 
-const ROLES: [&str; 7] = ["id", "x", "y", "z", "lat", "lon", "_"];
+pub(super) const SETTING: ColumnSetting = ColumnSetting {
+    key: "network.columns",
+    roles: &["id", "x", "y", "z", "lat", "lon", "_"],
+    synonym: coordinate_role,
+    examples: ["id,x,y", "x=a,y=b"],
+};
 
 /// Column numbers, from 0. Longitude counts as x and latitude as y.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,16 +30,8 @@ impl Columns {
 
     /// Reads `id,x,y`, which goes by position, or `id=name,x=posx,y=posy`, which goes by name.
     pub fn from_setting(setting: &str, header: Option<&Row>) -> Result<Self, FormatError> {
-        let mut found: Vec<(&str, usize)> = Vec::new();
-        for (position, (role, name)) in parse_setting(setting)?.into_iter().enumerate() {
-            let column = name.map_or(Ok(position), |name| column_named(name, header))?;
-            if found.iter().any(|&(other, at)| role != "_" && (other == role || at == column)) {
-                return Err(bad_setting(format!("{role} or its column is given twice")));
-            }
-            found.push((role, column));
-        }
-        let column = |role| found.iter().find(|found| found.0 == role).map(|found| found.1);
-        let (x, y, is_geographic) = match ["x", "y", "lon", "lat"].map(column) {
+        let column = SETTING.resolve(setting, header)?;
+        let (x, y, is_geographic) = match ["x", "y", "lon", "lat"].map(&column) {
             [Some(x), Some(y), None, None] => (x, y, false),
             [None, None, Some(lon), Some(lat)] => (lon, lat, true),
             _ => return Err(bad_setting("name either x and y, or lat and lon, as in \"id,x,y\"")),
@@ -98,49 +94,17 @@ impl Columns {
     }
 
     pub fn describe(self, header: Option<&Row>) -> Vec<ColumnUse> {
-        let source = |column: usize| match header.map(|header| header.cell(column)) {
-            None | Some("") => format!("column {}", column + 1),
-            Some(name) => format!("column {} ({})", column + 1, quoted(name)),
-        };
         let [x, y] = self.roles();
         vec![
-            ColumnUse::new("id", self.id.map_or("the row number, from 0".to_owned(), source)),
-            ColumnUse::new(x, source(self.x)),
-            ColumnUse::new(y, source(self.y)),
+            self.id.map_or(ColumnUse::new("id", "the row number, from 0"), |id| {
+                ColumnUse::of_table("id", id, header)
+            }),
+            ColumnUse::of_table(x, self.x, header),
+            ColumnUse::of_table(y, self.y, header),
         ]
     }
 }
 
 pub(super) fn bad_setting(message: impl std::fmt::Display) -> FormatError {
-    FormatError::new(message).at_key("network.columns")
-}
-
-/// Each role in the setting, with the name of its column if it gives one.
-pub(super) fn parse_setting(text: &str) -> Result<Vec<(&'static str, Option<&str>)>, FormatError> {
-    let parts: Vec<&str> = match text.contains([',', ';', '=']) {
-        true => text.trim().trim_end_matches(',').split([',', ';']).collect(),
-        false => text.split_whitespace().collect(),
-    };
-    let by_name = parts.iter().filter(|part| part.contains('=')).count();
-    if by_name != 0 && by_name != parts.len() {
-        return Err(bad_setting("go by position, as in \"id,x,y\", or by name, as in \"x=a,y=b\""));
-    }
-    parts.into_iter().map(parse_part).collect()
-}
-
-fn parse_part(part: &str) -> Result<(&'static str, Option<&str>), FormatError> {
-    let (word, name) = part.split_once('=').map_or((part, None), |(a, b)| (a, Some(b.trim())));
-    let role = ROLES.into_iter().find(|role| role.eq_ignore_ascii_case(word.trim()));
-    let role = role.or_else(|| coordinate_role(word));
-    Ok((role.ok_or_else(|| bad_setting(unknown_name("role", word.trim(), &ROLES)))?, name))
-}
-
-fn column_named(name: &str, header: Option<&Row>) -> Result<usize, FormatError> {
-    let Some(header) = header else {
-        return Err(bad_setting("the file has no header, so go by position, as in \"id,x,y\""));
-    };
-    let names: Vec<&str> = header.cells.iter().map(|name| &**name).collect();
-    let exact = names.iter().position(|known| *known == name);
-    let loose = || names.iter().position(|known| simplified(known) == simplified(name));
-    exact.or_else(loose).ok_or_else(|| bad_setting(unknown_name("column", name, &names)))
+    SETTING.refuse(message)
 }

@@ -6,12 +6,12 @@ use joinbench_geometry::Point;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::columns::{bad_setting, parse_setting};
+use super::columns::{SETTING, bad_setting};
 use super::names::usual_id;
 use super::nodes::{Nodes, plain_coordinate};
-use super::{ColumnUse, LineFinder, PositionLayout};
 use crate::record::json_error;
-use crate::{FormatError, LoadedDeployment};
+use crate::text::{LineFinder, text_of};
+use crate::{ColumnUse, FormatError, LoadedDeployment, PositionLayout};
 
 /// Collections within collections.
 const MAX_DEPTH: usize = 8;
@@ -32,7 +32,6 @@ struct Object<'a> {
 }
 
 struct Reader<'a> {
-    text: &'a str,
     lines: LineFinder<'a>,
     nodes: Nodes,
     /// The property that the user chose for ids, or `_` for none.
@@ -44,17 +43,8 @@ struct Reader<'a> {
     other_geometries: usize,
 }
 
-pub(super) fn is_json(text: &str) -> bool {
-    // JSON has no comments, but it should be the JSON parser that says so.
-    let mut lines = text.lines().map(|line| line.trim_start_matches([' ', '\t', '[']));
-    lines
-        .find(|line| !line.is_empty() && !line.starts_with("//"))
-        .is_some_and(|line| line.starts_with('{'))
-}
-
 pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment, FormatError> {
     let mut reader = Reader {
-        text,
         lines: LineFinder::new(text),
         nodes: Nodes::new(true),
         id_property: None,
@@ -77,7 +67,7 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment
 
 impl<'a> Reader<'a> {
     fn apply(&mut self, setting: &'a str) -> Result<(), FormatError> {
-        match parse_setting(setting)?[..] {
+        match SETTING.parse(setting)?[..] {
             [("id", Some(property))] => self.id_property = Some(property),
             [("x", None), ("y", None)] => self.nodes.is_geographic = false,
             [("lon", None), ("lat", None)] => {}
@@ -91,12 +81,8 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn line_of(&mut self, value: &RawValue) -> usize {
-        self.lines.line_at(value.get().as_ptr() as usize - self.text.as_ptr() as usize)
-    }
-
     fn visit(&mut self, raw: &RawValue, id: Option<&str>, depth: usize) -> Result<(), FormatError> {
-        let line = self.line_of(raw);
+        let line = self.lines.line_of(raw.get());
         let refuse = |message: &str| FormatError::new(message).at_line(line);
         let object: Object =
             serde_json::from_str(raw.get()).map_err(|error| refuse(&json_error(&error).message))?;
@@ -219,10 +205,4 @@ impl<'a> Reader<'a> {
 /// The items of a list, and none for anything else.
 fn list(value: Option<&RawValue>) -> Vec<&RawValue> {
     value.and_then(|value| serde_json::from_str(value.get()).ok()).unwrap_or_default()
-}
-
-/// A string's content, or anything else as written. Null and the empty string are `None`.
-fn text_of(value: &RawValue) -> Option<String> {
-    let text = serde_json::from_str(value.get()).unwrap_or_else(|_| Some(value.get().to_owned()));
-    text.filter(|text: &String| !text.is_empty())
 }

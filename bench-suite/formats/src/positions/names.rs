@@ -1,5 +1,7 @@
 //! The usual names of the columns.
 
+use crate::table::simplified;
+
 const X: &[&str] = &["x", "easting", "east", "eastings", "rechtswert"];
 const Y: &[&str] = &["y", "northing", "north", "northings", "hochwert"];
 const Z: &[&str] = &["z", "alt", "altitude", "elevation", "elev", "height"];
@@ -32,15 +34,6 @@ const LEADING_IDS: &[&str] = &["", "no", "nr", "n", "num", "number", "index", "i
 /// These name the nodes only where nothing else does.
 const LAST_RESORT_IDS: &[&str] = &["name", "label"];
 
-/// Lower case, without punctuation or a unit in brackets.
-pub(super) fn simplified(name: &str) -> String {
-    let squeeze = |text: &str| -> String {
-        text.chars().filter(|next| next.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-    };
-    let before_unit = squeeze(name.split(['(', '[']).next().unwrap_or(name));
-    if before_unit.is_empty() { squeeze(name) } else { before_unit }
-}
-
 /// `x`, `y`, `z`, `lat` or `lon`, if the name means one of them.
 pub(super) fn coordinate_role(name: &str) -> Option<&'static str> {
     // As in `Position (x)`, the brackets may hold the name itself.
@@ -64,7 +57,7 @@ pub(super) fn usual_id(names: &[&str]) -> Option<usize> {
 }
 
 /// Which column of a header holds the ids, if any does.
-pub(super) fn id_column(names: &[&str]) -> Option<usize> {
+pub(crate) fn id_column(names: &[&str]) -> Option<usize> {
     let is_some_id = |name: &str| {
         let stem = name.strip_suffix("id").filter(|stem| stem.ends_with(['_', ' ', '-', '.']));
         stem.is_some() || name.ends_with("Id") || name.ends_with("ID")

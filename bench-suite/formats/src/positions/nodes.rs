@@ -6,9 +6,10 @@ use joinbench_geometry::Point;
 use joinbench_model::Deployment;
 use joinbench_model::limits::{MAX_LENGTH, MAX_NODES};
 
-use super::{PositionLayout, degrees};
+use super::degrees;
 use crate::error::quoted;
-use crate::{FormatError, LoadedDeployment};
+use crate::text::decoded;
+use crate::{FormatError, LoadedDeployment, PositionLayout};
 
 /// The nodes read so far. Geographic ones have their longitude as x and their latitude as y.
 #[derive(Default)]
@@ -33,6 +34,8 @@ impl Nodes {
     pub fn push(&mut self, id: Option<&str>, at: Point, line: usize) -> Result<(), FormatError> {
         let fault = if self.ids.len() == MAX_NODES {
             Some(format!("the file has more than {MAX_NODES} nodes, which is the limit"))
+        } else if let Some(Err(fault)) = id.map(decoded) {
+            Some(format!("the id {fault}"))
         } else if self.is_geographic {
             degrees::fault_in(at)
         } else {
@@ -72,12 +75,8 @@ impl Nodes {
             true => Some(degrees::project(&mut self.coordinates, &self.lines, &mut self.notices)?),
             false => None,
         };
-        Ok(LoadedDeployment {
-            deployment: Deployment::new(self.ids, self.coordinates),
-            notices: self.notices,
-            projection,
-            layout: Some(layout),
-        })
+        let loaded = LoadedDeployment::of(Deployment::new(self.ids, self.coordinates));
+        Ok(LoadedDeployment { notices: self.notices, projection, layout: Some(layout), ..loaded })
     }
 
     fn check_ids(&self, remedy: &str) -> Result<(), FormatError> {

@@ -6,9 +6,8 @@ use joinbench_geometry::Point;
 use joinbench_model::limits::MAX_NODES;
 
 use super::nodes::{Nodes, plain_coordinate};
-use super::{ColumnUse, PositionLayout};
 use crate::error::quoted;
-use crate::{FormatError, LoadedDeployment};
+use crate::{ColumnUse, FormatError, LoadedDeployment, PositionLayout};
 
 const AXES: [&str; 3] = ["X_", "Y_", "Z_"];
 

@@ -4,22 +4,19 @@ use std::borrow::Cow;
 
 use joinbench_geometry::Point;
 
-use super::columns::{Columns, bad_setting, parse_setting};
-use super::names::{coordinate_role, simplified};
+use super::columns::{Columns, SETTING, bad_setting};
+use super::names::coordinate_role;
 use super::nodes::Nodes;
-use super::{PositionLayout, bare, degrees};
+use super::{bare, degrees};
 use crate::error::quoted;
-use crate::table::{Row, TextTable, is_missing, is_number};
-use crate::{FormatError, LoadedDeployment};
+use crate::table::{Row, TextTable, simplified};
+use crate::{FormatError, LoadedDeployment, PositionLayout};
 
 const TOTALS: [&str; 6] = ["total", "totals", "grandtotal", "sum", "mean", "average"];
 
 pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment, FormatError> {
-    let named: Vec<&str> = match setting {
-        Some(setting) => parse_setting(setting)?.into_iter().filter_map(|part| part.1).collect(),
-        None => Vec::new(),
-    };
-    let table = TextTable::new(text, |row| names_coordinates(row) || has_names(row, &named));
+    let has_names = SETTING.header_test(setting)?;
+    let table = TextTable::new(text, |row| names_coordinates(row) || has_names(row));
     let mut notices = Vec::new();
     let (columns, header) = choose_columns(&table, setting, &mut notices)?;
     let mut nodes = Nodes::new(columns.is_geographic);
@@ -66,11 +63,6 @@ fn names_coordinates(row: &Row) -> bool {
     let roles: Vec<&str> = row.cells.iter().filter_map(|name| coordinate_role(name)).collect();
     let has_both = |pair: [&str; 2]| pair.iter().all(|role| roles.contains(role));
     (has_both(["x", "y"]) || has_both(["lat", "lon"])) && !is_prose(row)
-}
-
-fn has_names(row: &Row, names: &[&str]) -> bool {
-    let has = |name: &&str| row.cells.iter().any(|cell| simplified(cell) == simplified(name));
-    !names.is_empty() && names.iter().all(has)
 }
 
 /// The columns, and the header unless it is only a title.
@@ -121,7 +113,7 @@ impl RowReader<'_> {
         let [x_role, y_role] = self.columns.roles();
         let x = self.coordinate(row, self.columns.x, x_role)?;
         let y = self.coordinate(row, self.columns.y, y_role)?;
-        self.check_width(row)?;
+        self.table.check_width(row, self.header, self.columns.reach())?;
         match self.columns.id.map(|column| row.cell(column)) {
             Some("") => Err("the id is missing".to_owned()),
             id => Ok((id, Point::new(x, y))),
@@ -135,56 +127,17 @@ impl RowReader<'_> {
             false => (cell, 1.0),
         };
         let subject = || format!("{role} (column {})", column + 1);
-        // No angle has thousands, so in "48,137" the mark is decimal.
-        let as_angle = || {
-            number
-                .replace(',', ".")
-                .parse()
-                .ok()
-                .filter(|angle: &f64| self.columns.is_geographic && angle.is_finite())
-        };
-        match self.table.number(number).or_else(|cause| as_angle().map(Some).ok_or(cause)) {
+        let read =
+            if self.columns.is_geographic { TextTable::small_number } else { TextTable::number };
+        match read(self.table, number) {
             Ok(Some(value)) => Ok(sign * value),
             Ok(None) => Err(format!("{} is missing in {}", subject(), quoted(row.text.trim()))),
             Err(cause) => Err(format!("{}: {cause}", subject())),
         }
     }
 
-    /// With a cell too many or too few, a row's numbers may be in the wrong columns.
-    fn check_width(&self, row: &Row) -> Result<(), String> {
-        let (table, keeps_empty) = (self.table, self.table.separator().keeps_empty_cells());
-        // The header's last columns count without names only if most rows fill them.
-        let named = |header: &Row| table.width().clamp(header.width(), header.cells.len());
-        let width = self.header.map_or(table.width(), named);
-        let is_text = |cell: &str| !is_number(cell) && !is_missing(cell);
-        let is_sound = if row.width() > width {
-            // A remark may follow the columns, or run on from the last of them.
-            let last = width.saturating_sub(1);
-            let runs_on = is_text(row.cell(last)) && last >= self.columns.reach();
-            runs_on || (is_text(row.cell(width)) && (self.header.is_none() || !keeps_empty))
-        } else {
-            let lacks_number = (row.cells.len()..width).any(|column| table.is_numeric(column));
-            !lacks_number || (keeps_empty && self.header.is_some())
-        };
-        if is_sound {
-            return Ok(());
-        }
-        Err(format!(
-            "{} has {} cells where {} {width}, so its columns are ambiguous; look for a missing \
-             value, a stray separator or an unquoted decimal comma",
-            quoted(row.text.trim()),
-            row.width(),
-            if self.header.is_some() { "the header has" } else { "the other rows have" }
-        ))
-    }
-
     fn layout(&self) -> PositionLayout {
-        let description = format!(
-            "a table separated by {}, with {}{} header",
-            self.table.separator().name(),
-            if self.table.has_decimal_commas() { "decimal commas and " } else { "" },
-            if self.header.is_some() { "a" } else { "no" }
-        );
+        let description = self.table.describe(self.header.is_some());
         let columns = self.columns.describe(self.header);
         PositionLayout { kind: "table", description, columns, radio_range: None }
     }

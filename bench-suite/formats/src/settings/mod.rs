@@ -13,6 +13,14 @@ use crate::error::quoted;
 use crate::files::without_fence;
 use crate::{FormatError, read_text};
 
+pub(crate) const FILE_KEYS: [&str; 4] =
+    ["network.file", "network.links", "network.resources", "readings.file"];
+
+/// Whether the value of a scenario's dotted key is a path.
+pub fn names_a_file(key: &str) -> bool {
+    FILE_KEYS.contains(&key)
+}
+
 /// Reads a TOML file.
 pub fn read_table(path: &Path) -> Result<Table, FormatError> {
     let text = read_text(path, MAX_SETTINGS_BYTES)?;
@@ -79,7 +87,7 @@ pub fn parse_override(setting: &str) -> Result<(String, Value), FormatError> {
         return Err(FormatError::new(format!("{message}, such as network.radius=0.18")));
     };
     let (key, text) = (key.trim(), text.trim());
-    let is_name = key.ends_with(".node") || key.ends_with(".file");
+    let is_name = key.ends_with(".node") || names_a_file(key);
     let value = match text.parse::<Value>() {
         // As TOML, the id 0x1F would be 31.
         Ok(value) if is_name && !value.is_str() => Value::from(text),

@@ -2,16 +2,20 @@
 //! titles, empty rows and perhaps a header.
 
 mod head;
+mod marks;
 mod number;
 mod separator;
+mod setting;
 mod split;
 
 pub(crate) use number::{is_missing, is_number};
+pub(crate) use setting::{ColumnSetting, simplified};
 pub(crate) use split::{Row, Separator};
 
 use crate::FormatError;
+use crate::error::quoted;
 use head::{Head, Shape};
-use number::Marks;
+use marks::Marks;
 use split::Splitter;
 
 /// A table whose layout is known from its first rows. The rest are split as they are asked for.
@@ -42,10 +46,6 @@ impl<'a> TextTable<'a> {
 
     pub fn separator(&self) -> Separator {
         self.separator
-    }
-
-    pub fn has_decimal_commas(&self) -> bool {
-        self.marks.comma
     }
 
     pub fn header(&self) -> Option<&Row<'a>> {
@@ -84,6 +84,52 @@ impl<'a> TextTable<'a> {
     /// quotes the cell if it is anything else but a finite number.
     pub fn number(&self, cell: &str) -> Result<Option<f64>, String> {
         self.marks.read(cell)
+    }
+
+    /// The same for an angle or a ratio. Neither has thousands, so in `48,137` the mark is decimal.
+    pub fn small_number(&self, cell: &str) -> Result<Option<f64>, String> {
+        let decimal =
+            || cell.replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite());
+        self.number(cell).or_else(|cause| decimal().map(Some).ok_or(cause))
+    }
+
+    /// With a cell too many or too few, a row's numbers may be in the wrong columns. The
+    /// caller reads the first `reach` of them.
+    pub fn check_width(&self, row: &Row, header: Option<&Row>, reach: usize) -> Result<(), String> {
+        let keeps_empty = self.separator.keeps_empty_cells();
+        // The header's last columns count without names only if most rows fill them.
+        let named = |header: &Row| self.width().clamp(header.width(), header.cells.len());
+        let width = header.map_or(self.width(), named);
+        let is_text = |cell: &str| !is_number(cell) && !is_missing(cell);
+        let is_sound = if row.width() > width {
+            // A remark may follow the columns, or run on from the last of them.
+            let last = width.saturating_sub(1);
+            let runs_on = is_text(row.cell(last)) && last >= reach;
+            runs_on || (is_text(row.cell(width)) && (header.is_none() || !keeps_empty))
+        } else {
+            let lacks_number = (row.cells.len()..width).any(|column| self.is_numeric(column));
+            !lacks_number || (keeps_empty && header.is_some())
+        };
+        if is_sound {
+            return Ok(());
+        }
+        Err(format!(
+            "{} has {} cells where {} {width}, so its columns are ambiguous; look for a missing \
+             value, a stray separator or an unquoted decimal comma",
+            quoted(row.text.trim()),
+            row.width(),
+            if header.is_some() { "the header has" } else { "the other rows have" }
+        ))
+    }
+
+    /// Such as "a table separated by commas, with a header".
+    pub fn describe(&self, has_header: bool) -> String {
+        format!(
+            "a table separated by {}, with {}{} header",
+            self.separator.name(),
+            if self.marks.comma { "decimal commas and " } else { "" },
+            if has_header { "a" } else { "no" }
+        )
     }
 
     /// Where single spaces separate cells, two in a short row enclose an empty one.

@@ -1,0 +1,113 @@
+//! Links from a table with a row for each direction.
+
+use super::columns::{Columns, SETTING, names_ends};
+use super::measurements::{LeftOut, Measurements, Quality};
+use crate::error::quoted;
+use crate::table::{Row, TextTable, is_missing, is_number};
+use crate::{FormatError, LinkLayout};
+
+pub(super) fn read(text: &str, setting: Option<&str>) -> Result<Measurements, FormatError> {
+    let has_names = SETTING.header_test(setting)?;
+    let table = TextTable::new(text, |row| names_ends(row) || has_names(row));
+    let columns = choose_columns(&table, setting)?;
+    let (mut links, mut unmeasured) = (Measurements::default(), LeftOut::default());
+    for row in table.rows() {
+        let row = row?;
+        let mut add = || {
+            let Some(quality) = quality_of(&table, &row, columns)? else {
+                unmeasured.add(row.line);
+                return Ok(());
+            };
+            let ends = links.ends(row.cell(columns.src), row.cell(columns.dst))?;
+            links.push(ends, quality, row.line)
+        };
+        add().map_err(|why| FormatError::new(why).at_line(row.line))?;
+    }
+    links.notices.extend(table.titles().iter().map(|title| {
+        format!("line {}, {}, was not read as a link", title.line, quoted(title.text.trim()))
+    }));
+    links.notices.extend(unmeasured.notice("links without a delivery ratio"));
+    links.layout = LinkLayout {
+        kind: "table",
+        description: table.describe(table.header().is_some()),
+        columns: columns.describe(table.header()),
+        ..LinkLayout::default()
+    };
+    Ok(links)
+}
+
+fn choose_columns(table: &TextTable, setting: Option<&str>) -> Result<Columns, FormatError> {
+    let first = table.rows().next().ok_or_else(|| FormatError::new("it has no links"))??;
+    let width = table.width().max(table.header().map_or(0, Row::width));
+    let ask = |why: String, line| {
+        let advice = "Say which is which, as in network.link_columns=\"src,dst,pdr\"; \"_\" skips \
+                      a column, and \"percent\" or \"etx\" may stand for \"pdr\"";
+        FormatError::new(format!("{why}. {advice}")).at_line(line)
+    };
+    match (setting, table.header()) {
+        (Some(setting), header) => match Columns::from_setting(setting, header)? {
+            columns if columns.reach() <= width => Ok(columns),
+            columns => Err(SETTING.refuse(format!(
+                "it needs {} columns, but the rows have {width}",
+                columns.reach()
+            ))),
+        },
+        (None, Some(header)) => {
+            let columns = Columns::from_header(header).map_err(|why| ask(why, header.line))?;
+            match header.cell(columns.value) {
+                name if name.contains('%') || name.to_lowercase().contains("percent") => {
+                    let why = format!("{} holds percentages", quoted(name));
+                    Err(FormatError::new(percent_advice(&why, columns)).at_line(header.line))
+                }
+                _ => Ok(columns),
+            }
+        }
+        (None, None) if width == 3 => Ok(Columns::PLAIN),
+        (None, None) => {
+            let why = format!(
+                "the columns are ambiguous: a link is a sender, a receiver and a delivery ratio, \
+                 but {} has {} cells and no header names them",
+                quoted(first.text.trim()),
+                first.width()
+            );
+            Err(ask(why, first.line))
+        }
+    }
+}
+
+/// `None` if the row has no measurement.
+pub(super) fn quality_of(
+    table: &TextTable,
+    row: &Row,
+    columns: Columns,
+) -> Result<Option<Quality>, String> {
+    let cell = row.cell(columns.value);
+    // A row of one cell was written with another separator, and may well hold a link.
+    if is_missing(cell) && (2..=table.width().max(columns.reach())).contains(&row.cells.len()) {
+        return Ok(None);
+    }
+    table.check_width(row, table.header(), columns.reach())?;
+    if row.cells.len() < 2 {
+        return Err(format!("{} is not a sender, a receiver and a ratio", quoted(row.text.trim())));
+    }
+    let percentage = cell.strip_suffix('%').map(str::trim).filter(|number| is_number(number));
+    if percentage.is_some() && columns.measure != "percent" {
+        return Err(percent_advice(&format!("{} is a percentage", quoted(cell)), columns));
+    }
+    let Some(value) = table.small_number(percentage.unwrap_or(cell))? else { return Ok(None) };
+    let quality = match columns.measure {
+        "etx" => Quality::etx(value),
+        "percent" => Quality::ratio(value / 100.0)
+            .map_err(|_| format!("the percentage {value:?} is outside 0 to 100")),
+        _ if (0.0..=100.0).contains(&value) => {
+            Quality::ratio(value).map_err(|why| percent_advice(&why, columns))
+        }
+        _ => Quality::ratio(value),
+    };
+    quality.map(Some)
+}
+
+fn percent_advice(why: &str, columns: Columns) -> String {
+    let setting = Columns { measure: "percent", ..columns }.advice();
+    format!("{why}; give ratios from 0 to 1, or for a table of percentages set {setting}")
+}
