@@ -1,19 +1,23 @@
 //! For every node and leg length, the cheapest entry plus a walk from it to that node.
 
 use joinbench_model::Node;
+use joinbench_planner::lesser;
+use ordered_float::OrderedFloat;
 use rayon::prelude::*;
 
 use crate::limits::Allowance;
-use crate::zone::{CHUNK, Zone, lesser};
+use crate::zone::{CHUNK, Zone};
 
-/// `layers[length][slot]` is the entry's cost plus the prices of `length` nodes before the slot.
+/// `layers[length][slot]` is the entry's cost plus the prices of `length` nodes before the slot,
+/// and the surcharges of their links.
 ///
 /// A leg is dropped, as infinite, when a shorter one costs no more even after paying the slot's
 /// own price for each node saved. The tail can take those nodes at that price or less, so the
 /// bound stays valid. It also ends the table once longer legs stop paying.
 pub(crate) struct LegTable<'a> {
     zone: &'a Zone,
-    prices: &'a [f64],
+    prices: Vec<f64>,
+    link_price: f64,
     layers: Vec<Vec<f64>>,
 }
 
@@ -22,13 +26,14 @@ impl<'a> LegTable<'a> {
     pub(crate) fn new(
         zone: &'a Zone,
         entering: Vec<f64>,
-        prices: &'a [f64],
+        prices: Vec<f64>,
+        link_price: f64,
         longest: usize,
         allowance: &Allowance<'_>,
     ) -> Option<Self> {
         // What it costs to move on from each slot, and what the next leg to it must beat.
         let mut leaving: Vec<f64> =
-            entering.iter().zip(prices).map(|(entry, price)| entry + price).collect();
+            entering.iter().zip(&prices).map(|(entry, price)| entry + price).collect();
         let (mut ceilings, mut next_leaving) = (leaving.clone(), leaving.clone());
         let mut layers = vec![entering];
         while layers.len() <= longest {
@@ -45,7 +50,7 @@ impl<'a> LegTable<'a> {
                     for (slot, ((cost, ceiling), onward)) in
                         (chunk * CHUNK..).zip(layer.iter_mut().zip(ceilings).zip(onward))
                     {
-                        let arriving = zone.least_around(slot, &leaving);
+                        let arriving = zone.least_around(slot, &leaving, link_price);
                         let is_kept = arriving < *ceiling;
                         *cost = if is_kept { arriving } else { f64::INFINITY };
                         *onward = *cost + prices[slot];
@@ -60,7 +65,7 @@ impl<'a> LegTable<'a> {
             std::mem::swap(&mut leaving, &mut next_leaving);
             layers.push(layer);
         }
-        Some(LegTable { zone, prices, layers })
+        Some(LegTable { zone, prices, link_price, layers })
     }
 
     /// Puts the cost of each length of leg to `slot` in `costs`, up to the longest that was kept.
@@ -74,12 +79,10 @@ impl<'a> LegTable<'a> {
     pub(crate) fn walk(&self, mut slot: usize, length: usize) -> Vec<Node> {
         let mut nodes = vec![self.zone.nodes()[slot]];
         for layer in self.layers[..length].iter().rev() {
-            let leaving = |&other: &usize| layer[other] + self.prices[other];
-            slot = self
-                .zone
-                .neighbours(slot)
-                .min_by(|a, b| leaving(a).total_cmp(&leaving(b)))
-                .unwrap_or(slot);
+            let leaving = |&(other, surcharge): &(usize, f64)| {
+                OrderedFloat(layer[other] + self.prices[other] + self.link_price * surcharge)
+            };
+            slot = self.zone.links(slot).min_by_key(leaving).map_or(slot, |(other, _)| other);
             nodes.push(self.zone.nodes()[slot]);
         }
         nodes

@@ -1,135 +1,152 @@
 //! Improves a region by attaching a short path and dropping the nodes that it can best spare.
 
-use std::collections::HashMap;
+use joinbench_model::{Node, Workload};
+use joinbench_planner::lesser;
+use ordered_float::OrderedFloat;
 
-use joinbench_model::Node;
-use joinbench_planner::Search;
-
-use crate::candidate::{Candidate, cost};
-use crate::terrain::Terrain;
+use crate::bound_tables::BoundTables;
+use crate::candidate::{Candidate, Totals};
+use crate::limits::Allowance;
+use crate::subgraph::{OUTSIDE, Subgraph};
 
 /// The most nodes attached in one move. A path of several can cross a dear node to a cheap one.
 const LONGEST_PATH: usize = 3;
-/// The region's nodes that one search may visit in all, so that large regions stay quick.
-const MAX_VISITS: u64 = 400_000;
 
-pub(crate) fn improve(terrain: &Terrain<'_>, mut best: Candidate, search: &Search) -> Candidate {
-    let mut visits = 0;
+pub(crate) fn improve(
+    tables: &BoundTables<'_>,
+    mut best: Candidate,
+    allowance: &Allowance<'_>,
+) -> Candidate {
+    let (mut visits, mut places) = (0, vec![OUTSIDE; tables.network.node_count()]);
     loop {
-        let mut moves =
-            std::iter::once(Vec::new()).chain(attachable_paths(terrain, &best)).take_while(|_| {
-                visits += best.nodes.len() as u64;
-                visits <= MAX_VISITS && !search.is_out_of_time()
-            });
-        let Some(better) = moves.find_map(|path| attach_and_trim(terrain, &best, &path)) else {
-            break;
-        };
-        best = better;
+        let paths = std::iter::once(Vec::new()).chain(attachable_paths(tables, &best));
+        let mut moves = paths.take_while(|_| {
+            visits += best.nodes.len() as u64;
+            visits <= allowance.limits.settings.polish && allowance.take(best.nodes.len()).is_some()
+        });
+        match moves.find_map(|path| attach_and_trim(tables, &best, &path, &mut places)) {
+            Some(better) => best = better,
+            None => return best,
+        }
     }
-    search.count(visits);
-    best
 }
 
-/// For each node just outside the region, the path to it with the fewest hops to the sink.
-/// Paths that cannot pay for themselves are left out, and shorter paths come first.
-fn attachable_paths(terrain: &Terrain<'_>, region: &Candidate) -> Vec<Vec<Node>> {
-    let (to_sink, from_table) = (&terrain.hops.to_sink, &terrain.hops.from_table);
-    let dearest = region.nodes.iter().map(|&node| to_sink[node]).max().unwrap_or(0);
-    let entries = from_table
-        .each_ref()
-        .map(|hops| region.nodes.iter().map(|&node| hops[node]).fold(f64::INFINITY, f64::min));
+/// For each node just outside the region, the cheapest path to it. Paths that are unlikely to pay
+/// for themselves are left out, and shorter paths come first.
+fn attachable_paths(tables: &BoundTables<'_>, region: &Candidate) -> Vec<Vec<Node>> {
+    let (levels, nodes) = (&tables.levels, &region.nodes);
+    let dearest = nodes.iter().map(|&node| levels.of(node)).fold(0.0, f64::max);
+    let least_share = nodes.iter().map(|&node| tables.share(node)).fold(f64::INFINITY, lesser);
+    let entries = Totals::of(tables, nodes.iter().copied(), 0.0).entries;
     let may_pay = |end: Node| {
-        to_sink[end] < dearest || (0..2).any(|table| from_table[table][end] < entries[table])
+        levels.of(end) < dearest
+            || tables.share(end) > least_share
+            || (0..2).any(|table| tables.hops.from_table[table][end] < entries[table])
     };
+    let weight = region.workload.results / nodes.len() as f64;
 
-    let (mut all, mut layer) = (Vec::new(), vec![Vec::new()]);
-    for _ in 0..LONGEST_PATH {
-        let mut longer: Vec<(Node, u64, Vec<Node>)> = Vec::new();
-        for path in &layer {
-            let ends = path.last().map_or(region.nodes.as_slice(), std::slice::from_ref);
-            let hops: u64 = path.iter().map(|&node| u64::from(to_sink[node])).sum();
-            let onward = ends.iter().flat_map(|&end| terrain.network.neighbours(end));
+    // A path's links and levels, and its nodes.
+    let (mut all, mut layer) = (Vec::new(), vec![([0.0; 2], Vec::new())]);
+    for length in 1..=LONGEST_PATH {
+        let mut longer = Vec::new();
+        for ([links, sum], path) in &layer {
+            let ends = path.last().map_or(nodes.as_slice(), std::slice::from_ref);
+            let onward = ends.iter().flat_map(|&end| tables.network.links(end));
             let fresh = onward
-                .filter(|next| region.nodes.binary_search(next).is_err() && !path.contains(next));
-            longer.extend(fresh.map(|next| (next, hops, [path.as_slice(), &[next]].concat())));
+                .filter(|(next, _)| nodes.binary_search(next).is_err() && !path.contains(next));
+            longer.extend(fresh.map(|(next, link)| (next, [links + link, *sum], path)));
         }
-        longer.sort();
+        longer.sort_unstable_by_key(|&(end, [links, sum], path)| {
+            let price = region.workload.per_link * links + weight * sum;
+            (end, OrderedFloat(price), OrderedFloat(sum), path)
+        });
         longer.dedup_by_key(|(end, ..)| *end);
-        layer = longer.into_iter().map(|(.., path)| path).collect();
-        all.extend(
-            layer.iter().filter(|path| path.last().is_some_and(|&end| may_pay(end))).cloned(),
-        );
+        let extended = |(end, [links, sum], path): (Node, [f64; 2], &Vec<Node>)| {
+            ([links, sum + levels.of(end)], [path.as_slice(), &[end]].concat())
+        };
+        layer = longer.into_iter().map(extended).collect();
+        // Any neighbour may give the tree cheaper links.
+        let takes_all = length == 1 && !tables.network.has_unit_costs();
+        let paths = layer.iter().map(|(_, path)| path);
+        all.extend(paths.filter(|path| takes_all || may_pay(path[length - 1])).cloned());
     }
     all
 }
 
 /// The cheapest region met while trimming `region` plus `path`, if it is cheaper than `region`.
-fn attach_and_trim(terrain: &Terrain<'_>, region: &Candidate, path: &[Node]) -> Option<Candidate> {
-    let mut current =
-        Candidate::new(terrain, &region.workload, [region.nodes.as_slice(), path].concat());
-    let mut best = current.clone();
-    let smallest = (region.nodes.len() - 1).max(region.workload.least_size);
-    while current.nodes.len() > smallest {
-        let Some(spare) = most_spare(terrain, &current, path.last().copied()) else { break };
-        current.nodes.remove(spare);
-        current = Candidate::new(terrain, &region.workload, current.nodes);
-        if current.cost < best.cost {
-            best = current.clone();
+fn attach_and_trim(
+    tables: &BoundTables<'_>,
+    region: &Candidate,
+    path: &[Node],
+    places: &mut [u32],
+) -> Option<Candidate> {
+    let workload = &region.workload;
+    let mut nodes = [region.nodes.as_slice(), path].concat();
+    nodes.sort_unstable();
+    let mut graph = Subgraph::new(tables.network, nodes, places);
+    // One large memory can replace many small ones.
+    let most_dropped = if tables.has_equal_memories { path.len() + 1 } else { usize::MAX };
+    let (mut best, mut cutoff) = (None, region.cost * (1.0 - 1e-12));
+    for dropped in 0.. {
+        let totals = Totals::of(tables, graph.members(), graph.tree(None));
+        let cost = totals.cost(workload);
+        if cost < cutoff {
+            cutoff = cost;
+            best = Some(Candidate { cost, nodes: graph.members().collect(), workload: *workload });
         }
+        let spare = || most_spare(tables, workload, &graph, totals, path.last().copied());
+        let Some(place) = (dropped < most_dropped).then(spare).flatten() else { break };
+        graph.drop_node(place);
     }
-    (best.cost < region.cost * (1.0 - 1e-12)).then_some(best)
+    best
 }
 
-/// The position of the node, other than `kept`, whose loss leaves the cheapest connected region.
-fn most_spare(terrain: &Terrain<'_>, region: &Candidate, kept: Option<Node>) -> Option<usize> {
-    let (nodes, hops) = (&region.nodes, terrain.hops);
-    let total: f64 = nodes.iter().map(|&node| f64::from(hops.to_sink[node])).sum();
-    let two_least = hops.from_table.each_ref().map(|from_table| {
-        let values = nodes.iter().map(|&node| from_table[node]);
-        values.fold([f64::INFINITY; 2], |[first, second], value| {
+/// The place of the node, other than `kept`, whose loss leaves the cheapest valid region.
+fn most_spare(
+    tables: &BoundTables<'_>,
+    workload: &Workload,
+    graph: &Subgraph,
+    totals: Totals,
+    kept: Option<Node>,
+) -> Option<usize> {
+    let slack = totals.room.checked_sub(workload.held.max(1))?;
+    let can_go = |&place: &usize| {
+        tables.instance.memory(graph.nodes[place]) <= slack && Some(graph.nodes[place]) != kept
+    };
+    graph.places().find(can_go)?;
+
+    let two_least = tables.hops.from_table.each_ref().map(|from| {
+        graph.members().map(|node| from[node]).fold([f64::INFINITY; 2], |[first, second], value| {
             [first.min(value), second.min(first.max(value))]
         })
     });
-    let cost_without = |node: Node| {
+    let cost_without = |place: usize, tree: f64| {
+        let (node, share) = (graph.nodes[place], tables.share(graph.nodes[place]));
         let entries = [0, 1].map(|table| {
-            two_least[table][usize::from(hops.from_table[table][node] == two_least[table][0])]
+            two_least[table]
+                [usize::from(tables.hops.from_table[table][node] == two_least[table][0])]
         });
-        cost(&region.workload, entries, total - f64::from(hops.to_sink[node]), nodes.len() - 1)
+        let load = totals.load - share * tables.levels.of(node);
+        Totals { entries, tree, load, shares: totals.shares - share, ..totals }.cost(workload)
     };
-    let is_cut = cut_nodes(terrain, nodes);
-    let spare = (0..nodes.len()).filter(|&index| !is_cut[index] && Some(nodes[index]) != kept);
-    spare.min_by(|&a, &b| cost_without(nodes[a]).total_cmp(&cost_without(nodes[b])))
-}
-
-/// Which nodes the region would fall apart without, by Hopcroft and Tarjan's low points.
-fn cut_nodes(terrain: &Terrain<'_>, nodes: &[Node]) -> Vec<bool> {
-    let index_of: HashMap<Node, usize> = nodes.iter().copied().zip(0..).collect();
-    let inside = |index: usize| {
-        terrain.network.neighbours(nodes[index]).filter_map(|other| index_of.get(&other).copied())
+    // The tree loses no more than the node's cheapest link, so few trees have to be worked out.
+    let at_best = |place: usize| {
+        let link = graph.links(place).map(|(_, cost)| cost).fold(f64::INFINITY, lesser);
+        (OrderedFloat(cost_without(place, totals.tree - link)), place)
     };
-    let (mut order, mut low) = (vec![0; nodes.len()], vec![0; nodes.len()]);
-    let mut is_cut = vec![false; nodes.len()];
-    let (mut visited, mut root_children) = (1, 0);
-    (order[0], low[0]) = (1, 1);
-    let mut stack = vec![(0, inside(0))];
-    while let Some((index, onward)) = stack.last_mut() {
-        let index = *index;
-        match onward.next() {
-            Some(next) if order[next] == 0 => {
-                visited += 1;
-                (order[next], low[next]) = (visited, visited);
-                stack.push((next, inside(next)));
-            }
-            Some(seen) => low[index] = low[index].min(order[seen]),
-            None => {
-                stack.pop();
-                let Some(&(parent, _)) = stack.last() else { break };
-                low[parent] = low[parent].min(low[index]);
-                is_cut[parent] |= low[index] >= order[parent];
-                root_children += usize::from(parent == 0);
-            }
+    let is_cut = graph.cut_nodes();
+    let spare = graph.places().filter(|place| !is_cut[*place] && can_go(place));
+    let mut ranked: Vec<_> = spare.map(at_best).collect();
+    ranked.sort_unstable();
+    let mut best = (f64::INFINITY, None);
+    for (OrderedFloat(bound), place) in ranked {
+        if bound >= best.0 {
+            break;
+        }
+        let cost = cost_without(place, graph.tree(Some(place)));
+        if cost < best.0 {
+            best = (cost, Some(place));
         }
     }
-    is_cut[0] = root_children > 1;
-    is_cut
+    best.1
 }

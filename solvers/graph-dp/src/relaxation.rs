@@ -1,23 +1,31 @@
 //! Legs and tail, combined at a junction.
 //!
-//! Every region holds a tree that joins its two entries and its node nearest the sink: two legs
-//! and a tail that meet at a junction. The tables let these be walks that may repeat nodes, so the
-//! cheapest combination is a lower bound, and the nodes that it visits are the start of a plan.
+//! Take a region's minimum spanning tree. The part of it that joins the two entries and the anchor
+//! is two legs and a tail, which meet at a junction and share no other node. A region of k nodes
+//! costs at least
+//!
+//! ```text
+//! entries + c·(k − 1) + c·(the surcharges of that part) + constant + weight·Σ level(v)
+//! ```
+//!
+//! as its other links cost 1 or more. The tables let legs and tail be walks that may repeat nodes,
+//! which adds choices and removes none. So their cheapest combination is a lower bound, under any
+//! routing, and the nodes that it visits are the start of a plan.
 
 use std::ops::RangeInclusive;
 
 use joinbench_model::{Node, Workload};
-use joinbench_planner::Search;
+use joinbench_planner::lesser;
 use rayon::prelude::*;
 
+use crate::bound_tables::BoundTables;
 use crate::legs::LegTable;
+use crate::levels::Pricing;
 use crate::limits::Allowance;
-use crate::tails::{TailTable, excess};
-use crate::terrain::Terrain;
-use crate::zone::{Zone, lesser};
+use crate::tails::TailTable;
+use crate::zone::Zone;
 
-/// Plans are made at this many of the best junctions, from this many skeletons each.
-const JUNCTIONS_TRIED: usize = 24;
+/// The skeletons that are tried at one junction.
 const SKELETONS_TRIED: usize = 3;
 
 /// A junction, and a bound on the regions that have it.
@@ -30,43 +38,51 @@ pub(crate) struct Zones {
     pub(crate) tail: Zone,
 }
 
-/// The price of each slot of the legs' zone, when a hop to the sink costs `weight`.
-pub(crate) fn leg_prices(
-    terrain: &Terrain<'_>,
-    zones: &Zones,
-    floor: u32,
-    weight: f64,
-) -> Vec<f64> {
-    zones.legs.nodes().iter().map(|&node| weight * excess(terrain, node, floor)).collect()
+/// All that the tables depend on.
+#[derive(Clone, Copy)]
+pub(crate) struct Frame<'a> {
+    pub(crate) tables: &'a BoundTables<'a>,
+    pub(crate) workload: &'a Workload,
+    pub(crate) zones: &'a Zones,
+    pub(crate) pricing: Pricing<'a>,
+    pub(crate) floor: f64,
+    /// The most nodes of a region.
+    pub(crate) largest: usize,
+}
+
+impl<'a> Frame<'a> {
+    /// The tails are measured in levels, so where every link costs 1 they serve any weight.
+    pub(crate) fn tails(self, allowance: &Allowance<'_>) -> Option<TailTable<'a>> {
+        // The weight may be zero, and a lower price is always safe.
+        let link_price = (self.workload.per_link / self.pricing.weight).min(1e30);
+        let (levels, longest) = (self.pricing.levels, self.largest - 1);
+        TailTable::new(levels, &self.zones.tail, self.floor, link_price, longest, allowance)
+    }
+
+    pub(crate) fn legs(self, allowance: &Allowance<'_>) -> Option<[LegTable<'a>; 2]> {
+        let Frame { workload, pricing: Pricing { levels, weight, .. }, .. } = self;
+        let zone = &self.zones.legs;
+        let table = |table: usize| {
+            let (from, nodes) = (&self.tables.hops.from_table[table], zone.nodes().iter());
+            let entering = nodes.clone().map(|&node| workload.tuples[table] * from[node]).collect();
+            let prices = nodes.map(|&node| weight * levels.excess(node, self.floor)).collect();
+            LegTable::new(zone, entering, prices, workload.per_link, self.largest - 1, allowance)
+        };
+        let (r, s) = rayon::join(|| table(0), || table(1));
+        Some([r?, s?])
+    }
+
+    /// `None` if the allowance runs out first.
+    pub(crate) fn relax(self, allowance: &Allowance<'_>) -> Option<Relaxation<'a>> {
+        let (tails, legs) = rayon::join(|| self.tails(allowance), || self.legs(allowance));
+        Some(Relaxation { frame: self, legs: legs?, tails: tails? })
+    }
 }
 
 pub(crate) struct Relaxation<'a> {
-    pub(crate) workload: &'a Workload,
-    pub(crate) zones: &'a Zones,
-    pub(crate) floor: u32,
-    /// The cost of one hop from one node of the region to the sink: J/k for a region of k nodes.
-    pub(crate) weight: f64,
+    pub(crate) frame: Frame<'a>,
     pub(crate) legs: [LegTable<'a>; 2],
-    pub(crate) tails: &'a TailTable<'a>,
-}
-
-pub(crate) fn leg_tables<'a>(
-    terrain: &Terrain<'_>,
-    workload: &Workload,
-    zone: &'a Zone,
-    prices: &'a [f64],
-    longest: usize,
-    allowance: &Allowance<'_>,
-) -> Option<[LegTable<'a>; 2]> {
-    let table = |table: usize| {
-        let entering = zone
-            .nodes()
-            .iter()
-            .map(|&node| workload.tuples[table] * terrain.hops.from_table[table][node]);
-        LegTable::new(zone, entering.collect(), prices, longest, allowance)
-    };
-    let (r, s) = rayon::join(|| table(0), || table(1));
-    Some([r?, s?])
+    pub(crate) tails: TailTable<'a>,
 }
 
 /// Buffers that one thread reuses from junction to junction.
@@ -84,11 +100,10 @@ impl Relaxation<'_> {
         &self,
         junctions: &[Junction],
         sizes: RangeInclusive<usize>,
-        search: &Search,
+        allowance: &Allowance<'_>,
     ) -> Option<Vec<f64>> {
         const BATCH: usize = 128;
         let width = sizes.clone().count();
-        search.count((junctions.len() * width) as u64);
         let mut bounds = vec![f64::INFINITY; junctions.len() * width];
         (bounds.par_chunks_mut(BATCH * width), junctions.par_chunks(BATCH))
             .into_par_iter()
@@ -97,21 +112,20 @@ impl Relaxation<'_> {
                 for (row, &(node, _)) in rows.chunks_mut(width).zip(batch) {
                     self.bound(node, *sizes.start(), row, &mut scratch);
                 }
-                (!search.is_out_of_time()).then_some(())
+                allowance.take(rows.len())
             })?;
         Some(bounds)
     }
 
-    /// For each size from `smallest` up, a bound on the regions with this junction, were a hop to
-    /// cost `weight`. `bounds` must start out infinite.
+    /// For each size from `smallest` up, a bound on the regions with this junction.
+    /// `bounds` must start out infinite.
     fn bound(&self, junction: Node, smallest: usize, bounds: &mut [f64], scratch: &mut Scratch) {
         let largest = smallest + bounds.len() - 1;
         let Some((_, tail_slot)) = self.pair_legs(junction, largest - 1, scratch) else { return };
         let Scratch { both, tails, .. } = scratch;
         let fewest = smallest.saturating_sub(both.len());
         tails.clear();
-        tails
-            .extend((fewest..largest).map(|count| self.weight * self.tails.cost(tail_slot, count)));
+        tails.extend((fewest..largest).map(|count| self.tail_cost(tail_slot, count)));
 
         // Size k takes legs of length L and a tail of k − 1 − L more nodes.
         for (length, &legs) in both.iter().enumerate().filter(|(_, legs)| legs.is_finite()) {
@@ -123,9 +137,15 @@ impl Relaxation<'_> {
         bounds.iter_mut().zip(smallest..).for_each(|(bound, size)| *bound += self.fixed_cost(size));
     }
 
+    #[inline]
+    fn tail_cost(&self, slot: usize, count: usize) -> f64 {
+        self.frame.pricing.weight * self.tails.cost(slot, count)
+    }
+
     fn fixed_cost(&self, size: usize) -> f64 {
-        self.workload.per_link * (size - 1) as f64
-            + self.weight * size as f64 * f64::from(self.floor)
+        let Frame { workload, pricing, floor, .. } = self.frame;
+        let results = pricing.weight * size as f64 * floor + pricing.constant;
+        workload.per_link * (size - 1) as f64 + results
     }
 
     /// Fills `scratch.both`, and returns the junction's slots in the two zones.
@@ -135,7 +155,8 @@ impl Relaxation<'_> {
         longest: usize,
         scratch: &mut Scratch,
     ) -> Option<(usize, usize)> {
-        let slots = (self.zones.legs.slot(junction)?, self.zones.tail.slot(junction)?);
+        let zones = self.frame.zones;
+        let slots = (zones.legs.slot(junction)?, zones.tail.slot(junction)?);
         let Scratch { legs: [r, s], both, .. } = scratch;
         self.legs[0].read(slots.0, r);
         self.legs[1].read(slots.0, s);
@@ -152,17 +173,18 @@ impl Relaxation<'_> {
         Some(slots)
     }
 
-    /// The skeletons at the most promising of `(bound, junction, size)`, each with its size.
+    /// The skeletons at the `tried` most promising of `(bound, junction, size)`, each with its size.
     pub(crate) fn best_skeletons(
         &self,
         mut ranked: Vec<(f64, Node, usize)>,
+        tried: usize,
     ) -> Vec<(Vec<Node>, usize)> {
         let order = |a: &(f64, Node, usize), b: &(f64, Node, usize)| {
             a.0.total_cmp(&b.0).then(a.1.cmp(&b.1))
         };
-        if ranked.len() > JUNCTIONS_TRIED {
-            ranked.select_nth_unstable_by(JUNCTIONS_TRIED, order);
-            ranked.truncate(JUNCTIONS_TRIED);
+        if ranked.len() > tried {
+            ranked.select_nth_unstable_by(tried, order);
+            ranked.truncate(tried);
         }
         ranked.sort_by(order);
         let at_junction = |(_, node, size)| {
@@ -179,9 +201,7 @@ impl Relaxation<'_> {
             return Vec::new();
         };
         let Scratch { legs: [r, s], both, .. } = scratch;
-        let total = |length: usize| {
-            both[length] + self.weight * self.tails.cost(tail_slot, size - 1 - length)
-        };
+        let total = |length: usize| both[length] + self.tail_cost(tail_slot, size - 1 - length);
         let mut lengths: Vec<usize> =
             (0..both.len()).filter(|&length| both[length].is_finite()).collect();
         lengths.sort_by(|&a, &b| total(a).total_cmp(&total(b)));

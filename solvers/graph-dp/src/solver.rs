@@ -1,94 +1,67 @@
-//! Branch and bound over region sizes and junctions.
+//! The state of the branch and bound: the best plan, and the regions that may still beat it.
 
 use std::ops::RangeInclusive;
 
 use joinbench_model::{Node, Plan, Workload};
-use joinbench_planner::{Outcome, Problem, Search};
+use joinbench_planner::{Outcome, lesser};
+use ordered_float::OrderedFloat;
 use rayon::prelude::*;
 
-use crate::candidate::{Candidate, cost};
-use crate::limits::has_branched_enough;
+use crate::bound_tables::BoundTables;
+use crate::candidate::{Candidate, Totals};
+use crate::limits::Limits;
 use crate::local_search::improve;
 use crate::relaxation::{Junction, Zones};
-use crate::terrain::Terrain;
-use crate::zone::{Zone, lesser};
+use crate::rooms::RoomPricing;
+use crate::zone::Zone;
 
 /// A bound within this share of the best cost proves it: the rest is rounding.
 const ROUNDING: f64 = 1e-11;
+/// The best plans of a branch that local search starts from.
+const PLANS_POLISHED: usize = 6;
 
-pub(crate) fn solve(problem: &Problem, search: &Search) -> Option<Outcome> {
-    let terrain = Terrain::new(problem);
-    let workloads = problem.instance.workloads();
-    let warm = search.warm_starts().iter().map(|placement| {
-        Candidate::new(
-            &terrain,
-            &problem.instance.query.workload(placement.stored()),
-            placement.region().to_vec(),
-        )
-    });
-    let starts =
-        workloads.iter().filter_map(|workload| round_best_node(&terrain, workload)).chain(warm);
-    let best = starts.min_by(|a, b| a.cost.total_cmp(&b.cost))?;
-    search.improved(Plan::Nodes(best.placement(&terrain)));
-
-    let mut solver = Solver { terrain: &terrain, search, best, unsettled: f64::INFINITY };
-    // The least size is usually best, and its plan then rules out most of the others.
-    for workload in &workloads {
-        solver.explore(workload, workload.least_size..=workload.least_size, None);
-    }
-    for workload in &workloads {
-        let mut smallest = workload.least_size + 1;
-        while smallest <= terrain.network.node_count()
-            && terrain.bound_from_size(workload, smallest) < solver.cutoff()
-        {
-            let sizes = smallest..=(smallest + smallest / 2).min(terrain.network.node_count());
-            let largest = sizes
-                .take_while(|&size| terrain.bound_from_size(workload, size) < solver.cutoff())
-                .last()?;
-            solver.explore(workload, smallest..=largest, None);
-            smallest = largest + 1;
-        }
-    }
-    if solver.unsettled < solver.cutoff() {
-        solver.offer(improve(&terrain, solver.best.clone(), search));
-    }
-    let bound =
-        if solver.unsettled < solver.cutoff() { solver.unsettled } else { solver.best.cost };
-    Some(search.conclude(Plan::Nodes(solver.best.placement(&terrain))).with_bound(bound))
-}
-
-/// A first plan, grown from the node that would be best if it could hold everything.
-fn round_best_node(terrain: &Terrain<'_>, workload: &Workload) -> Option<Candidate> {
-    let hops = terrain.hops;
-    let alone = |node: Node| {
-        cost(
-            workload,
-            hops.from_table.each_ref().map(|from| from[node]),
-            hops.to_sink[node].into(),
-            1,
-        )
-    };
-    let costs = terrain.network.nodes().into_par_iter().map(|node| (alone(node), node));
-    let (_, host) = costs.reduce_with(|a, b| if b.0 < a.0 { b } else { a })?;
-    Some(Candidate::complete(terrain, workload, &[host], workload.least_size))
+/// Regions that the tables did not rule out. None of them costs less than `bound`.
+#[derive(Clone)]
+pub(crate) struct Branch {
+    pub(crate) bound: f64,
+    pub(crate) workload: Workload,
+    pub(crate) sizes: RangeInclusive<usize>,
+    /// With unequal memories, their range of room and the pricing that gave the bound.
+    pub(crate) rooms: Option<RoomPricing>,
 }
 
 pub(crate) struct Solver<'a> {
-    pub(crate) terrain: &'a Terrain<'a>,
-    pub(crate) search: &'a Search,
-    best: Candidate,
-    /// The lowest bound of any branch that was left without being ruled out.
-    unsettled: f64,
+    pub(crate) tables: &'a BoundTables<'a>,
+    pub(crate) limits: Limits<'a>,
+    pub(crate) best: Candidate,
+    /// Every region that costs less than the cutoff is in one of these, once the search is over.
+    pub(crate) open: Vec<Branch>,
 }
 
-impl Solver<'_> {
+impl<'a> Solver<'a> {
+    /// Starts from the best of the warm starts and of regions round the best single node.
+    pub(crate) fn new(
+        tables: &'a BoundTables<'a>,
+        workloads: &[Workload],
+        limits: Limits<'a>,
+    ) -> Option<Self> {
+        let warm = limits.search.warm_starts().iter().map(|placement| {
+            let workload = tables.instance.workload(placement.stored());
+            Candidate::new(tables, &workload, placement.region().to_vec())
+        });
+        let own = workloads.iter().filter_map(|workload| around_best_node(tables, workload));
+        let best = own.chain(warm).min_by_key(|plan| OrderedFloat(plan.cost))?;
+        limits.search.improved(Plan::Nodes(best.placement(tables)));
+        Some(Solver { tables, limits, best, open: Vec::new() })
+    }
+
     pub(crate) fn cutoff(&self) -> f64 {
         self.best.cost * (1.0 - ROUNDING)
     }
 
     pub(crate) fn offer(&mut self, candidate: Candidate) {
         if candidate.cost < self.cutoff() {
-            self.search.improved(Plan::Nodes(candidate.placement(self.terrain)));
+            self.limits.search.improved(Plan::Nodes(candidate.placement(self.tables)));
             self.best = candidate;
         }
     }
@@ -97,53 +70,91 @@ impl Solver<'_> {
         junctions.retain(|&(_, bound)| bound < self.cutoff());
     }
 
-    /// Settles the regions of these sizes, with one of the `inherited` junctions if there are any.
-    pub(crate) fn explore(
-        &mut self,
+    /// The nodes that may lie between the entries of a winning region of these sizes.
+    pub(crate) fn on_legs(
+        &self,
         workload: &Workload,
-        sizes: RangeInclusive<usize>,
-        inherited: Option<Vec<Junction>>,
-    ) {
-        if inherited.as_ref().is_some_and(Vec::is_empty) {
-            return;
-        }
-        let (terrain, [r, s], cutoff) = (self.terrain, workload.tuples, self.cutoff());
-        let on_legs = terrain.promising(workload, &sizes, r.max(s), cutoff);
-        let is_given_up =
-            inherited.is_some() && has_branched_enough(self.search, terrain.network.node_count());
-        let mut junctions = inherited.unwrap_or_else(|| on_legs.clone());
-        if !on_legs.is_empty() && !is_given_up && !self.search.is_out_of_time() {
-            let zone = |nodes: &[Junction]| {
-                Zone::new(terrain.network, nodes.iter().map(|&(node, _)| node))
-            };
-            let (legs, tail) = rayon::join(
-                || zone(&on_legs),
-                || zone(&terrain.promising(workload, &sizes, r + s, cutoff)),
-            );
-            junctions.retain(|&(node, _)| legs.slot(node).is_some());
-            junctions.par_sort_unstable_by_key(|&(node, _)| legs.slot(node));
-            let zones = Zones { legs, tail };
-            if sizes.start() == sizes.end() {
-                self.settle_size(workload, *sizes.start(), &zones, &mut junctions);
-            } else if let Some(bounds) = self.bound_sizes(workload, &sizes, zones, &junctions) {
-                return self.branch(workload, sizes, &junctions, bounds);
-            }
-        }
-        self.unsettled = junctions.iter().map(|&(_, bound)| bound).fold(self.unsettled, lesser);
+        sizes: &RangeInclusive<usize>,
+    ) -> Vec<Junction> {
+        let [r, s] = workload.tuples;
+        self.tables.promising(workload, sizes, r.max(s), self.cutoff())
     }
 
+    /// The nodes that may lie anywhere in one.
+    pub(crate) fn in_regions(
+        &self,
+        workload: &Workload,
+        sizes: &RangeInclusive<usize>,
+    ) -> Vec<Node> {
+        let [r, s] = workload.tuples;
+        let promising = self.tables.promising(workload, sizes, r + s, self.cutoff());
+        promising.into_iter().map(|(node, _)| node).collect()
+    }
+
+    pub(crate) fn zones(
+        &self,
+        workload: &Workload,
+        sizes: &RangeInclusive<usize>,
+        on_legs: &[Junction],
+    ) -> Zones {
+        let (legs, tail) = rayon::join(
+            || Zone::new(self.tables.network, on_legs.iter().map(|&(node, _)| node)),
+            || Zone::new(self.tables.network, self.in_regions(workload, sizes)),
+        );
+        Zones { legs, tail }
+    }
+
+    /// Grows each skeleton to its size, and keeps the best plan.
     pub(crate) fn complete_all(
         &mut self,
         workload: &Workload,
         skeletons: &[(Vec<Node>, usize)],
     ) -> Vec<Candidate> {
         let complete = |(nodes, size): &(Vec<Node>, usize)| {
-            Candidate::complete(self.terrain, workload, nodes, *size)
+            Candidate::complete(self.tables, workload, nodes, *size)
         };
         let plans: Vec<Candidate> = skeletons.par_iter().map(complete).collect();
-        if let Some(best) = plans.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)) {
+        if let Some(best) = plans.iter().min_by_key(|plan| OrderedFloat(plan.cost)) {
             self.offer(best.clone());
         }
         plans
     }
+
+    /// Runs local search from the best few of `plans`.
+    pub(crate) fn polish(&mut self, mut plans: Vec<Candidate>) {
+        plans.sort_by(|a, b| a.cost.total_cmp(&b.cost).then_with(|| a.nodes.cmp(&b.nodes)));
+        plans.dedup();
+        plans.truncate(PLANS_POLISHED);
+        let polished: Vec<Candidate> = self.limits.batch(|allowance| {
+            plans.into_par_iter().map(|plan| improve(self.tables, plan, allowance)).collect()
+        });
+        polished.into_iter().for_each(|plan| self.offer(plan));
+    }
+
+    pub(crate) fn polish_best(&mut self) {
+        if self.least_open() < self.cutoff() {
+            self.polish(vec![self.best.clone()]);
+        }
+    }
+
+    fn least_open(&self) -> f64 {
+        self.open.iter().map(|branch| branch.bound).fold(f64::INFINITY, lesser)
+    }
+
+    pub(crate) fn conclude(self) -> Outcome {
+        let least = self.least_open();
+        let bound = if least < self.cutoff() { least } else { self.best.cost };
+        self.limits.search.conclude(Plan::Nodes(self.best.placement(self.tables))).with_bound(bound)
+    }
+}
+
+/// A first plan, grown from the node that would be best if it could hold everything.
+fn around_best_node(tables: &BoundTables<'_>, workload: &Workload) -> Option<Candidate> {
+    let alone = |node: Node| {
+        let totals = Totals::EMPTY.with(tables, node, 0.0);
+        let cost = Totals { load: tables.levels.of(node), shares: 1.0, ..totals }.cost(workload);
+        (OrderedFloat(cost), node)
+    };
+    let (_, host) = tables.network.nodes().into_par_iter().map(alone).min()?;
+    Some(Candidate::complete(tables, workload, &[host], workload.least_size))
 }

@@ -1,39 +1,47 @@
 //! For every junction, a lower bound on the part of a region that is not its legs.
 
 use joinbench_model::Node;
+use joinbench_planner::lesser;
+use ordered_float::OrderedFloat;
 use rayon::prelude::*;
 
+use crate::levels::Levels;
 use crate::limits::Allowance;
-use crate::terrain::Terrain;
-use crate::zone::{CHUNK, Zone, lesser};
+use crate::zone::{CHUNK, Zone};
 
-/// `layers[count][slot]` bounds Σ (h(v, Q) − floor) over the slot and `count` more nodes.
+/// `layers[count][slot]` bounds Σ (level − floor) over the slot and `count` more nodes, plus
+/// `link_price` times the surcharges of their links.
 ///
-/// Those nodes are a walk to the region's cheapest node, and others that cost at least as much as
-/// it. Nodes below the floor are priced at the floor, so that circling among them gains nothing.
-/// In return, a walk that ends below the floor is credited with all that such nodes could save.
+/// Those nodes are a path to the region's *anchor*, its node of least level, and others. Split
+/// each term in two:
+///
+/// ```text
+/// level − floor = max(level − floor, 0) − max(floor − level, 0)
+/// ```
+///
+/// The first part is a node's price. No other node is cheaper than the anchor, so the table takes
+/// the anchor again for each of them, over a link of no surcharge. The second part, over the whole
+/// region with its legs, is at most its sum over all nodes that are no lower than the anchor. A
+/// walk is credited with that sum where it ends. Circling below the floor then gains nothing.
 pub(crate) struct TailTable<'a> {
     zone: &'a Zone,
+    link_price: f64,
     layers: Vec<Vec<f64>>,
-}
-
-/// A node's hops to the sink above `floor`.
-pub(crate) fn excess(terrain: &Terrain<'_>, node: Node, floor: u32) -> f64 {
-    f64::from(terrain.hops.to_sink[node].saturating_sub(floor))
 }
 
 impl<'a> TailTable<'a> {
     /// `None` if the allowance runs out first.
     pub(crate) fn new(
-        terrain: &Terrain<'_>,
+        levels: &Levels,
         zone: &'a Zone,
-        floor: u32,
+        floor: f64,
+        link_price: f64,
         longest: usize,
         allowance: &Allowance<'_>,
     ) -> Option<Self> {
         let prices: Vec<f64> =
-            zone.nodes().iter().map(|&node| excess(terrain, node, floor)).collect();
-        let credit = |node: Node| terrain.shortfall(terrain.hops.to_sink[node], floor);
+            zone.nodes().iter().map(|&node| levels.excess(node, floor)).collect();
+        let credit = |node: Node| levels.shortfall(levels.of(node), floor);
         let mut layers = vec![
             zone.nodes()
                 .iter()
@@ -45,7 +53,7 @@ impl<'a> TailTable<'a> {
             allowance.take_layer(layers.len(), prices.len())?;
             let shorter = &layers[layers.len() - 1];
             let extend = |slot: usize| {
-                prices[slot] + lesser(shorter[slot], zone.least_around(slot, shorter))
+                prices[slot] + lesser(shorter[slot], zone.least_around(slot, shorter, link_price))
             };
             let layer: Vec<f64> =
                 (0..prices.len()).into_par_iter().with_min_len(CHUNK).map(extend).collect();
@@ -55,7 +63,7 @@ impl<'a> TailTable<'a> {
             }
             layers.push(layer);
         }
-        Some(TailTable { zone, layers })
+        Some(TailTable { zone, link_price, layers })
     }
 
     #[inline]
@@ -67,8 +75,11 @@ impl<'a> TailTable<'a> {
     pub(crate) fn walk(&self, mut slot: usize, count: usize) -> Vec<Node> {
         let mut nodes = Vec::new();
         for layer in self.layers.iter().take(count).rev() {
-            let choices = std::iter::once(slot).chain(self.zone.neighbours(slot));
-            slot = choices.min_by(|&a, &b| layer[a].total_cmp(&layer[b])).unwrap_or(slot);
+            let choices = std::iter::once((slot, 0.0)).chain(self.zone.links(slot));
+            let cost = |&(next, surcharge): &(usize, f64)| {
+                OrderedFloat(layer[next] + self.link_price * surcharge)
+            };
+            slot = choices.min_by_key(cost).map_or(slot, |(next, _)| next);
             nodes.push(self.zone.nodes()[slot]);
         }
         nodes
