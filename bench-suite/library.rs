@@ -42,13 +42,14 @@ fn built_in() -> Result<Registry, RunError> {
     let mut registry = Registry::default();
     registry.add(baselines::Naive)?;
     registry.add(baselines::BaseStation)?;
+    registry.add(baselines::SinkRegion)?;
     registry.add(baselines::Centroid)?;
     registry.add(baselines::PathJoin)?;
-    registry.add(joinbench_heuristic::Heuristic)?;
+    registry.add_tunable(joinbench_heuristic::Heuristic)?;
     registry.add(joinbench_exhaustive::BruteForce)?;
     registry.add(joinbench_exhaustive::Exhaustive)?;
-    registry.add(joinbench_gradient::Gradient)?;
-    registry.add(joinbench_variational::Variational)?;
+    registry.add_tunable(joinbench_gradient::Gradient)?;
+    registry.add_tunable(joinbench_variational::Variational)?;
     registry.add(baselines::Median)?;
     registry.add(baselines::HillClimb)?;
     registry.add(baselines::Spring)?;

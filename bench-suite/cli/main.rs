@@ -1,9 +1,11 @@
 //! The `joinbench` command. Only this binary prints or exits.
 
 mod commands;
+mod folder;
 mod options;
 mod output;
 mod progress;
+mod report;
 mod table;
 
 use std::process::ExitCode;
@@ -23,10 +25,12 @@ struct Cli {
 enum Command {
     Compare(commands::compare::Args),
     Lifetime(commands::lifetime::Args),
+    Planners(commands::planners::Args),
     Route(commands::route::Args),
     Inspect(commands::inspect::Args),
     Init(commands::init::Args),
     Plan(commands::plan::Args),
+    Instance(commands::instance::Args),
     Score(commands::score::Args),
     Sweep(commands::sweep::Args),
     Plot(commands::plot::Args),
@@ -38,10 +42,12 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Compare(args) => commands::compare::run(args),
         Command::Lifetime(args) => commands::lifetime::run(args),
+        Command::Planners(args) => commands::planners::run(args),
         Command::Route(args) => commands::route::run(args),
         Command::Inspect(args) => commands::inspect::run(args),
         Command::Init(args) => commands::init::run(args),
         Command::Plan(args) => commands::plan::run(args),
+        Command::Instance(args) => commands::instance::run(args),
         Command::Score(args) => commands::score::run(args),
         Command::Sweep(args) => commands::sweep::run(args),
         Command::Plot(args) => commands::plot::run(args),

@@ -22,8 +22,3 @@ pub fn print_json(document: &impl serde::Serialize) -> anyhow::Result<()> {
 pub fn notice(text: impl Display) {
     let _ = writeln!(io::stderr(), "{text}");
 }
-
-/// Saves a JSON document, atomically.
-pub fn save_json(path: &std::path::Path, document: &impl serde::Serialize) -> anyhow::Result<()> {
-    Ok(joinbench_formats::write_atomically(path, &serde_json::to_vec(document)?)?)
-}

@@ -1,13 +1,14 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use joinbench_records::{Ending, Lifetime, LifetimeComparison, LifetimeRun};
-use joinbench_runner::Loaded;
+use joinbench_records::experiment::Results;
+use joinbench_records::{Ending, Lifetime, LifetimeComparison, LifetimeRun, Status};
 use joinbench_runner::lifetime::lifetime;
 
+use crate::folder::{Folder, Kind, Overwrite};
 use crate::options::{Overrides, Planning};
-use crate::output;
 use crate::progress::Progress;
 use crate::table::{self, or_absent};
+use crate::{output, report};
 
 /// Run each planner's plan until the network stops delivering, and show how long it lasted
 #[derive(Debug, clap::Args)]
@@ -27,6 +28,8 @@ pub struct Args {
     /// Save the results and their figures in this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print the results as one JSON document
     #[arg(long)]
     json: bool,
@@ -35,24 +38,29 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let registry = args.planning.registry()?;
     let planners = registry.select_for_lifetime(&args.planning.with_commands(&args.planners))?;
+    let folder = args.out.map(|out| Folder::claim(&out, args.overwrite)).transpose()?;
     let loaded = args.overrides.load(args.scenario.as_deref())?;
 
     let progress = Progress::start();
     let options = args.planning.options();
     let lived = lifetime(&loaded, &registry, &planners, &options, &|step| progress.step(step))?;
     drop(progress);
-    if args.json {
-        output::print_json(&lived.comparison)?;
-    } else {
-        output::print(report(&lived.comparison, loaded.problem.scenario.lifetime.low_yield))?;
+    let mut comparison = lived.comparison;
+    if folder.is_some() {
+        loaded.add_traffic(comparison.runs.iter_mut().map(|record| &mut record.run));
     }
-    args.out.map_or(Ok(()), |folder| save(&folder, &loaded, &lived.comparison))
-}
-
-fn save(folder: &Path, loaded: &Loaded, comparison: &LifetimeComparison) -> anyhow::Result<()> {
-    output::save_json(&folder.join("lifetime.json"), comparison)?;
-    output::save_json(&folder.join("network.json"), &loaded.map())?;
-    super::plot::draw_saved(folder)
+    if args.json {
+        output::print_json(&comparison)?;
+    } else {
+        output::print(report(&comparison, loaded.problem.scenario.lifetime.low_yield))?;
+    }
+    let Some(folder) = folder else { return Ok(()) };
+    folder.save(
+        Kind::Lifetimes,
+        &comparison,
+        Results::of_lifetimes(comparison.clone(), None),
+        &loaded,
+    )
 }
 
 fn report(comparison: &LifetimeComparison, low_yield: f64) -> String {
@@ -75,7 +83,8 @@ fn report(comparison: &LifetimeComparison, low_yield: f64) -> String {
     };
     let header =
         ["planner", "status", "cost", "first death", "low yield", "cut off", "delivered", "dead"];
-    let runs = table::render(&header, 2, comparison.runs.iter().map(row));
+    let ran = comparison.runs.iter().filter(|record| record.run.status != Status::Skipped);
+    let runs = table::render(&header, 2, ran.clone().map(row));
     let mut lines = vec![
         "Cost is in tuple-hops a round, before any death. Times are in rounds.".to_owned(),
         format!(
@@ -83,30 +92,25 @@ fn report(comparison: &LifetimeComparison, low_yield: f64) -> String {
             format_args!("{}%", table::amount(100.0 * low_yield)),
         ),
     ];
-    for record in &comparison.runs {
+    for LifetimeRun { run, lifetime, .. } in ran {
+        lines.extend(report::remarks(run));
         lines.extend(
-            notes(record).into_iter().map(|note| format!("{}: {note}", record.run.planner)),
+            lifetime.as_ref().and_then(ending).map(|why| format!("{}: {why}", run.planner)),
         );
     }
+    lines.extend(report::skipped(comparison.runs.iter().map(|record| &record.run)));
     [table::describe(&comparison.setting), runs, lines.join("\n")].join("\n\n")
 }
 
-/// What the table does not show of one run.
-fn notes(LifetimeRun { run, lifetime, .. }: &LifetimeRun) -> Vec<String> {
-    let mut notes = Vec::from_iter(run.reason.clone());
-    notes.extend(run.catalogue.as_ref().map(|catalogue| {
-        let setup = table::amount(catalogue.setup_transmissions as f64);
-        format!("planned on estimates, after {setup} transmissions of set-up")
-    }));
-    notes.extend(lifetime.as_ref().and_then(|life| {
-        let cause = match life.ending {
-            Ending::SinkDead => "the sink died",
-            Ending::NoRoom => "too few nodes were left to hold the join",
-            Ending::MaxRounds => "still delivering when lifetime.max_rounds stopped it",
-            Ending::Never => "it would run for ever, as no battery drains",
-            _ => return None,
-        };
-        Some(format!("{cause}, at round {}", table::amount(life.rounds)))
-    }));
-    notes
+/// Why a run ended, unless the table shows it.
+fn ending(life: &Lifetime) -> Option<String> {
+    let cause = match life.ending {
+        Ending::RCutOff | Ending::SCutOff => return None,
+        Ending::SinkDead => "the sink died",
+        Ending::NoRoom => "too few nodes were left to hold the join",
+        Ending::MaxRounds => "still delivering when lifetime.max_rounds stopped it",
+        Ending::Never => "it would run for ever, as no battery drains",
+        _ => "it ended",
+    };
+    Some(format!("{cause}, at round {}", table::amount(life.rounds)))
 }

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plot::drawing::{self, Look};
 use super::sweep::running::{self, Workers};
+use crate::folder::{Overwrite, drawn};
 use crate::{options, output};
 
 const INDEX: &str = "paper.json";
@@ -26,6 +27,8 @@ pub struct Args {
     quick: bool,
     #[command(flatten)]
     workers: Workers,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print the findings as one JSON document
     #[arg(long)]
     json: bool,
@@ -44,9 +47,17 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let experiments = paper::experiments(args.quick, &joinbench::registry())?;
     let look = args.look.options();
     drawing::check_names(&look, experiments.iter().map(|built_in| &built_in.experiment.outline))?;
+    drawn::claim(&args.out, args.overwrite)?;
+    if holds_results(&args.out) {
+        args.overwrite
+            .readable(read_record::<Index>(&args.out.join(INDEX)).map(drop).map_err(Into::into))?;
+    }
     let mut sweeps = Vec::new();
     for (index, built_in) in experiments.iter().enumerate() {
         let folder = args.out.join(built_in.name);
+        running::claim(&folder, args.overwrite)?;
+        args.overwrite
+            .spare((!folder.join("runs").exists()).then(|| folder.join("experiment.toml")))?;
         let sweep = Sweep::open(&built_in.experiment, &folder, options::provenance())?;
         let title = format!("{} ({} of {})", built_in.name, index + 1, experiments.len());
         args.workers.run(&title, &sweep, &sweep.pending(Shard::WHOLE, false))?;
@@ -60,7 +71,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     write_record(&args.out.join(INDEX), &Index { format: FORMAT, quick: args.quick })?;
 
     let (title, sections) = sections(&args.out, &look)?;
-    drawing::save(&args.out, &title, &sections, &look)?;
+    drawn::save(&args.out, &title, &sections, &look, args.overwrite)?;
     let findings: Vec<&Finding> = sections.iter().flat_map(|section| &section.findings).collect();
     if args.json {
         return output::print_json(
@@ -68,7 +79,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         );
     }
     let lines: String = findings.iter().filter_map(|finding| verdict(finding)).collect();
-    output::print(format_args!("{lines}\n{}", drawing::describe(&args.out, &sections)))
+    output::print(format_args!("{lines}\n{}", drawn::describe(&args.out, &sections)))
 }
 
 fn verdict(finding: &Finding) -> Option<String> {

@@ -1,11 +1,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use joinbench_formats::{PlanFile, Projection, region_geojson, write_atomically, write_record};
-use joinbench_model::Placement;
+use joinbench_formats::{PlanFile, Projection, plan_geojson, write_atomically, write_record};
 use joinbench_runner::{Loaded, Trial};
 
-use crate::options::{Overrides, Planning};
+use crate::options::{Overrides, Planning, spare_inputs};
 use crate::progress::Progress;
 use crate::{output, table};
 
@@ -42,7 +41,7 @@ pub struct Args {
 /// The GeoJSON flag of `plan` and `score`.
 #[derive(Debug, clap::Args)]
 pub struct Export {
-    /// Also save the region as GeoJSON points; the positions must be latitudes and longitudes
+    /// Also save the plan's nodes as GeoJSON points; the positions must be latitudes and longitudes
     #[arg(long, value_name = "FILE")]
     geojson: Option<PathBuf>,
 }
@@ -61,28 +60,17 @@ impl Export {
         Ok(Some((path, projection)))
     }
 
-    pub fn save(&self, loaded: &Loaded, placement: &Placement) -> anyhow::Result<()> {
-        if let Some((path, projection)) = self.target(loaded)? {
-            write_record(path, &region_geojson(&loaded.problem.instance, placement, projection))?;
-        }
-        Ok(())
+    pub fn path(&self) -> Option<&Path> {
+        self.geojson.as_deref()
     }
 
-    /// Refuses to write this or any of `others` over a file that the command reads.
-    pub fn spare_inputs(
-        &self,
-        others: &[&Option<PathBuf>],
-        inputs: &[Option<&Path>],
-        loaded: &Loaded,
-    ) -> anyhow::Result<()> {
-        let scenario = &loaded.problem.scenario;
-        let readings = scenario.readings.as_ref().map(|readings| &*readings.file);
-        let inputs = inputs.iter().copied().chain([scenario.network.file.as_deref(), readings]);
-        let inputs: Vec<PathBuf> = inputs.flatten().flat_map(Path::canonicalize).collect();
-        for path in others.iter().copied().chain([&self.geojson]).flatten() {
-            if path.canonicalize().is_ok_and(|path| path.is_file() && inputs.contains(&path)) {
-                bail!("{} is an input of this command; write to another file", path.display());
-            }
+    /// A schedule is shown by its first shift.
+    pub fn save(&self, loaded: &Loaded, trial: &Trial) -> anyhow::Result<()> {
+        if let Some(((path, projection), turn)) = self.target(loaded)?.zip(trial.turns.first()) {
+            write_record(
+                path,
+                &plan_geojson(&loaded.problem.instance, &turn.arrangement, projection),
+            )?;
         }
         Ok(())
     }
@@ -98,7 +86,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let planners = registry.select(&[name.to_owned()])?;
     let loaded = args.overrides.load(args.scenario.as_deref())?;
     args.export.target(&loaded)?;
-    args.export.spare_inputs(&[&args.out, &args.lp], &[args.scenario.as_deref()], &loaded)?;
+    let outputs = [args.out.as_deref(), args.lp.as_deref(), args.export.path()];
+    spare_inputs(outputs.into_iter().flatten(), args.scenario.as_deref(), &loaded)?;
     let mut options = args.planning.options();
     options.simulate = false;
 
@@ -111,13 +100,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 fn save(args: &Args, loaded: &Loaded, trial: &Trial) -> anyhow::Result<()> {
     let run = &trial.run;
-    let (Some(plan), Some(placement), Some(cost)) = (&trial.plan, &trial.placement, run.cost)
-    else {
+    let Some((file, cost)) = PlanFile::of_run(run).zip(run.cost) else {
         let reason = run.reason.as_deref().unwrap_or_default();
         bail!("{} gave no plan ({}): {reason}", run.planner, run.status);
     };
-    let mut file = PlanFile::new(&loaded.problem.instance, plan, placement);
-    (file.planner, file.cost) = (Some(run.planner.clone()), Some(cost));
+    crate::report::remarks(run).into_iter().for_each(output::notice);
     args.out.as_ref().map_or(Ok(()), |path| write_record(path, &file))?;
     let (cost, nodes) = (table::amount(cost), table::count(run.region.len()));
     let summary = format!("{}: {}, {cost} tuple-hops, {nodes} nodes", run.planner, run.status);
@@ -130,9 +117,9 @@ fn save(args: &Args, loaded: &Loaded, trial: &Trial) -> anyhow::Result<()> {
             output::print_json(&file)?;
         }
     }
-    args.export.save(loaded, placement)?;
+    args.export.save(loaded, trial)?;
     if let Some(path) = &args.lp {
-        let program = joinbench_ilp::lp_file(&loaded.problem, std::slice::from_ref(placement))
+        let program = joinbench_ilp::lp_file(&loaded.problem, trial.placement.as_slice())
             .context("the LP file was not written")?;
         write_atomically(path, program.as_bytes())?;
     }

@@ -1,88 +1,153 @@
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
-use joinbench_formats::{PlanResolver, read_plan};
-use joinbench_model::Plan;
-use joinbench_records::{Comparison, Run};
-use joinbench_runner::simulation::Simulation;
+use anyhow::{bail, ensure};
+use joinbench_formats::{PlanFile, PlanResolver, read_plans};
+use joinbench_records::Run;
+use joinbench_runner::{Loaded, Trial, compare_with, score_plan};
 
+use super::compare::Output;
 use super::plan::Export;
-use crate::options::{Overrides, provenance};
+use crate::options::{Overrides, Planning, spare_inputs};
 use crate::progress::Progress;
-use crate::{output, table};
+use crate::{report, table};
 
-/// Check anyone's plan, then evaluate and simulate it
+/// Check anyone's plans, then evaluate and simulate them
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  joinbench score scenario.toml plan.json")]
+#[command(after_help = "Example:\n  joinbench score scenario.toml plans.jsonl --planners graph-dp")]
 pub struct Args {
-    /// A scenario file. Give only the plan to use the paper's 10,000 nodes
+    /// A scenario file. Give only plans to use the paper's 10,000 nodes
     scenario: PathBuf,
-    /// A plan in JSON, with region, entry_r and entry_s
-    plan: Option<PathBuf>,
+    /// Files of one or more plans in JSON, or - for standard input
+    #[arg(value_name = "PLAN")]
+    plans: Vec<PathBuf>,
+    /// Also run these planners, such as graph-dp for the gap to the optimum
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    planners: Vec<String>,
     #[command(flatten)]
     overrides: Overrides,
-    /// Score the plan without moving tuples through it
-    #[arg(long)]
-    no_simulate: bool,
+    #[command(flatten)]
+    planning: Planning,
     #[command(flatten)]
     export: Export,
-    /// Print the result as compare does, as one JSON document
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    output: Output,
+}
+
+/// A plan, and where it was read.
+struct Given<'a> {
+    path: &'a Path,
+    line: usize,
+    file: PlanFile,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let (scenario, path) = match &args.plan {
-        Some(plan) => (Some(&*args.scenario), &**plan),
-        None => (None, &*args.scenario),
-    };
-    let lacks_plan = scenario.is_none() && path.extension().is_some_and(|kind| kind == "toml");
-    ensure!(!lacks_plan, "give the plan too: joinbench score SCENARIO PLAN");
-    let file = read_plan(path)?;
+    let (scenario, paths) = args.inputs()?;
+    let mut given = Vec::new();
+    for &path in &paths {
+        let source = if path == "-" { Path::new("/dev/stdin") } else { path };
+        given.extend(read_plans(source)?.into_iter().map(|(line, file)| Given {
+            path,
+            line,
+            file,
+        }));
+    }
+    let registry = args.planning.registry()?;
+    let outside = args.planning.commands.iter().map(|(name, _)| name);
+    let names: Vec<String> = args.planners.iter().chain(outside).cloned().collect();
+    let planners = if names.is_empty() { Vec::new() } else { registry.select(&names)? };
     let loaded = args.overrides.load(scenario)?;
-    args.export.target(&loaded)?;
-    args.export.spare_inputs(&[], &[scenario, Some(path)], &loaded)?;
-    let problem = &loaded.problem;
-    let plan = PlanResolver::new(&problem.instance).resolve(&file);
-    let plan = plan.map_err(|error| error.in_file(path))?;
-    if let Plan::Schedule(_) = plan {
-        output::notice("note: a schedule costs the mean of its plans; only its first is simulated");
-    }
+    ensure!(
+        args.export.target(&loaded)?.is_none() || given.len() == 1,
+        "--geojson saves one plan, but {} were given",
+        given.len()
+    );
+    let folder = args.output.claim(args.export.path())?;
+    spare_inputs(args.export.path(), scenario.into_iter().chain(paths), &loaded)?;
 
-    let name = file.planner.as_deref().unwrap_or("plan");
-    let trial = joinbench_runner::score_plan(problem, name, plan);
-    let mut run = trial.run;
-    let placement = trial.placement.with_context(|| run.reason.clone().unwrap_or_default())?;
-    if !args.no_simulate {
-        let progress = Progress::start();
-        progress.step("simulating the plan");
-        run.simulated = Some(Simulation::new(&loaded)?.run(problem, &placement)?);
+    let taken = planners.iter().map(|selected| selected.planner.name().to_owned()).collect();
+    let scored = score_all(&loaded, &given, taken)?;
+    let (progress, options) = (Progress::start(), args.output.options(&args.planning));
+    let compared =
+        compare_with(scored, &loaded, &registry, &planners, &options, &|step| progress.step(step))?;
+    drop(progress);
+    args.export.save(&loaded, &compared.trials[0])?;
+    let mut text = report::report(&loaded.problem.instance, &compared.comparison);
+    if given.len() == 1 {
+        text += &format!("\n\n{}", term_by_term(&compared.comparison.runs[0]));
     }
-    args.export.save(&loaded, &placement)?;
-    let setting = loaded.setting(&provenance());
-    if args.json {
-        return output::print_json(&Comparison::new(setting, vec![run]).with_gaps());
-    }
-    output::print(format_args!("{}\n\n{}", table::describe(&setting), report(&run)))
+    args.output.deliver(&loaded, compared, &text, folder)
 }
 
-fn report(run: &Run) -> String {
+impl Args {
+    /// The first argument is a plan if it stands alone, or is named like one.
+    fn inputs(&self) -> anyhow::Result<(Option<&Path>, Vec<&Path>)> {
+        let (first, plans) = (&*self.scenario, self.plans.iter().map(PathBuf::as_path));
+        let is = |kind: &str| first.extension().is_some_and(|own| own.eq_ignore_ascii_case(kind));
+        if self.plans.is_empty() && is("toml") {
+            bail!("give the plan too: joinbench score SCENARIO PLAN");
+        }
+        Ok(match self.plans.is_empty() || is("json") || is("jsonl") || first == "-" {
+            true => (None, [first].into_iter().chain(plans).collect()),
+            false => (Some(first), plans.collect()),
+        })
+    }
+}
+
+/// An invalid plan is a failed row, and an error if no plan is valid. Each row gets a name that is
+/// not `taken`.
+fn score_all(
+    loaded: &Loaded,
+    given: &[Given],
+    mut taken: HashSet<String>,
+) -> anyhow::Result<Vec<Trial>> {
+    let resolver = PlanResolver::new(&loaded.problem.instance);
+    let score = |(index, Given { path, line, file }): (usize, &Given)| {
+        let mut name = match &file.planner {
+            Some(name) => name.replace(char::is_control, " "),
+            None if given.len() == 1 => "plan".to_owned(),
+            None => format!("plan-{}", index + 1),
+        };
+        while !taken.insert(name.clone()) {
+            name += &format!("-{}", index + 1);
+        }
+        match resolver.resolve(file) {
+            Ok(plan) => score_plan(&loaded.problem, &name, plan),
+            Err(error) if given.len() == 1 => Trial::failed(&name, error.in_file(path)),
+            Err(error) => Trial::failed(&name, error.in_file(path).at_line(*line)),
+        }
+    };
+    let trials: Vec<Trial> = given.iter().enumerate().map(score).collect();
+    if trials.iter().all(|trial| trial.plan.is_none()) {
+        bail!("{}", trials[0].run.reason.as_deref().unwrap_or_default());
+    }
+    Ok(trials)
+}
+
+fn term_by_term(run: &Run) -> String {
     let terms = run.terms.unwrap_or_default();
-    let mut rows = vec![
+    let (what, crossing) = match (run.shifts.len(), run.parts.len()) {
+        (0, 0) => {
+            (format!("a region of size {}", table::count(run.region.len())), "crossing the region")
+        }
+        (0, _) => (
+            format!("stores on {} nodes", table::count(run.region.len())),
+            "crossing the trees, and on to homes",
+        ),
+        (shifts, _) => {
+            (format!("{shifts} shifts, whose mean is shown"), "crossing the regions or trees")
+        }
+    };
+    let rows = [
         ("routing R to its entry", terms.route_r),
         ("routing S to its entry", terms.route_s),
-        ("crossing the region", terms.spread),
+        (crossing, terms.spread),
         ("routing the results", terms.results),
-        ("cost", run.cost.unwrap_or_default()),
+        ("cost", terms.total()),
     ];
-    rows.extend(run.simulated.as_ref().map(|found| ("simulated", found.transmissions as f64)));
-    let rows = rows.into_iter().map(|(term, hops)| vec![term.to_owned(), table::amount(hops)]);
-    let class = if run.in_class { "" } else { " It is outside the class that bounds hold for." };
+    let rows = rows.map(|(term, hops)| vec![term.to_owned(), table::amount(hops)]);
     let mut parts = vec![
-        format!(
-            "The plan is valid, with a region of size {}.{class}",
-            table::count(run.region.len())
-        ),
+        format!("The plan is valid, with {what}."),
         table::render(&["term", "tuple-hops"], 1, rows),
     ];
     parts.extend(run.simulated.as_ref().map(|found| {

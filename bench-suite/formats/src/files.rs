@@ -2,7 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
 
 use crate::FormatError;
 
@@ -42,15 +44,29 @@ fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
 
 /// Writes the whole file or leaves what was there. Missing folders are created.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FormatError> {
-    replace(path, bytes)
-        .map_err(|error| FormatError::new(format!("cannot be written: {error}")).in_file(path))
+    write_together(&[(path, bytes)])
 }
 
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// As [`write_atomically`], but no file is replaced until all are on the disk, so that a full disk
+/// leaves the old set whole.
+pub fn write_together(files: &[(&Path, &[u8])]) -> Result<(), FormatError> {
+    let fault =
+        |path: &Path, error| FormatError::new(format!("cannot be written: {error}")).in_file(path);
+    let mut drafts = Vec::new();
+    for &(path, bytes) in files {
+        drafts.extend(draft(path, bytes).map_err(|error| fault(path, error))?);
+    }
+    drafts.into_iter().try_for_each(|(draft, path)| {
+        draft.persist(&path).map_err(|failed| fault(&path, failed.error))
+    })
+}
+
+/// A temporary file with these bytes, and the path that it is to take.
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
         // Renaming would replace a device or a pipe instead of writing to it.
-        return fs::write(path, bytes);
+        return fs::write(path, bytes).map(|()| None);
     }
     // A symbolic link stays, and its target changes.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
@@ -63,8 +79,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     draft.write_all(bytes)?;
     draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    Ok(())
+    Ok(Some((draft.into_temp_path(), path)))
 }
 
 fn folder_of(file: &Path) -> &Path {

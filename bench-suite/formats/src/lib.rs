@@ -26,15 +26,15 @@ pub mod readings;
 
 pub use deployment::read_deployment;
 pub use error::FormatError;
-pub use files::{read_text, write_atomically};
+pub use files::{read_text, write_atomically, write_together};
 pub use joinbench_records::csv_cell;
 pub use links::read_links;
 pub use loaded::{ColumnUse, LinkLayout, LoadedDeployment, PositionLayout};
-pub use plan::{PlanFile, PlanResolver, read_plan};
+pub use plan::{PlanFile, PlanResolver, name_turn, read_plan, read_plans};
 pub use positions::read_positions;
 pub use projection::{LatLon, Projection};
 pub use record::{parse_record, read_record, write_record};
-pub use region::region_geojson;
+pub use region::{plan_geojson, region_geojson};
 pub use scenario::{read_scenario, scenario_from_table, scenario_table, set_scenario_key};
 pub use settings::{from_table, locate_key, names_a_file, parse_override, read_table, set_key};
 pub use starter::starter_scenario;

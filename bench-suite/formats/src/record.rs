@@ -16,7 +16,7 @@ pub fn read_record<T: DeserializeOwned>(path: &Path) -> Result<T, FormatError> {
 
 /// As [`read_record`], from text such as one line of a JSON Lines file.
 pub fn parse_record<T: DeserializeOwned>(text: &str) -> Result<T, FormatError> {
-    if version_of(text)?.is_none() {
+    if version_of(text, FORMAT)?.is_none() {
         return Err(FormatError::new("it has no \"format\", so joinbench did not write it"));
     }
     parse_json(text)
@@ -30,16 +30,16 @@ pub fn write_record(path: &Path, record: &impl Serialize) -> Result<(), FormatEr
     write_atomically(path, &bytes)
 }
 
-/// The document's `format`, if it states one that this build reads.
-pub(crate) fn version_of(text: &str) -> Result<Option<u64>, FormatError> {
+/// The document's `format`, if it states one. It may be no later than `newest`.
+pub(crate) fn version_of(text: &str, newest: u32) -> Result<Option<u64>, FormatError> {
     #[derive(Deserialize)]
     #[serde(expecting = "a JSON object")]
     struct Versioned {
         format: Option<u64>,
     }
     match parse_json::<Versioned>(text)?.format {
-        Some(format) if format > u64::from(FORMAT) => Err(FormatError::new(format!(
-            "it has format {format}, but this joinbench reads up to format {FORMAT}; \
+        Some(format) if format > u64::from(newest) => Err(FormatError::new(format!(
+            "it has format {format}, but this joinbench reads up to format {newest}; \
              install a newer joinbench"
         ))),
         format => Ok(format),

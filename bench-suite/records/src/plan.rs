@@ -56,6 +56,9 @@ pub struct Shift {
     pub entry_r: Option<String>,
     /// Where S enters a region.
     pub entry_s: Option<String>,
+    /// Whether the sink joins alone, with unlimited memory.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub base_station: bool,
     /// Empty for a region.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Part>,

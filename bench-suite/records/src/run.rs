@@ -52,6 +52,9 @@ pub struct Run {
     pub region: Vec<String>,
     pub entry_r: Option<String>,
     pub entry_s: Option<String>,
+    /// Whether the sink joins alone, with unlimited memory.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub base_station: bool,
     /// Who stores what, and where each table goes, if the plan is open. `region` then lists the stores.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Part>,
@@ -75,6 +78,20 @@ impl Run {
     /// A run without a plan.
     pub fn unplanned(planner: &str, status: Status, reason: impl Into<String>) -> Run {
         Run { planner: planner.to_owned(), status, reason: Some(reason.into()), ..Run::default() }
+    }
+
+    /// The plan, or the first of a schedule, without its rounds. `None` if there is no plan.
+    pub fn first_shift(&self) -> Option<Shift> {
+        let Run { region, entry_r, entry_s, parts, .. } = self;
+        Some(Shift {
+            rounds: 0.0,
+            stored: self.stored.clone()?,
+            region: region.clone(),
+            entry_r: entry_r.clone(),
+            entry_s: entry_s.clone(),
+            base_station: self.base_station,
+            parts: parts.clone(),
+        })
     }
 }
 

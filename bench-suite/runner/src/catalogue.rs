@@ -1,45 +1,56 @@
 //! Planning on the sink's estimates (§2.1.3).
 
 use joinbench_geometry::Point;
-use joinbench_layout::lay_out;
-use joinbench_model::{Plan, Shift, Table};
+use joinbench_layout::lay_out_turns;
+use joinbench_model::{Arrangement, Plan, Table, Turn};
 use joinbench_planner::Problem;
 use joinbench_records::{Catalogue, Estimated, Run, Status};
 use joinbench_sim::Estimates;
 
 use crate::simulation::{simulator, tuples_of};
-use crate::{Loaded, Options, Registry, RunError, Selected, Trial, Trials, score_plan};
+use crate::{Loaded, RunError, Selected, Trial, Trials, score_plan};
 
-/// If the scenario has a catalogue, replaces each of `informed`, which were planned on the true
-/// values, by the same planner's trial on the estimates.
-pub(crate) fn replan(
-    loaded: &Loaded,
-    registry: &Registry,
-    planners: &[Selected],
-    options: &Options,
-    informed: Vec<Trial>,
-) -> Result<Vec<Trial>, RunError> {
-    let truth = &loaded.problem;
-    let Some(spec) = &truth.scenario.catalogue else { return Ok(informed) };
-    let estimates = simulator(truth).survey(&*tuples_of(loaded)?, spec.sample);
-    let belief = believed(truth, &estimates);
-    let mut trials = Trials::new(&belief, registry, options.time_limit);
-    let replanned = planners.iter().zip(informed).map(|(selected, informed)| {
-        let mut trial = rescore(truth, trials.run(selected));
+/// Runs planners on what the sink believes, and scores their plans on the truth.
+pub(crate) struct Replanner<'a> {
+    truth: &'a Problem,
+    belief: &'a Problem,
+    estimates: &'a Estimates,
+    trials: Trials<'a>,
+}
+
+impl<'a> Replanner<'a> {
+    /// `None` if the scenario has no catalogue.
+    pub fn new(
+        loaded: &'a Loaded,
+        trials: impl Fn(&'a Problem) -> Trials<'a>,
+    ) -> Result<Option<Self>, RunError> {
+        let truth = &loaded.problem;
+        let Some(spec) = &truth.scenario.catalogue else { return Ok(None) };
+        let tuples = tuples_of(loaded)?;
+        let (estimates, belief) = loaded.belief.get_or_init(|| {
+            let estimates = simulator(truth).survey(&tuples, spec.sample);
+            let belief = believed(truth, &estimates);
+            (estimates, belief)
+        });
+        Ok(Some(Replanner { truth, belief, estimates, trials: trials(belief) }))
+    }
+
+    /// `informed` is the same planner's run on the true values.
+    pub fn run(&mut self, selected: &Selected, informed: &Run) -> Trial {
+        let mut trial = rescore(self.truth, self.trials.run(selected));
         trial.run.catalogue = trial.plan.as_ref().map(|plan| {
             let mut catalogue = Catalogue::default();
-            catalogue.sample_transmissions = estimates.transmissions;
+            catalogue.sample_transmissions = self.estimates.transmissions;
             catalogue.setup_transmissions =
-                estimates.transmissions + simulator(truth).announce(plan);
-            catalogue.informed_cost = informed.run.cost;
-            let costs = trial.run.cost.zip(informed.run.cost);
+                self.estimates.transmissions + simulator(self.truth).announce(plan);
+            catalogue.informed_cost = informed.cost;
+            let costs = trial.run.cost.zip(informed.cost);
             catalogue.estimation_cost = costs.map(|(estimated, informed)| estimated - informed);
-            catalogue.estimates = record(&belief, &estimates);
+            catalogue.estimates = record(self.belief, self.estimates);
             catalogue
         });
         trial
-    });
-    Ok(replanned.collect())
+    }
 }
 
 /// The problem as the sink sees it. It knows the links, the windows and the nodes' memory.
@@ -66,22 +77,16 @@ fn believed(truth: &Problem, estimates: &Estimates) -> Problem {
 /// The trial as the true problem scores it. What was proven of the estimates proves nothing here.
 fn rescore(truth: &Problem, believed: Trial) -> Trial {
     let Trial { run: planned, plan, .. } = believed;
+    let unplanned =
+        |status, reason| Trial::unplanned(Run::unplanned(&planned.planner, status, reason));
     let mut trial = match plan.map(|plan| conform(truth, plan)) {
         Some(Some(plan)) => score_plan(truth, &planned.planner, plan),
-        absent => {
-            let (status, reason) = match absent {
-                None => (planned.status, planned.reason.unwrap_or_default()),
-                Some(_) => {
-                    (Status::Infeasible, "the table that it chose to store does not fit".into())
-                }
-            };
-            Trial {
-                run: Run::unplanned(&planned.planner, status, reason),
-                plan: None,
-                placement: None,
-            }
+        Some(None) => {
+            unplanned(Status::Infeasible, "the table that it chose to store does not fit")
         }
+        None => unplanned(planned.status, planned.reason.as_deref().unwrap_or_default()),
     };
+    trial.run.stderr = planned.stderr;
     (trial.run.seconds, trial.run.evaluations) = (planned.seconds, planned.evaluations);
     trial.run.trace.iter_mut().for_each(|improvement| improvement.seconds = planned.seconds);
     if planned.status == Status::TimeLimit && trial.plan.is_some() {
@@ -93,14 +98,20 @@ fn rescore(truth: &Problem, believed: Trial) -> Trial {
 /// The plan, grown where the estimates left it too small or without some source.
 fn conform(truth: &Problem, plan: Plan) -> Option<Plan> {
     let simulator = simulator(truth);
-    if let Plan::Schedule(shifts) = &plan {
-        let repaired =
-            |shift: &Shift| Some(Shift::new(simulator.repair(&shift.placement)?, shift.rounds));
-        return shifts.iter().map(repaired).collect::<Option<_>>().map(Plan::Schedule);
-    }
-    let placement = lay_out(&truth.instance, &truth.router, &plan)?;
-    let repaired = simulator.repair(&placement)?;
-    Some(if repaired == placement { plan } else { Plan::Nodes(repaired) })
+    let repair = |turn: &Turn| {
+        let repaired = match &turn.arrangement {
+            Arrangement::Region(placement) => Arrangement::Region(simulator.repair(placement)?),
+            Arrangement::Open(_) => turn.arrangement.clone(),
+        };
+        Some(Turn::new(repaired, turn.rounds))
+    };
+    let turns = lay_out_turns(&truth.instance, &truth.router, &plan)?;
+    let mut repaired: Vec<Turn> = turns.iter().map(repair).collect::<Option<_>>()?;
+    Some(match plan.is_schedule() {
+        _ if repaired == turns => plan,
+        true => Plan::schedule(repaired),
+        false => repaired.pop()?.arrangement.into(),
+    })
 }
 
 fn record(belief: &Problem, estimates: &Estimates) -> Estimated {

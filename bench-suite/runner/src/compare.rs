@@ -1,33 +1,18 @@
-use std::time::Duration;
+use joinbench_records::Comparison;
 
-use joinbench_model::Plan;
-use joinbench_records::{Comparison, Provenance, Run, Standing};
-
+use crate::pipeline::Pipeline;
 use crate::simulation::Simulation;
-use crate::{Loaded, Registry, RunError, Selected, Trial, Trials, catalogue};
-
-/// How to run a comparison.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// For each planner, warm starts included.
-    pub time_limit: Option<Duration>,
-    pub simulate: bool,
-    pub provenance: Provenance,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Options { time_limit: None, simulate: true, provenance: crate::provenance(None) }
-    }
-}
+use crate::{Loaded, Options, Registry, RunError, Selected, Trial, bounds};
 
 /// A comparison's record, and what stands behind it.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Compared {
+    /// What is printed and saved.
     pub comparison: Comparison,
+    /// The plans, in the order of the runs.
     pub trials: Vec<Trial>,
+    /// The tuples that they met, if they were simulated.
     pub simulation: Option<Simulation>,
 }
 
@@ -39,59 +24,26 @@ pub fn compare(
     options: &Options,
     progress: &dyn Fn(&str),
 ) -> Result<Compared, RunError> {
-    // First, so that a simulation past the limits is refused before any planner has run.
-    let simulation = options.simulate.then(|| Simulation::new(loaded)).transpose()?;
-    let mut runner = Trials::new(&loaded.problem, registry, options.time_limit);
-    let mut informed = Vec::new();
-    for (index, selected) in planners.iter().enumerate() {
-        progress(&format!(
-            "planning with {} ({} of {})",
-            selected.planner.name(),
-            index + 1,
-            planners.len()
-        ));
-        informed.push(runner.run(selected));
-    }
-    check_bounds(informed.iter().map(|trial| &trial.run))?;
-    let mut trials = catalogue::replan(loaded, registry, planners, options, informed)?;
-    for Trial { run, plan, .. } in &mut trials {
-        if let (Some(simulation), Some(plan)) = (&simulation, plan) {
-            progress(&format!("simulating {}", run.planner));
-            match simulation.run_plan(&loaded.problem, plan) {
-                Ok(simulated) => run.simulated = Some(simulated),
-                // One plan past the simulator's limits must not cost the others their rows.
-                Err(RunError::Refused(why)) => run.reason = Some(format!("not simulated: {why}")),
-                Err(error) => return Err(error),
-            }
-            if matches!(plan, Plan::Schedule(shifts) if shifts.len() > 1) {
-                let note = "a schedule costs the mean of its plans; only its first is simulated";
-                run.reason.get_or_insert_with(|| note.to_owned());
-            }
-        }
-    }
-    let runs = trials.iter().map(|trial| trial.run.clone()).collect();
-    let mut comparison = Comparison::new(loaded.setting(&options.provenance), runs);
-    comparison.hop_table_seconds = runner.hop_table_seconds();
-    Ok(Compared { comparison, trials, simulation })
+    compare_with(Vec::new(), loaded, registry, planners, options, progress)
 }
 
-/// Fails if any lower bound exceeds the cost of an in-class plan on the same instance.
-pub(crate) fn check_bounds<'a>(
-    runs: impl Iterator<Item = &'a Run> + Clone,
-) -> Result<(), RunError> {
-    let standing = Standing::of(runs.clone());
-    let (Some(bound), Some(cost)) = (standing.lower_bound, standing.best_cost) else {
-        return Ok(());
-    };
-    if standing.open_gap().is_none_or(|gap| gap >= 0.0) {
-        return Ok(());
-    }
-    let who = |did: &dyn Fn(&Run) -> bool| {
-        runs.clone().find(|run| did(run)).map_or("", |run| &run.planner)
-    };
-    Err(RunError::Contradiction(format!(
-        "{} gave a lower bound of {bound}, but the plan of {} costs only {cost}",
-        who(&|run| run.lower_bound == Some(bound)),
-        who(&|run| run.in_class && run.cost == Some(cost)),
-    )))
+/// As [`compare`], with plans from [`score_plan`](crate::score_plan) in the first rows.
+pub fn compare_with(
+    scored: Vec<Trial>,
+    loaded: &Loaded,
+    registry: &Registry,
+    planners: &[Selected],
+    options: &Options,
+    progress: &dyn Fn(&str),
+) -> Result<Compared, RunError> {
+    let mut pipeline = Pipeline::new(loaded, registry, options).require_every_stage()?;
+    let given = scored.into_iter().map(|trial| pipeline.follow(trial, progress));
+    let mut finished = given.collect::<Result<Vec<_>, _>>()?;
+    finished.extend(pipeline.run_all(planners, progress)?);
+    let trials: Vec<Trial> = finished.into_iter().map(|finished| finished.trial).collect();
+    let runs = trials.iter().map(|trial| &trial.run);
+    bounds::check_lower_bounds(runs.clone())?;
+    let mut comparison = Comparison::new(pipeline.setting.clone(), runs.cloned().collect());
+    comparison.hop_table_seconds = pipeline.hop_table_seconds();
+    Ok(Compared { comparison, trials, simulation: pipeline.simulation.transpose()? })
 }

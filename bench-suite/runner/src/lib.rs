@@ -1,23 +1,32 @@
 //! The harness: it times planners, scores their plans, and gathers the results as records.
 
+mod attempt;
+mod bounds;
 mod catalogue;
 mod compare;
 mod error;
 pub mod external;
+mod life;
 pub mod lifetime;
 mod load;
+mod map;
+mod options;
 pub mod paper;
+mod pipeline;
 mod registry;
 mod scoring;
 mod setting;
 pub mod simulation;
 pub mod sweep;
 mod trial;
+mod variant;
 
-pub use compare::{Compared, Options, compare};
+pub use compare::{Compared, compare, compare_with};
 pub use error::RunError;
 pub use load::{Loaded, load};
+pub use options::Options;
 pub use registry::{Registry, Selected};
 pub use scoring::{Trial, score_plan};
 pub use setting::provenance;
 pub use trial::Trials;
+pub use variant::PlannerSetting;

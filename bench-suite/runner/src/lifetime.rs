@@ -1,24 +1,25 @@
 //! Running plans until the network stops delivering.
 
-use std::time::Instant;
+use joinbench_records::{LifetimeComparison, LifetimeRun};
 
-use joinbench_model::{Plan, Table};
-use joinbench_records::{Ending, Lifetime, LifetimeComparison, LifetimeRun, NetworkState};
-use joinbench_sim::{self as sim, SimError};
-
-use crate::simulation::simulator;
-use crate::{Loaded, Options, Registry, RunError, Selected, Trial, compare};
+pub use crate::life::lifetime_of;
+use crate::pipeline::{Finished, Pipeline};
+use crate::{Loaded, Options, Registry, RunError, Selected, Trial};
 
 /// A lifetime comparison's record, and what stands behind it.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Lived {
+    /// What is printed and saved.
     pub comparison: LifetimeComparison,
+    /// The plans, in the order of the runs.
     pub trials: Vec<Trial>,
 }
 
 /// Runs each planner in turn, and then its plan until the network stops delivering.
 /// `progress` hears of each step, and `options.simulate` is not read.
+///
+/// A life past the simulator's limits is a remark on its run, and an error if no plan has a life.
 pub fn lifetime(
     loaded: &Loaded,
     registry: &Registry,
@@ -27,63 +28,19 @@ pub fn lifetime(
     progress: &dyn Fn(&str),
 ) -> Result<Lived, RunError> {
     let options = Options { simulate: false, ..options.clone() };
-    let compared = compare(loaded, registry, planners, &options, progress)?;
-    let mut runs = Vec::new();
-    for Trial { run, plan, .. } in &compared.trials {
+    let mut pipeline =
+        Pipeline::new(loaded, registry, &options).require_every_stage()?.with_lifetime();
+    let (mut runs, mut trials, mut refusal) = (Vec::new(), Vec::new(), None);
+    for Finished { trial, lifetime } in pipeline.run_all(planners, progress)? {
         let mut record = LifetimeRun::default();
-        record.run = run.clone();
-        if let Some(plan) = plan {
-            progress(&format!("draining the batteries under {}", run.planner));
-            record.lifetime = Some(lifetime_of(loaded, plan)?);
-        }
+        record.run = trial.run.clone();
+        record.lifetime =
+            lifetime.and_then(|life| life.map_err(|error| refusal = Some(error)).ok());
         runs.push(record);
+        trials.push(trial);
     }
-    let comparison = LifetimeComparison::new(compared.comparison.setting, runs);
-    Ok(Lived { comparison, trials: compared.trials })
-}
-
-/// Runs one valid plan until the network stops delivering.
-pub fn lifetime_of(loaded: &Loaded, plan: &Plan) -> Result<Lifetime, RunError> {
-    let started = Instant::now();
-    let tuples = loaded.readings.as_ref().map(|readings| readings.tuples());
-    let life = simulator(&loaded.problem).lifetime(plan, tuples, true).map_err(refusal)?;
-    let state = |state: &sim::State| {
-        let mut record = NetworkState::default();
-        record.round = state.round;
-        record.live_nodes = state.live_nodes;
-        record.result_yield = state.result_yield;
-        record
-    };
-    let mut record = Lifetime::default();
-    record.first_death = life.first_death;
-    record.low_yield = life.low_yield;
-    record.cut_off = life.cut_off;
-    record.first_empty = life.first_empty;
-    record.ending = match life.ending {
-        sim::Ending::CutOff(Table::R) => Ending::RCutOff,
-        sim::Ending::CutOff(Table::S) => Ending::SCutOff,
-        sim::Ending::SinkDead => Ending::SinkDead,
-        sim::Ending::NoRoom => Ending::NoRoom,
-        sim::Ending::Never => Ending::Never,
-        _ => Ending::MaxRounds,
-    };
-    record.rounds = life.rounds;
-    record.delivered_rounds = life.delivered_rounds;
-    record.transmissions = life.transmissions;
-    record.moves = life.moves;
-    record.move_transmissions = life.move_transmissions;
-    record.timeline = life.timeline.iter().map(state).collect();
-    record.load = life.spent;
-    record.seconds = started.elapsed().as_secs_f64();
-    Ok(record)
-}
-
-fn refusal(error: SimError) -> RunError {
-    match error {
-        SimError::TooLarge { unit: "hops" | "arrivals", .. } => RunError::Refused(format!(
-            "{error}; lower energy.battery or lifetime.max_rounds, or set lifetime.advance = \"steady\""
-        )),
-        SimError::TooLarge { .. } => RunError::Refused(format!("{error}; make the query smaller")),
-        _ => error.into(),
+    match refusal {
+        Some(error) if runs.iter().all(|run| run.lifetime.is_none()) => Err(error),
+        _ => Ok(Lived { comparison: LifetimeComparison::new(pipeline.setting, runs), trials }),
     }
 }

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use joinbench_cost::{Score, score};
-use joinbench_layout::lay_out;
-use joinbench_model::{Class, Placement, Plan, Table};
+use joinbench_cost::{Score, score, score_open};
+use joinbench_formats::name_turn;
+use joinbench_layout::lay_out_turns;
+use joinbench_model::{Arrangement, Class, Placement, Plan, Routing, Turn};
 use joinbench_planner::{Ending, Outcome, Problem};
-use joinbench_records::{CostTerms, Improvement, Run, Standing, Status};
+use joinbench_records::{CostTerms, Improvement, Run, Shift, Standing, Status};
+use joinbench_routing::Router;
 
-use crate::trial::Attempt;
+use crate::attempt::Attempt;
 
 /// Scoring an improvement takes a layout and routing, so a longer list is thinned evenly.
 const MAX_TRACE_POINTS: usize = 12;
@@ -17,9 +19,25 @@ const MAX_TRACE_POINTS: usize = 12;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Trial {
+    /// The record.
     pub run: Run,
+    /// As the planner gave it.
     pub plan: Option<Plan>,
+    /// The plan's region, or a schedule's first. An open plan has none.
     pub placement: Option<Placement>,
+    /// The plan on real nodes: one turn, or one for each shift. Empty without a plan.
+    pub turns: Vec<Turn>,
+}
+
+impl Trial {
+    /// A row for a plan that could not be made or read.
+    pub fn failed(name: &str, reason: impl ToString) -> Trial {
+        Trial::unplanned(Run::unplanned(name, Status::Failed, reason.to_string()))
+    }
+
+    pub(crate) fn unplanned(run: Run) -> Trial {
+        Trial { run, plan: None, placement: None, turns: Vec::new() }
+    }
 }
 
 /// Validates and scores a plan from anywhere. An invalid one gives a failed run that says why.
@@ -33,6 +51,7 @@ pub(crate) fn assess(problem: &Problem, name: &str, attempt: Attempt) -> Trial {
     run.seconds = attempt.spent.as_secs_f64();
     run.evaluations = attempt.evaluations;
     run.lower_bound = attempt.outcome.lower_bound.filter(|bound| bound.is_finite());
+    run.stderr = attempt.outcome.stderr;
     (run.status, run.reason) = match attempt.outcome.ending {
         Ending::Finished if attempt.outcome.plan.is_some() => (Status::Feasible, None),
         Ending::OutOfTime => {
@@ -43,81 +62,94 @@ pub(crate) fn assess(problem: &Problem, name: &str, attempt: Attempt) -> Trial {
         Ending::Infeasible(reason) => (Status::Infeasible, Some(reason)),
         Ending::Skipped(reason) => (Status::Skipped, Some(reason)),
         Ending::Failed(reason) => (Status::Failed, Some(reason)),
-        _ => (Status::Failed, Some("the planner returned no plan".to_owned())),
+        Ending::Finished => (Status::Failed, Some("the planner returned no plan".to_owned())),
+        other => (Status::Failed, Some(format!("the planner ended with {other:?}"))),
     };
-    let Some(plan) = attempt.outcome.plan else {
-        return Trial { run, plan: None, placement: None };
-    };
+    let Some(plan) = attempt.outcome.plan else { return Trial::unplanned(run) };
     match evaluate(problem, &plan) {
-        Ok((placement, terms)) => {
-            describe(&mut run, problem, &plan, &placement, terms);
-            run.trace = trace(
-                problem,
-                &attempt.improvements,
-                &plan,
-                Improvement::new(run.seconds, total(terms)),
-            );
+        Ok((turns, terms)) => {
+            describe(&mut run, problem, &plan, &turns, terms);
+            let last = Improvement::new(run.seconds, terms.total());
+            run.trace = trace(problem, &attempt.improvements, &plan, last);
             if run.in_class && Standing::of([&run]).is_proven() {
                 run.status = Status::Optimal;
             }
-            Trial { run, plan: Some(plan), placement: Some(placement) }
+            let placement = turns[0].arrangement.placement().cloned();
+            Trial { run, plan: Some(plan), placement, turns }
         }
         Err(fault) => {
             (run.status, run.reason, run.lower_bound) =
                 (Status::Failed, Some(format!("invalid plan: {fault}")), None);
-            Trial { run, plan: None, placement: None }
+            Trial::unplanned(run)
         }
     }
 }
 
-/// A schedule costs the mean of its placements, weighted by their rounds and without its moves.
-fn evaluate(problem: &Problem, plan: &Plan) -> Result<(Placement, CostTerms), String> {
-    let (instance, router) = (&problem.instance, &problem.router);
-    let first = lay_out(instance, router, plan).ok_or("it stands for no placement")?;
-    let shifts: Vec<(&Placement, f64)> = match plan {
-        Plan::Schedule(shifts) if shifts.len() > 1 => {
-            shifts.iter().map(|shift| (&shift.placement, shift.rounds)).collect()
-        }
-        _ => vec![(&first, 1.0)],
-    };
-    if !shifts.iter().all(|(_, rounds)| rounds.is_finite() && *rounds > 0.0) {
-        return Err(
-            "each shift of a schedule needs a finite number of rounds above zero".to_owned()
-        );
+fn evaluate(problem: &Problem, plan: &Plan) -> Result<(Vec<Turn>, CostTerms), String> {
+    let turns = lay_out_turns(&problem.instance, &problem.router, plan);
+    let turns = turns.filter(|turns| !turns.is_empty()).ok_or("it stands for no placement")?;
+    if turns.len() > 1 && !turns.iter().all(|turn| turn.rounds.is_finite() && turn.rounds > 0.0) {
+        return Err("each shift of a schedule needs a finite number of rounds above zero".into());
     }
-    let all_rounds: f64 = shifts.iter().map(|(_, rounds)| rounds).sum();
-    let mut terms = CostTerms::default();
-    for (placement, rounds) in shifts {
-        let Score { routes, spread, results, .. } =
-            score(instance, router, placement).map_err(|fault| fault.to_string())?;
-        let share = rounds / all_rounds;
+    let terms = mean_terms(problem, &problem.router, &turns)?;
+    Ok((turns, terms))
+}
+
+/// Each turn with its share of the rounds.
+pub(crate) fn shares(turns: &[Turn]) -> impl Iterator<Item = (&Arrangement, f64)> {
+    let longest = turns.iter().map(|turn| turn.rounds).fold(0.0, f64::max);
+    // Scaled first, so that the sum cannot overflow.
+    let weight = move |turn: &Turn| if turns.len() > 1 { turn.rounds / longest } else { 1.0 };
+    let all: f64 = turns.iter().map(weight).sum();
+    turns.iter().map(move |turn| (&turn.arrangement, weight(turn) / all))
+}
+
+/// A schedule costs the mean of its plans, weighted by their rounds and without its moves.
+fn mean_terms(problem: &Problem, router: &Router, turns: &[Turn]) -> Result<CostTerms, String> {
+    let (instance, mut terms) = (&problem.instance, CostTerms::default());
+    for (arrangement, share) in shares(turns) {
+        let scored = match arrangement {
+            Arrangement::Region(placement) => score(instance, router, placement),
+            Arrangement::Open(plan) => score_open(instance, router, plan).map_err(Into::into),
+        };
+        let Score { routes, spread, results, .. } = scored.map_err(|fault| fault.to_string())?;
         terms.route_r += share * routes[0];
         terms.route_s += share * routes[1];
         terms.spread += share * spread;
         terms.results += share * results;
     }
-    Ok((first, terms))
+    Ok(terms)
 }
 
-fn total(terms: CostTerms) -> f64 {
-    terms.route_r + terms.route_s + terms.spread + terms.results
-}
-
-fn describe(
-    run: &mut Run,
-    problem: &Problem,
-    plan: &Plan,
-    placement: &Placement,
-    terms: CostTerms,
-) {
-    let id = |node| problem.network().id(node).to_owned();
+fn describe(run: &mut Run, problem: &Problem, plan: &Plan, turns: &[Turn], terms: CostTerms) {
+    let name = |turn| name_turn(problem.network(), turn);
+    let Shift { stored, region, entry_r, entry_s, base_station, parts, .. } = name(&turns[0]);
+    (run.stored, run.region, run.entry_r, run.entry_s) = (Some(stored), region, entry_r, entry_s);
+    (run.base_station, run.parts) = (base_station, parts);
     run.model_cost = problem.geometry.plan_cost(&problem.instance, plan);
-    run.cost = Some(total(terms));
-    run.terms = Some(terms);
-    run.in_class = placement.class() == Class::InNetwork && !matches!(plan, Plan::Schedule(_));
-    run.stored = Some(placement.stored().name().to_owned());
-    run.region = placement.region().iter().copied().map(id).collect();
-    [run.entry_r, run.entry_s] = Table::BOTH.map(|table| placement.entry(table).map(id));
+    (run.cost, run.terms) = (Some(terms.total()), Some(terms));
+    if plan.is_schedule() {
+        run.shifts = turns.iter().map(name).collect();
+        // JSON has no infinity, and a lone shift serves for ever whatever it says.
+        run.shifts[0].rounds = run.shifts[0].rounds.min(f64::MAX);
+    } else if let Some(placement) = turns[0].arrangement.placement() {
+        run.in_class = placement.class() == Class::InNetwork;
+        run.detours = detours(problem, turns, terms);
+    }
+}
+
+/// The part of each term that least-cost routes would save.
+fn detours(problem: &Problem, turns: &[Turn], mut terms: CostTerms) -> Option<CostTerms> {
+    if problem.router.is_least_cost() {
+        return Some(CostTerms::default());
+    }
+    let router = Router::new(problem.instance.network.clone(), Routing::Etx);
+    let least = mean_terms(problem, &router, turns).ok()?;
+    terms.route_r -= least.route_r;
+    terms.route_s -= least.route_s;
+    terms.spread -= least.spread;
+    terms.results -= least.results;
+    Some(terms)
 }
 
 /// The cost of the plan that the planner would have returned at each moment. A geometric planner
@@ -134,7 +166,7 @@ fn trace(
         .enumerate()
         .filter(|(index, _)| index % stride == 0 || index + 1 == improvements.len());
     let scored = kept.filter_map(|(_, (at, plan))| {
-        let cost = if plan == result { last.cost } else { total(evaluate(problem, plan).ok()?.1) };
+        let cost = if plan == result { last.cost } else { evaluate(problem, plan).ok()?.1.total() };
         Some(Improvement::new(at.as_secs_f64(), cost))
     });
     scored.chain([last]).collect()

@@ -1,9 +1,10 @@
 //! The records that describe an instance and the build that ran it.
 
-use joinbench_model::{Node, Table};
-use joinbench_records::{FORMAT, NetworkMap, PlaceSummary, Provenance, Setting};
+use joinbench_model::{Network, Node};
+use joinbench_records::{PlaceSummary, Provenance, Setting};
+use sha2::{Digest, Sha256};
 
-use crate::Loaded;
+use crate::{Loaded, bounds};
 
 /// This build and machine. `commit` is the binary's to know.
 pub fn provenance(commit: Option<&str>) -> Provenance {
@@ -21,14 +22,15 @@ pub fn provenance(commit: Option<&str>) -> Provenance {
 }
 
 impl Loaded {
-    /// Records the threads of the pool that it is called in.
+    /// Describes the instance, and finds its floor. It records the threads of the pool that it is
+    /// called in.
     pub fn setting(&self, provenance: &Provenance) -> Setting {
         let (problem, instance) = (&self.problem, &self.problem.instance);
         let network = problem.network();
-        let place = |nodes: &[Node], moved: f64| {
+        let place = |nodes: &[Node], moved: f64, cut_off: bool| {
             let mut place = PlaceSummary::default();
             place.nodes = nodes.iter().map(|&node| network.id(node).to_owned()).collect();
-            place.moved = moved;
+            (place.moved, place.cut_off) = (moved, cut_off);
             place
         };
         let mut setting = Setting::default();
@@ -40,21 +42,27 @@ impl Loaded {
         setting.network.links = network.link_count();
         setting.network.hop_length = problem.geometry.hop_length;
         setting.network.density = problem.geometry.density;
-        setting.places.sink = place(&[instance.sink], instance.sink_moved);
-        [setting.places.r, setting.places.s] = Table::BOTH
-            .map(|table| place(instance.sources(table), instance.tables[table.index()].moved));
+        setting.network.digest = Some(digest(network));
+        setting.places.sink =
+            place(&[instance.sink], instance.sink_moved, instance.sink_is_cut_off);
+        [setting.places.r, setting.places.s] =
+            instance.tables.each_ref().map(|site| place(&site.nodes, site.moved, site.is_cut_off));
+        setting.bounds = bounds::of(self);
         setting
     }
+}
 
-    pub fn map(&self) -> NetworkMap {
-        let network = self.problem.network();
-        let mut map = NetworkMap::default();
-        map.format = FORMAT;
-        map.radius = network.radius();
-        map.metres = self.projection.is_some();
-        map.ids = network.nodes().map(|node| network.id(node).to_owned()).collect();
-        map.positions = network.positions().to_vec();
-        map.left_out = self.problem.instance.left_out.clone();
-        map
+/// Equal for equal nodes and links. A unit disk's links follow from its positions and radius.
+pub(crate) fn digest(network: &Network) -> String {
+    let mut hasher = Sha256::new_with_prefix(network.radius().to_le_bytes());
+    for node in network.nodes() {
+        let (id, at) = (network.id(node), network.position(node));
+        hasher.update([id.len() as f64, at.x, at.y].map(f64::to_le_bytes).as_flattened());
+        hasher.update(id);
     }
+    for link in (!network.is_unit_disk()).then(|| network.all_links()).into_iter().flatten() {
+        let [a, b] = link.ends.map(|end| end as f64);
+        hasher.update([a, b, link.cost].map(f64::to_le_bytes).as_flattened());
+    }
+    format!("{:.16x}", hasher.finalize())
 }

@@ -1,75 +1,98 @@
-//! Running one planner under the clock.
+//! Running one planner under the clock and the count of work.
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use joinbench_layout::lay_out;
-use joinbench_model::{Class, Placement, Plan};
+use joinbench_model::{Class, Placement};
 use joinbench_planner::{Ending, Outcome, Planner, Problem, Search};
 
+use crate::attempt::Attempt;
 use crate::scoring::assess;
 use crate::{Registry, Selected, Trial};
 
 /// Warm starts of warm starts go no deeper, which also ends any cycle of them.
 const MAX_WARM_START_DEPTH: usize = 4;
 
-/// What a planner returned, before anything is scored.
-#[derive(Clone, Debug)]
-pub(crate) struct Attempt {
-    pub(crate) outcome: Outcome,
-    pub(crate) spent: Duration,
-    pub(crate) evaluations: u64,
-    pub(crate) improvements: Vec<(Duration, Plan)>,
+/// What a planner may use, warm starts included.
+#[derive(Clone, Copy)]
+struct Budget {
+    time: Option<Duration>,
+    work: Option<u64>,
 }
 
-impl Attempt {
-    pub(crate) fn instant(outcome: Outcome) -> Attempt {
-        Attempt { outcome, spent: Duration::ZERO, evaluations: 0, improvements: Vec::new() }
+impl Budget {
+    fn half(self) -> Budget {
+        Budget { time: self.time.map(|time| time / 2), work: self.work.map(|work| work / 2) }
+    }
+
+    fn after(self, warm: &WarmStarts) -> Budget {
+        Budget {
+            time: self.time.map(|time| time.saturating_sub(warm.spent)),
+            work: self.work.map(|work| work.saturating_sub(warm.work)),
+        }
     }
 }
 
-/// Runs planners on one problem, one at a time, each with its own time limit.
+#[derive(Default)]
+struct WarmStarts {
+    placements: Vec<Placement>,
+    spent: Duration,
+    work: u64,
+}
+
+/// Runs planners on one problem, one at a time, each with its own limits.
 pub struct Trials<'a> {
     problem: &'a Problem,
     registry: &'a Registry,
-    time_limit: Option<Duration>,
-    /// A finished attempt serves again as a warm start, and its time is charged again.
-    finished: HashMap<String, Attempt>,
+    budget: Budget,
+    /// By planner and work limit. A finished attempt serves again, and is charged again.
+    finished: HashMap<(String, Option<u64>), Attempt>,
     hop_table_time: Option<Duration>,
 }
 
 impl<'a> Trials<'a> {
     /// `registry` supplies the warm starts.
     pub fn new(problem: &'a Problem, registry: &'a Registry, time_limit: Option<Duration>) -> Self {
-        Trials { problem, registry, time_limit, finished: HashMap::new(), hop_table_time: None }
+        let budget = Budget { time: time_limit, work: None };
+        Trials { problem, registry, budget, finished: HashMap::new(), hop_table_time: None }
+    }
+
+    /// Also stops each planner after this many evaluations, those of its warm starts included.
+    #[must_use]
+    pub fn with_work_limit(mut self, work_limit: Option<u64>) -> Self {
+        self.budget.work = work_limit;
+        self
     }
 
     /// Times a planner, then lays out, validates and scores its plan. A panic is a failed trial.
     pub fn run(&mut self, selected: &Selected) -> Trial {
-        assess(self.problem, selected.planner.name(), self.attempt(selected))
+        let attempt = self.attempt(&*selected.planner, selected.requested, self.budget, 0);
+        assess(self.problem, selected.planner.name(), attempt)
     }
 
+    /// The time that the shared hop tables took, if any planner needed them.
     pub fn hop_table_seconds(&self) -> Option<f64> {
         self.hop_table_time.map(|time| time.as_secs_f64())
     }
 
-    pub(crate) fn attempt(&mut self, selected: &Selected) -> Attempt {
-        self.attempt_within(&*selected.planner, selected.requested, self.time_limit, 0)
-    }
-
-    fn attempt_within(
+    fn attempt(
         &mut self,
         planner: &dyn Planner,
         requested: bool,
-        limit: Option<Duration>,
+        budget: Budget,
         depth: usize,
     ) -> Attempt {
+        if planner.needs_positions() && !self.problem.network().has_positions() {
+            return Attempt::instant(Outcome::skipped("it needs positions; give network.file"));
+        }
         if let Some(reason) = planner.declines(self.problem, requested) {
             return Attempt::instant(Outcome::skipped(reason));
         }
-        let fits = |earlier: &&Attempt| limit.is_none_or(|limit| earlier.spent <= limit);
-        if let Some(earlier) = self.finished.get(planner.name()).filter(fits) {
+        let key = (planner.name().to_owned(), budget.work);
+        let fits = |earlier: &&Attempt| budget.time.is_none_or(|limit| earlier.spent <= limit);
+        if let Some(earlier) = self.finished.get(&key).filter(fits) {
             return earlier.clone();
         }
         if planner.uses_hop_tables() && self.hop_table_time.is_none() {
@@ -77,51 +100,47 @@ impl<'a> Trials<'a> {
             self.problem.hop_tables();
             self.hop_table_time = Some(started.elapsed());
         }
-        let (warm_starts, warming) = self.warm_up(planner, limit, depth);
-        let search = Search::new(limit.map(|limit| limit.saturating_sub(warming)), warm_starts);
+        let warm = self.warm_up(planner, budget.half(), depth);
+        let left = budget.after(&warm);
+        let search = Search::new(left.time, warm.placements).with_work_limit(left.work);
         let planned = catch_unwind(AssertUnwindSafe(|| planner.plan(self.problem, &search)));
         let attempt = Attempt {
-            spent: warming + search.elapsed(),
+            spent: warm.spent + search.elapsed(),
             outcome: planned.unwrap_or_else(|panic| Outcome::failed(describe_panic(&*panic))),
             evaluations: search.evaluations(),
+            work: warm.work + search.evaluations(),
             improvements: search
                 .into_improvements()
                 .into_iter()
-                .map(|(at, plan)| (warming + at, plan))
+                .map(|(at, plan)| (warm.spent + at, plan))
                 .collect(),
         };
         if attempt.outcome.ending == Ending::Finished {
-            self.finished.insert(planner.name().to_owned(), attempt.clone());
+            self.finished.insert(key, attempt.clone());
         }
         attempt
     }
 
-    /// The warm starts share half of the time limit.
-    fn warm_up(
-        &mut self,
-        planner: &dyn Planner,
-        limit: Option<Duration>,
-        depth: usize,
-    ) -> (Vec<Placement>, Duration) {
-        let problem = self.problem;
-        let (mut placements, mut spent) = (Vec::new(), Duration::ZERO);
+    /// The warm starts share `budget`.
+    fn warm_up(&mut self, planner: &dyn Planner, budget: Budget, depth: usize) -> WarmStarts {
+        let (problem, mut warm) = (self.problem, WarmStarts::default());
         let names =
             if depth < MAX_WARM_START_DEPTH { planner.warm_starts(problem) } else { Vec::new() };
         for helper in names.into_iter().filter_map(|name| self.registry.get(name).ok()) {
-            let share = limit.map(|limit| (limit / 2).saturating_sub(spent));
-            let attempt = self.attempt_within(&*helper, false, share, depth + 1);
+            let attempt = self.attempt(&*helper, false, budget.after(&warm), depth + 1);
             let started = Instant::now();
             let placement = attempt
                 .outcome
                 .plan
                 .and_then(|plan| lay_out(&problem.instance, &problem.router, &plan));
-            placements.extend(placement.filter(|placement| {
+            warm.placements.extend(placement.filter(|placement| {
                 placement.class() == Class::InNetwork
                     && placement.validate(&problem.instance).is_ok()
             }));
-            spent += attempt.spent + started.elapsed();
+            warm.spent += attempt.spent + started.elapsed();
+            warm.work += attempt.work;
         }
-        (placements, spent)
+        warm
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use joinbench_model::{Instance, Node, Routing};
+use joinbench_model::{Instance, Link, Network, Node, Routing};
 use joinbench_routing::Router;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -36,7 +36,7 @@ pub(crate) fn hop_length(instance: &Instance, router: &Router) -> f64 {
         })
         .collect();
     lengths.sort_by(f64::total_cmp);
-    lengths.get(lengths.len() / 2).copied().unwrap_or(network.radius())
+    lengths.get(lengths.len() / 2).copied().unwrap_or_else(|| reach(network))
 }
 
 /// Nodes per unit area, as a node sees it: the mean degree over the area of a radio disk.
@@ -44,5 +44,17 @@ pub(crate) fn hop_length(instance: &Instance, router: &Router) -> f64 {
 pub(crate) fn density(instance: &Instance) -> f64 {
     let network = &instance.network;
     let degree = 2.0 * network.link_count() as f64 / network.node_count() as f64;
-    degree.max(1.0) / (PI * network.radius().powi(2))
+    degree.max(1.0) / (PI * reach(network).powi(2))
+}
+
+/// The radius, or that of a disk whose links are as long on average: two thirds of it.
+fn reach(network: &Network) -> f64 {
+    if network.is_unit_disk() {
+        return network.radius();
+    }
+    let length =
+        |link: Link| network.position(link.ends[0]).distance(network.position(link.ends[1]));
+    let mean = network.all_links().map(length).sum::<f64>() / network.link_count() as f64;
+    // Without positions no planner reads these constants.
+    if mean > 0.0 { 1.5 * mean } else { 1.0 }
 }

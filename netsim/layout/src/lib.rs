@@ -1,12 +1,14 @@
-//! From a plan's shape to real nodes (§4.2.1), and the growth of regions.
+//! From a plan's shape to real nodes (§4.2.1), the growth of regions, and places to draw nodes at.
 
 #![deny(missing_docs)]
 
+mod drawing;
 mod fitted;
 mod growth;
 mod literal;
 mod shapes;
 mod trajectory;
 
+pub use drawing::graph_layout;
 pub use growth::{Region, connect};
 pub use shapes::{lay_out, lay_out_turns};

@@ -15,6 +15,14 @@ impl Planner for Centroid {
         "centroid"
     }
 
+    fn guarantee(&self) -> &str {
+        "the best centre for a point-like region, in the geometric model"
+    }
+
+    fn needs_positions(&self) -> bool {
+        true
+    }
+
     fn uses_hop_tables(&self) -> bool {
         false
     }
@@ -32,6 +40,10 @@ pub struct Spring;
 impl Planner for Spring {
     fn name(&self) -> &str {
         "spring"
+    }
+
+    fn needs_positions(&self) -> bool {
+        true
     }
 
     fn uses_hop_tables(&self) -> bool {

@@ -45,6 +45,10 @@ impl Planner for BaseStation {
         "base-station"
     }
 
+    fn guarantee(&self) -> &str {
+        "none; it needs unlimited memory at the sink"
+    }
+
     fn uses_hop_tables(&self) -> bool {
         false
     }

@@ -4,11 +4,13 @@ mod centre;
 mod fixed;
 mod path_join;
 mod single_node;
+mod sink_region;
 
 pub use centre::{Centroid, Spring};
 pub use fixed::{BaseStation, Naive};
 pub use path_join::PathJoin;
 pub use single_node::{HillClimb, Median};
+pub use sink_region::SinkRegion;
 
 use joinbench_model::Plan;
 use joinbench_planner::{Outcome, Search};

@@ -15,6 +15,14 @@ impl Planner for PathJoin {
         "path-join"
     }
 
+    fn guarantee(&self) -> &str {
+        "the best straight path from a node, in the geometric model"
+    }
+
+    fn needs_positions(&self) -> bool {
+        true
+    }
+
     fn uses_hop_tables(&self) -> bool {
         false
     }

@@ -16,6 +16,10 @@ impl Planner for Median {
         "median"
     }
 
+    fn guarantee(&self) -> &str {
+        "the best single node, were its memory unlimited"
+    }
+
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome {
         plan_round(problem, search, |workload| {
             cheapest_node(problem, search, workload, problem.network().nodes())
@@ -31,6 +35,10 @@ pub struct HillClimb;
 impl Planner for HillClimb {
     fn name(&self) -> &str {
         "hill-climb"
+    }
+
+    fn guarantee(&self) -> &str {
+        "a locally best single node, were its memory unlimited"
     }
 
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome {

@@ -9,13 +9,11 @@ use crate::candidate::Quartet;
 use crate::descent::descend;
 use crate::objective::Objective;
 use crate::starts::{starts, variations};
-use crate::{Bend, Candidate};
+use crate::{Bend, Breadth, Candidate};
 
 /// The smoothing of successive descents, as shares of the region's width.
 const COARSE: [f64; 2] = [3e-2, 2e-3];
 const FINE: [f64; 3] = [2e-3, 1e-4, 5e-6];
-/// The distinct coarse results that are polished, for each workload.
-const FINALISTS: usize = 4;
 /// Coarse results whose costs differ by less than this share are taken to be one.
 const SAME_BASIN: f64 = 1e-5;
 
@@ -23,12 +21,20 @@ const SAME_BASIN: f64 = 1e-5;
 pub struct Explorer<'a> {
     problem: &'a Problem,
     search: &'a Search,
+    breadth: Breadth,
     best: Option<Candidate>,
 }
 
 impl<'a> Explorer<'a> {
+    /// With the default breadth.
     pub fn new(problem: &'a Problem, search: &'a Search) -> Self {
-        Explorer { problem, search, best: None }
+        Explorer { problem, search, breadth: Breadth::default(), best: None }
+    }
+
+    /// With another breadth, which must be valid.
+    #[must_use]
+    pub fn with_breadth(self, breadth: Breadth) -> Self {
+        Explorer { breadth, ..self }
     }
 
     /// Local optima over the three points and the size, for every workload, cheapest first.
@@ -81,7 +87,12 @@ impl<'a> Explorer<'a> {
     /// The best few results of coarse descents, from fixed starts and then from near the best.
     fn finalists(&mut self, workload: &Workload, bends: &[Bend; 2]) -> Vec<Quartet> {
         let model = &self.problem.geometry;
-        let mut next = starts(model, workload, self.problem.network().node_count() as f64);
+        let mut next = starts(
+            model,
+            workload,
+            self.problem.network().node_count() as f64,
+            self.breadth.starts,
+        );
         let mut found = Vec::new();
         for _ in 0..2 {
             for start in next {
@@ -92,7 +103,7 @@ impl<'a> Explorer<'a> {
             }
             found.sort_by(|a, b| a.0.total_cmp(&b.0));
             found.dedup_by(|later, earlier| later.0 <= earlier.0 * (1.0 + SAME_BASIN));
-            found.truncate(FINALISTS);
+            found.truncate(self.breadth.finalists);
             next = found.iter().take(1).flat_map(|&(_, best)| variations(model, best)).collect();
         }
         found.into_iter().map(|(_, quartet)| quartet).collect()

@@ -4,6 +4,7 @@
 //! gradient, L-BFGS on it, and the choice of starts and sizes.
 
 mod bend;
+mod breadth;
 mod candidate;
 mod descent;
 mod explorer;
@@ -11,5 +12,6 @@ mod objective;
 mod starts;
 
 pub use bend::Bend;
+pub use breadth::Breadth;
 pub use candidate::Candidate;
 pub use explorer::Explorer;

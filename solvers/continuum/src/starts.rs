@@ -6,8 +6,41 @@ use joinbench_model::{Table, Workload};
 
 use crate::candidate::Quartet;
 
-/// Quartets of the least size, and larger ones of at most `most` nodes that reach the sources.
-pub(crate) fn starts(model: &GeometricModel, workload: &Workload, most: f64) -> Vec<Quartet> {
+/// The length of the list that `planned` gives.
+pub(crate) const PLANNED_STARTS: usize = 23;
+
+/// `count` starts of at most `most` nodes, less any that repeat. Each count's starts include those
+/// of every smaller count.
+pub(crate) fn starts(
+    model: &GeometricModel,
+    workload: &Workload,
+    most: f64,
+    count: usize,
+) -> Vec<Quartet> {
+    // Multiples of 7 are spread over the list, so a few starts are not all of one kind.
+    let planned = planned(model, workload, most).into_iter().enumerate();
+    let mut starts: Vec<Quartet> = planned
+        .filter(|(index, _)| index * 7 % PLANNED_STARTS < count)
+        .map(|(_, start)| start)
+        .collect();
+    starts.dedup();
+    starts.extend((PLANNED_STARTS..count).map(|index| scattered(model, workload, most, index)));
+    starts
+}
+
+/// A start whose junction, legs and size follow an evenly spread sequence.
+fn scattered(model: &GeometricModel, workload: &Workload, most: f64, index: usize) -> Quartet {
+    let [outward, across, leg, growth] =
+        [2.0, 3.0, 5.0, 7.0].map(|prime: f64| (index as f64 * prime.sqrt()).fract());
+    let [r, s] = Table::BOTH.map(|table| model.centre(table));
+    let junction = r.lerp(s, across) * outward;
+    let size = (workload.least_size as f64 * (1.0 + 2.0 * growth * growth)).min(most);
+    let entries = [r, s].map(|to| step(junction, to, 0.5 * leg * size * model.hop_length));
+    Quartet { entries, junction, size }
+}
+
+/// Quartets of the least size, and larger ones that reach the sources.
+fn planned(model: &GeometricModel, workload: &Workload, most: f64) -> Vec<Quartet> {
     let least = workload.least_size as f64;
     let [r, s] = Table::BOTH.map(|table| model.centre(table));
     let balance = weighted_mean([
@@ -47,7 +80,7 @@ pub(crate) fn starts(model: &GeometricModel, workload: &Workload, most: f64) -> 
             starts.push(Quartet { entries, junction, size });
         }
     }
-    starts.dedup();
+    debug_assert_eq!(starts.len(), PLANNED_STARTS);
     starts
 }
 

@@ -5,8 +5,9 @@ mod mirror;
 use joinbench_cost::GeometricModel;
 use joinbench_geometry::{Curve, Point, Segment};
 use joinbench_model::{Node, Plan, Shape, Table, Workload};
-use joinbench_planner::{Outcome, Planner, Problem, Search};
+use joinbench_planner::{Outcome, Planner, Problem, Search, Tunable, require_within};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use mirror::Mirror;
 
@@ -26,14 +27,42 @@ impl Planner for Heuristic {
         "heuristic"
     }
 
+    fn needs_positions(&self) -> bool {
+        true
+    }
+
     fn uses_hop_tables(&self) -> bool {
         false
     }
 
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome {
+        self.plan_with(&Settings::default(), problem, search)
+    }
+}
+
+/// What a user may set of [`Heuristic`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The points tried on the median. The paper takes √n.
+    pub junctions: Option<u32>,
+}
+
+impl Tunable for Heuristic {
+    type Settings = Settings;
+
+    const SETTINGS: &[(&str, &str)] =
+        &[("junctions", "the points tried on the median, in place of the paper's √n")];
+
+    fn validate(settings: &Settings) -> Result<(), String> {
+        settings.junctions.map_or(Ok(()), |count| require_within("junctions", count, 2..=100_000))
+    }
+
+    fn plan_with(&self, settings: &Settings, problem: &Problem, search: &Search) -> Outcome {
         let mut best: Option<Candidate> = None;
         for workload in problem.instance.workloads() {
-            let scan = Scan::new(problem, workload);
+            let scan = Scan::new(problem, workload, settings);
             let found = scan.over_nodes(search, |entry, cutoff| scan.mirrored(entry, cutoff));
             let found =
                 found.or_else(|| scan.over_nodes(search, |entry, _| (scan.legless(entry), 1)));
@@ -78,10 +107,11 @@ struct Scan<'a> {
 }
 
 impl<'a> Scan<'a> {
-    fn new(problem: &'a Problem, workload: Workload) -> Self {
+    fn new(problem: &'a Problem, workload: Workload, settings: &Settings) -> Self {
         let model = &problem.geometry;
         let mirror = Mirror::new(model.centre(Table::R), model.centre(Table::S));
-        let junctions = ((problem.network().node_count() as f64).sqrt().ceil() as u32).max(2);
+        let root = (problem.network().node_count() as f64).sqrt().ceil() as u32;
+        let junctions = settings.junctions.unwrap_or(root.max(2));
         Scan { problem, model, workload, mirror, junctions }
     }
 

@@ -20,15 +20,17 @@ pub struct Outcome {
     pub plan: Option<Plan>,
     /// A proven bound on the cost of every in-class placement, of every size.
     pub lower_bound: Option<f64>,
+    /// The end of what an outside planner wrote on stderr.
+    pub stderr: Option<String>,
 }
 
 impl Outcome {
     pub fn finished(plan: Plan) -> Self {
-        Outcome { ending: Ending::Finished, plan: Some(plan), lower_bound: None }
+        Outcome { ending: Ending::Finished, plan: Some(plan), lower_bound: None, stderr: None }
     }
 
     pub fn out_of_time(best_so_far: Option<Plan>) -> Self {
-        Outcome { ending: Ending::OutOfTime, plan: best_so_far, lower_bound: None }
+        Outcome { ending: Ending::OutOfTime, plan: best_so_far, lower_bound: None, stderr: None }
     }
 
     pub fn infeasible(reason: impl Into<String>) -> Self {
@@ -54,6 +56,6 @@ impl Outcome {
     }
 
     fn without_plan(ending: Ending) -> Self {
-        Outcome { ending, plan: None, lower_bound: None }
+        Outcome { ending, plan: None, lower_bound: None, stderr: None }
     }
 }

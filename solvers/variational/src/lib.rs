@@ -8,17 +8,15 @@ mod newton;
 mod path;
 mod weight;
 
-use joinbench_continuum::{Bend, Candidate, Explorer};
-use joinbench_planner::{Outcome, Planner, Problem, Search};
+use joinbench_continuum::{Bend, Breadth, Candidate, Explorer};
+use joinbench_planner::{Outcome, Planner, Problem, Search, Tunable, require_within};
+use serde::{Deserialize, Serialize};
 
 pub use newton::action;
 pub use path::least_action_path;
 pub use weight::{Radial, Weight};
 
-/// The pieces of a leg between its corners.
-const PIECES: usize = 24;
-const MAX_ROUNDS: usize = 8;
-/// A round that gains less than this share of the cost is the last.
+/// A pass that gains less than this share of the cost is the last.
 const LEAST_GAIN: f64 = 1e-8;
 
 /// Alternates between solving both legs and moving their ends.
@@ -33,15 +31,67 @@ impl Planner for Variational {
         "variational"
     }
 
+    fn guarantee(&self) -> &str {
+        "never worse than gradient in the geometric model, at equal settings"
+    }
+
+    fn needs_positions(&self) -> bool {
+        true
+    }
+
     fn uses_hop_tables(&self) -> bool {
         false
     }
 
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome {
-        let mut explorer = Explorer::new(problem, search);
+        self.plan_with(&Settings::default(), problem, search)
+    }
+}
+
+/// What a user may set of [`Variational`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The shapes that descents start from.
+    pub starts: usize,
+    /// The best rough results that are polished.
+    pub finalists: usize,
+    /// The straight pieces of a leg.
+    pub pieces: usize,
+    /// The most times that legs are solved and their ends moved.
+    pub passes: usize,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let Breadth { starts, finalists, .. } = Breadth::default();
+        Settings { starts, finalists, pieces: 24, passes: 8 }
+    }
+}
+
+impl Tunable for Variational {
+    type Settings = Settings;
+
+    const SETTINGS: &[(&str, &str)] = &[
+        Breadth::STARTS,
+        Breadth::FINALISTS,
+        ("pieces", "the straight pieces of a leg"),
+        ("passes", "the most times that legs are solved and their ends moved"),
+    ];
+
+    fn validate(settings: &Settings) -> Result<(), String> {
+        Breadth::new(settings.starts, settings.finalists).validate()?;
+        require_within("pieces", settings.pieces, 2..=1000)?;
+        require_within("passes", settings.passes, 1..=1000)
+    }
+
+    fn plan_with(&self, settings: &Settings, problem: &Problem, search: &Search) -> Outcome {
+        let breadth = Breadth::new(settings.starts, settings.finalists);
+        let mut explorer = Explorer::new(problem, search).with_breadth(breadth);
         for bend in [Bend::Geodesic, Bend::straight()] {
             if let Some(best) = explorer.explore(&bend).into_iter().next() {
-                free_the_legs(&mut explorer, best, search);
+                free_the_legs(&mut explorer, best, settings, search);
             }
         }
         explorer.conclude()
@@ -50,16 +100,21 @@ impl Planner for Variational {
 
 /// Only legs just solved for their ends compete. One that was stretched to follow its ends could
 /// lie in the free disk at more than its shortest length, which is a false saving.
-fn free_the_legs(explorer: &mut Explorer, mut current: Candidate, search: &Search) {
+fn free_the_legs(
+    explorer: &mut Explorer,
+    mut current: Candidate,
+    settings: &Settings,
+    search: &Search,
+) {
     let mut previous = f64::INFINITY;
-    for _ in 0..MAX_ROUNDS {
+    for _ in 0..settings.passes {
         // Without results the floor is not finite, and straight legs are best.
         if search.is_out_of_time() || !current.floor().is_finite() {
             return;
         }
         let weight = Radial { floor: current.floor() };
         let solve = |[entry, junction]: [_; 2]| {
-            Bend::through(&least_action_path(&weight, entry, junction, PIECES))
+            Bend::through(&least_action_path(&weight, entry, junction, settings.pieces))
         };
         let solved = explorer.rebend(&current, current.ends().map(solve));
         search.count(2);

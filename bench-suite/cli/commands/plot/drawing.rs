@@ -1,14 +1,10 @@
-//! The flags and the files that every drawing command shares.
+//! The flags that every drawing command shares.
 
-use std::path::Path;
-
-use anyhow::{Context, bail};
+use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use joinbench_formats::{read_record, unknown_name, write_atomically, write_record};
-use joinbench_plots::{Options, Page, QUANTITIES, Scale, Section, Width};
-use joinbench_records::FORMAT;
+use joinbench_formats::unknown_name;
+use joinbench_plots::{Options, Page, QUANTITIES, Scale, Width};
 use joinbench_records::experiment::Outline;
-use serde::{Deserialize, Serialize};
 
 const MAX_LABEL_LENGTH: usize = 120;
 const PAGES: &[(&str, Page)] = &[("ieee", Page::Ieee), ("acm", Page::Acm)];
@@ -116,46 +112,4 @@ pub fn check_names<'a>(
         Some(name) => bail!("--label: {}", unknown_name("name", name, &known)),
         None => Ok(()),
     }
-}
-
-/// The files of the last drawing in a folder.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Drawn {
-    format: u32,
-    files: Vec<String>,
-}
-
-/// Writes the report with its figures and tables. Those of an earlier drawing that this one lacks
-/// are removed, so that a stale figure cannot pass for a new one.
-pub fn save(
-    folder: &Path,
-    title: &str,
-    sections: &[Section],
-    options: &Options,
-) -> anyhow::Result<Drawn> {
-    let files = joinbench_plots::report(title, sections, options)?;
-    files.iter().try_for_each(|file| write_atomically(&folder.join(&file.name), &file.bytes))?;
-
-    let drawn = Drawn { format: FORMAT, files: files.into_iter().map(|file| file.name).collect() };
-    let index = folder.join("drawn.json");
-    let earlier = read_record(&index).map_or(Vec::new(), |earlier: Drawn| earlier.files);
-    for name in earlier.iter().filter(|name| !drawn.files.contains(name)) {
-        let (path, home) = (folder.join(name), Path::new(name).parent());
-        if ["figures", "tables"].iter().any(|ours| home == Some(Path::new(ours))) && path.is_file()
-        {
-            std::fs::remove_file(&path)
-                .with_context(|| format!("cannot remove {}", path.display()))?;
-        }
-    }
-    write_record(&index, &drawn)?;
-    Ok(drawn)
-}
-
-pub fn describe(folder: &Path, sections: &[Section]) -> String {
-    format!(
-        "Drew {} figures and {} tables; see {}",
-        sections.iter().map(|section| section.figures.len()).sum::<usize>(),
-        sections.iter().map(|section| section.tables.len()).sum::<usize>(),
-        folder.join("report.html").display()
-    )
 }

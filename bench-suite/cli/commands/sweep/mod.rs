@@ -11,6 +11,7 @@ use serde_json::json;
 
 use self::running::Workers;
 use super::plot::drawing::{self, Look};
+use crate::folder::{Folder, Overwrite};
 use crate::{options, output, table};
 
 /// Run an experiment file, and save its results, tables, figures and report
@@ -42,6 +43,8 @@ pub struct Args {
     /// Save the results without drawing them
     #[arg(long)]
     no_plot: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print the counts of runs as one JSON document
     #[arg(long)]
     json: bool,
@@ -53,6 +56,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let experiment = Experiment::read(&args.experiment, joinbench::registry())?;
     let look = args.look.options();
     drawing::check_names(&look, [&experiment.outline].into_iter())?;
+    running::claim(&args.out, args.overwrite)?;
+    let will_draw = !args.no_plot && args.shard.is_none();
+    let folder = will_draw.then(|| Folder::claim(&args.out, args.overwrite)).transpose()?;
     let sweep = Sweep::open(&experiment, &args.out, options::provenance())?;
     if let Some(tasks) = args.slurm {
         return write_job(&args, &experiment, tasks as usize);
@@ -77,35 +83,44 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let reason = results.records.iter().find_map(|record| record.run.reason.as_deref());
         bail!("every run failed, the first with: {}", reason.unwrap_or("no reason"));
     }
-    report(&args, &counts, &summarise(&args, &results, &look)?)
+    report(&args, &counts, &summarise(&args, folder, results, &look)?)
 }
 
 fn report(args: &Args, document: &serde_json::Value, text: &str) -> anyhow::Result<()> {
     if args.json { output::print_json(document) } else { output::print(text) }
 }
 
-/// Draws the report, unless told not to, and gives the text to print.
-fn summarise(args: &Args, results: &Results, look: &Options) -> anyhow::Result<String> {
-    let summary = joinbench_plots::summary(results, look)?;
+/// Draws the report in `folder`, if there is one, and gives the text to print.
+fn summarise(
+    args: &Args,
+    folder: Option<Folder>,
+    results: Results,
+    look: &Options,
+) -> anyhow::Result<String> {
+    let summary = joinbench_plots::summary(&results, look)?;
     let mut text = table::render(&summary.headings(), 1, summary.shown_rows());
     text += &format!(
         "\n\n{} runs are in {}",
         results.records.len(),
         args.out.join("results.csv").display()
     );
-    if !args.no_plot {
-        let (title, sections) = super::plot::sections(&args.out, look)?;
-        drawing::save(&args.out, &title, &sections, look)?;
-        text += &format!("\n{}", drawing::describe(&args.out, &sections));
+    if let Some(folder) = folder {
+        text += &format!("\n{}", folder.with_sweep(results).draw(look)?);
     }
     Ok(text)
 }
 
 fn write_job(args: &Args, experiment: &Experiment, tasks: usize) -> anyhow::Result<()> {
     let program = std::env::current_exe().context("cannot find this program's file")?;
-    let flags = if args.no_plot { vec!["--no-plot".to_owned()] } else { args.look.flags() };
+    let mut flags = if args.no_plot { vec!["--no-plot".to_owned()] } else { args.look.flags() };
+    flags.extend(args.overwrite.force.then(|| "--force".to_owned()));
     let job = SlurmJob::new(&program, &args.experiment, &args.out, &flags)?;
-    for (path, script) in job.scripts(experiment, tasks) {
+    let scripts = job.scripts(experiment, tasks);
+    let is_ours =
+        |path| std::fs::read_to_string(path).is_ok_and(|text| text.contains("# joinbench format"));
+    args.overwrite
+        .spare(scripts.iter().map(|(path, _)| path).filter(|&path| !is_ours(path)).cloned())?;
+    for (path, script) in scripts {
         joinbench_formats::write_atomically(&path, script.as_bytes())?;
     }
     let submit = job.submit_script();

@@ -6,13 +6,18 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
-use joinbench_records::experiment::Results;
+use joinbench_formats::read_record;
+use joinbench_records::Status;
+use joinbench_records::experiment::{Outline, Results};
 use joinbench_runner::sweep::{self, Pending, Sweep};
 
+use crate::folder::Overwrite;
 use crate::output;
 
 /// The least time between lines of progress when stderr is not a terminal.
 const LINE_INTERVAL: Duration = Duration::from_secs(5);
+/// The causes of failure that are printed. The results have them all.
+const MAX_CAUSES: usize = 10;
 
 #[derive(Debug, clap::Args)]
 pub struct Workers {
@@ -25,6 +30,11 @@ impl Workers {
     pub fn run(&self, title: &str, sweep: &Sweep, pending: &Pending) -> anyhow::Result<()> {
         let (total, saved) = (pending.runs(), pending.saved());
         output::notice(format_args!("{title}: {total} runs to do, {saved} already saved"));
+        if let failures @ 1.. = pending.saved_failures() {
+            output::notice(format_args!(
+                "note: {failures} of the saved runs had failed; --retry-failed runs them again"
+            ));
+        }
         if total == 0 {
             return Ok(());
         }
@@ -60,7 +70,20 @@ impl Workers {
     }
 }
 
-/// Gathers every run, and writes the results as JSON Lines and CSV.
+/// Refuses a folder where gathering would replace files that no sweep wrote.
+pub fn claim(folder: &Path, overwrite: Overwrite) -> anyhow::Result<()> {
+    if sweep::holds_results(folder) {
+        return overwrite.readable(
+            read_record::<Outline>(&folder.join("outline.json")).map(drop).map_err(Into::into),
+        );
+    }
+    // Another process may be between these files and the outline, but then its runs are saved.
+    let files =
+        ["results.jsonl", "results.csv", "example-network.json"].map(|name| folder.join(name));
+    overwrite.spare(files.into_iter().filter(|_| !folder.join("runs").is_dir()))
+}
+
+/// Gathers every run, writes the results as JSON Lines and CSV, and says why any failed.
 pub fn gather(sweep: &Sweep, folder: &Path) -> anyhow::Result<Results> {
     let results = sweep.collect()?;
     sweep::write_results(folder, &results)?;
@@ -68,5 +91,25 @@ pub fn gather(sweep: &Sweep, folder: &Path) -> anyhow::Result<Results> {
         &folder.join("results.csv"),
         &joinbench_plots::runs_csv(&results)?,
     )?;
+    print_failures(&results);
     Ok(results)
+}
+
+fn print_failures(results: &Results) {
+    let mut causes = std::collections::BTreeMap::new();
+    for record in results.records.iter().filter(|record| record.run.status == Status::Failed) {
+        let reason = record.run.reason.as_deref().unwrap_or("no reason");
+        *causes.entry((&record.run.planner, reason)).or_insert(0) += 1;
+    }
+    let mut causes: Vec<_> = causes.into_iter().collect();
+    causes.sort_by_key(|&(_, runs)| std::cmp::Reverse(runs));
+    for ((planner, reason), runs) in causes.iter().take(MAX_CAUSES) {
+        output::notice(format_args!("{planner} failed in {runs} of its runs: {reason}"));
+    }
+    if causes.len() > MAX_CAUSES {
+        output::notice(format_args!(
+            "and {} more causes, in results.csv",
+            causes.len() - MAX_CAUSES
+        ));
+    }
 }

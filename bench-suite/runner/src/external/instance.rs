@@ -2,25 +2,30 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, Write};
+use std::time::Duration;
 
+use joinbench_model::scenario::EnergySpec;
 use joinbench_model::{Node, Routing, Table};
 use joinbench_planner::Problem;
 use joinbench_records::FORMAT;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::Deadline;
+use super::{DEFAULT_TIME_LIMIT, Deadline};
 
 #[derive(Serialize)]
-struct Document<Nodes, Links, FromTable, ToSink> {
+struct Document<'a, Nodes, Links, Costs, FromTable, ToSink> {
     format: u32,
     seconds: f64,
+    work_limit: Option<u64>,
     seed: u64,
     radius: f64,
     routing: Routing,
     query: Value,
+    energy: &'a EnergySpec,
     nodes: Nodes,
     links: Links,
+    link_costs: Costs,
     hop_tables: Hops<FromTable, ToSink>,
 }
 
@@ -34,38 +39,72 @@ struct Hops<FromTable, ToSink> {
 #[derive(Serialize)]
 struct NamedNode<'a> {
     id: &'a str,
-    x: f64,
-    y: f64,
+    x: Option<f64>,
+    y: Option<f64>,
+    memory: u64,
+    battery: f64,
+}
+
+/// Writes the instance as an outside planner reads it, with the default time limit.
+pub fn write_instance(problem: &Problem, writer: impl Write) -> io::Result<()> {
+    write(problem, DEFAULT_TIME_LIMIT, None, writer)
 }
 
 /// Writes the instance to a nameless file, which a command may read at its own pace or not at all.
-pub(super) fn write(problem: &Problem, deadline: Deadline) -> io::Result<File> {
-    let (network, tables) = (problem.network(), problem.hop_tables());
+pub(super) fn spool(
+    problem: &Problem,
+    deadline: Deadline,
+    work_limit: Option<u64>,
+) -> io::Result<File> {
+    let mut file = tempfile::tempfile()?;
+    write(problem, deadline.remaining(), work_limit, Timed { file: &mut file, deadline })?;
+    file.rewind()?;
+    Ok(file)
+}
+
+fn write(
+    problem: &Problem,
+    time: Duration,
+    work_limit: Option<u64>,
+    writer: impl Write,
+) -> io::Result<()> {
+    let (network, tables, energy) =
+        (problem.network(), problem.hop_tables(), &problem.scenario.energy);
     let ids = || network.nodes().map(|node| network.id(node));
-    let named = |(id, at): (_, &joinbench_geometry::Point)| NamedNode { id, x: at.x, y: at.y };
-    let links_of = |node: Node| {
-        let later = network.neighbours(node).filter(move |&other| other > node);
-        later.map(move |other| [network.id(node), network.id(other)])
+    let named = |node: Node| {
+        let at = network.has_positions().then(|| network.position(node));
+        NamedNode {
+            id: network.id(node),
+            x: at.map(|at| at.x),
+            y: at.map(|at| at.y),
+            memory: problem.instance.memory(node),
+            battery: network.resources(node).battery.unwrap_or(energy.battery),
+        }
+    };
+    // Hops stay whole numbers.
+    let to_sink = |node: Node| match network.has_unit_costs() {
+        true => json!(tables.to_sink[node]),
+        false => json!(tables.cost_to_sink[node]),
     };
     let [from_r, from_s] = tables.from_table.each_ref().map(|hops| Map(ids().zip(hops)));
     let document = Document {
         format: FORMAT,
-        seconds: deadline.remaining().as_secs_f64(),
+        seconds: time.as_secs_f64(),
+        work_limit,
         seed: problem.instance.seed,
         radius: network.radius(),
         routing: problem.instance.routing,
         query: query(problem),
-        nodes: List(ids().zip(network.positions()).map(named)),
-        links: List(network.nodes().flat_map(links_of)),
-        hop_tables: Hops { from_r, from_s, to_sink: Map(ids().zip(&tables.to_sink)) },
+        energy,
+        nodes: List(network.nodes().map(named)),
+        links: List(network.all_links().map(|link| link.ends.map(|end| network.id(end)))),
+        link_costs: List(network.all_links().map(|link| link.cost)),
+        hop_tables: Hops { from_r, from_s, to_sink: Map(ids().zip(network.nodes().map(to_sink))) },
     };
-    let mut file = tempfile::tempfile()?;
-    let mut writer = BufWriter::with_capacity(1 << 16, Timed { file: &mut file, deadline });
+    let mut writer = BufWriter::with_capacity(1 << 16, writer);
     serde_json::to_writer(&mut writer, &document)?;
     writer.write_all(b"\n")?;
-    writer.into_inner().map_err(io::IntoInnerError::into_error)?;
-    file.rewind()?;
-    Ok(file)
+    writer.flush()
 }
 
 fn query(problem: &Problem) -> Value {
@@ -81,6 +120,7 @@ fn query(problem: &Problem) -> Value {
     let workloads = instance.workloads().into_iter().map(|workload| {
         json!({
             "stored": workload.stored,
+            "held": workload.held,
             "least_size": workload.least_size,
             "per_link": workload.per_link,
             "results": workload.results,
@@ -90,6 +130,7 @@ fn query(problem: &Problem) -> Value {
         "mode": query.mode,
         "sink": id(&instance.sink),
         "selectivity": query.selectivity,
+        "predicate": query.predicate,
         "memory": query.memory,
         "r": r,
         "s": s,

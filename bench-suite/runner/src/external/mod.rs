@@ -15,6 +15,7 @@ use joinbench_model::Plan;
 use joinbench_planner::{Outcome, Planner, Problem, Search};
 
 use crate::RunError;
+pub use instance::write_instance;
 use process::Process;
 use replies::Reply;
 
@@ -36,6 +37,7 @@ pub struct ExternalPlanner {
 }
 
 impl ExternalPlanner {
+    /// `command` is run by `/bin/sh`.
     pub fn new(name: &str, command: &str) -> Result<Self, RunError> {
         // Names become parts of file names, and of lists separated by commas.
         let is_plain = name.starts_with(char::is_alphanumeric)
@@ -74,7 +76,7 @@ impl ExternalPlanner {
     fn run(&self, problem: &Problem, search: &Search) -> io::Result<Outcome> {
         let limit = search.remaining().unwrap_or(DEFAULT_TIME_LIMIT);
         let deadline = Deadline { started: Instant::now(), limit };
-        let input = instance::write(problem, deadline)?;
+        let input = instance::spool(problem, deadline, search.remaining_work())?;
         let (mut process, output) = Process::start(&self.command, &self.folder, input)?;
         let mut session = Session {
             replies: replies::listen(output),
@@ -83,26 +85,27 @@ impl ExternalPlanner {
             latest: None,
         };
         let ending = session.follow(&mut process, deadline);
-        let last_words = process.last_words(GRACE);
-        let failure = match (ending, session.latest) {
-            (Ok(Some(status)), Some(plan)) if status.success() => {
-                return Ok(Outcome::finished(plan));
+        let stderr = process.into_stderr(GRACE);
+        // The last line usually names a crash's cause.
+        let failed = |failure: &str| match stderr.as_deref().and_then(|text| text.lines().last()) {
+            Some(line) => {
+                Outcome::failed(format!("{failure}; its last message: {:.200}", line.trim()))
             }
-            (Ok(None), Some(plan)) => return Ok(Outcome::out_of_time(Some(plan))),
-            (Ok(Some(status)), None) if status.success() => "it printed no plan".to_owned(),
-            (Ok(Some(status)), _) => format!("the command failed ({status})"),
-            (Ok(None), None) => {
-                format!(
-                    "it was stopped at the time limit of {:.2} s, with no plan",
-                    limit.as_secs_f64()
-                )
-            }
-            (Err(fault), _) => fault,
+            None => Outcome::failed(failure),
         };
-        Ok(Outcome::failed(match last_words {
-            Some(words) => format!("{failure}; its last message: {words}"),
-            None => failure,
-        }))
+        let mut outcome = match (ending, session.latest) {
+            (Ok(Some(status)), Some(plan)) if status.success() => Outcome::finished(plan),
+            (Ok(None), Some(plan)) => Outcome::out_of_time(Some(plan)),
+            (Ok(Some(status)), None) if status.success() => failed("it printed no plan"),
+            (Ok(Some(status)), _) => failed(&format!("the command failed ({status})")),
+            (Ok(None), None) => failed(&format!(
+                "it was stopped at the time limit of {:.2} s, with no plan",
+                limit.as_secs_f64()
+            )),
+            (Err(fault), _) => failed(&fault),
+        };
+        outcome.stderr = stderr;
+        Ok(outcome)
     }
 }
 

@@ -10,7 +10,15 @@ use std::time::Duration;
 
 /// Leads the group, and kills it when its input closes. That happens when we ask, and also when we
 /// die, even by a signal that cannot be caught.
-const WARDEN: &str = "trap '' HUP INT TERM TSTP TTIN TTOU; read -r line; kill -s KILL 0";
+///
+/// A child that left the group, as `timeout` does, still has the mark that `Process::start` put in
+/// its environment. Where there is a /proc, it is found by that.
+const WARDEN: &str = r#"trap '' HUP INT TERM TSTP TTIN TTOU; read -r line
+for pass in 1 2 3; do
+    marked=$(grep -lsxzF "JOINBENCH_WARDEN=$$" /proc/[0-9]*/environ) || [ -n "$marked" ] || break
+    for file in $marked; do file=${file#/proc/}; kill -s KILL "${file%/*}"; done
+done
+kill -s KILL 0"#;
 
 pub(super) struct Process {
     warden: Child,
@@ -26,6 +34,7 @@ impl Process {
             .stderr(Stdio::null())
             .spawn()?;
         let mut command = shell(script, warden.id())?;
+        command.env("JOINBENCH_WARDEN", warden.id().to_string());
         command.current_dir(folder).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut command = command.spawn().inspect_err(|_| drop(warden.wait()))?;
         let stdout = command.stdout.take().expect("stdout was piped");
@@ -48,13 +57,14 @@ impl Process {
         let _ = self.command.wait();
     }
 
-    /// Stops the command, and gives the last line of its stderr, which usually names a crash's cause.
-    pub fn last_words(mut self, patience: Duration) -> Option<String> {
+    /// Stops the command, and gives the end of its stderr without control characters but line ends.
+    pub fn into_stderr(mut self, patience: Duration) -> Option<String> {
         self.stop();
         let tail = self.stderr_tail.recv_timeout(patience).ok()?;
-        let text = String::from_utf8_lossy(&tail);
-        let line = text.lines().map(str::trim).rfind(|line| !line.is_empty())?;
-        Some(line.chars().filter(|next| !next.is_control()).take(200).collect())
+        let text = String::from_utf8_lossy(&tail).replace('\r', "\n").replace('\t', " ");
+        let lines = text.lines().filter(|line| !line.trim().is_empty());
+        let lines: Vec<String> = lines.map(|line| line.replace(char::is_control, "")).collect();
+        (!lines.is_empty()).then(|| lines.join("\n"))
     }
 }
 

@@ -11,7 +11,11 @@ use toml::Table;
 use super::file::ExperimentFile;
 use super::values::{Settings, flatten, within};
 
-const FILE_KEYS: [&str; 2] = ["network.file", "readings.file"];
+const FILE_KEYS: [&str; 4] =
+    ["network.file", "network.links", "network.resources", "readings.file"];
+
+/// Keys under this one set a planner and not the scenario, as `planners.gradient.starts` does.
+pub const PLANNERS: &str = "planners";
 
 /// Some settings, and the section of the experiment file that gives them.
 pub struct Change {
@@ -23,7 +27,7 @@ pub struct Change {
 pub struct Base {
     table: Table,
     file: Option<PathBuf>,
-    set: Change,
+    pub set: Change,
     /// The experiment file's folder, where its own paths start.
     folder: PathBuf,
 }
@@ -45,7 +49,7 @@ impl Base {
         let changes = || [&self.set].into_iter().chain(changes.iter().copied());
         let mut table = self.table.clone();
         for change in changes() {
-            for (key, value) in &change.settings {
+            for (key, value) in change.settings.iter().filter(|(key, _)| !within(key, PLANNERS)) {
                 let value = match value.as_str().filter(|_| FILE_KEYS.contains(&key.as_str())) {
                     Some(file) => self.folder.join(file).to_string_lossy().into_owned().into(),
                     None => value.clone(),

@@ -1,5 +1,4 @@
 use std::path::Path;
-use std::time::Duration;
 
 use joinbench_formats::{FormatError, locate_key, read_table, unknown_name};
 use joinbench_model::Scenario;
@@ -7,11 +6,12 @@ use joinbench_records::FORMAT;
 use joinbench_records::experiment::{CASE, Outline, SweepPoint, SweptKey};
 use toml::{Table, Value};
 
-use super::base::{Base, Change};
+use super::base::{Base, Change, PLANNERS};
 use super::file::{ExperimentFile, Stage, fault};
+use super::planners;
 use super::values::{expand, flatten, within};
 use crate::external::ExternalPlanner;
-use crate::{Registry, Selected};
+use crate::{Options, Registry, RunError, Selected};
 
 /// The most runs in one sweep: its points, times its seeds, times its planners.
 pub const MAX_RUNS: usize = 250_000;
@@ -20,12 +20,10 @@ pub const MAX_RUNS: usize = 250_000;
 pub struct Experiment {
     pub outline: Outline,
     pub(super) registry: Registry,
-    pub(super) planners: Vec<Selected>,
     /// The outside planners, each with its command.
     pub(super) commands: Vec<(ExternalPlanner, String)>,
-    pub(super) simulate: bool,
+    pub(super) options: Options,
     pub(super) lifetime: bool,
-    pub(super) time_limit: Option<Duration>,
     pub(super) threads: usize,
     base: Base,
     /// For each swept key and each of its values, what that value sets.
@@ -51,26 +49,34 @@ impl Experiment {
     ) -> Result<Self, FormatError> {
         let file = ExperimentFile::new(table)?;
         let commands = add_commands(&file, folder, &mut registry)?;
-        let planners = select(&file, &registry)?;
+        let listed = select(&file, &registry)?;
         let base = Base::new(&file, folder)?;
-        let (swept, choices) = swept_keys(&file, &base)?.into_iter().unzip();
+        let (swept, choices): (_, Vec<Vec<Change>>) =
+            swept_keys(&file, &base, &listed, &registry)?.into_iter().unzip();
+        for change in choices.iter().flatten().chain([&base.set]) {
+            for (key, value) in &change.settings {
+                planners::check(&change.section, key, value, &listed, &registry)?;
+            }
+        }
 
         let mut outline = Outline::default();
         outline.format = FORMAT;
         outline.title = file.title.clone().unwrap_or_else(|| title.to_owned());
         outline.description = file.description.clone();
-        outline.planners =
-            planners.iter().map(|selected| selected.planner.name().to_owned()).collect();
+        outline.planners = listed;
         outline.swept = swept;
         outline.example = example(&outline.swept, file.example.clone())?;
         let mut experiment = Experiment {
             outline,
             registry,
-            planners,
             commands,
-            simulate: file.run.contains(&Stage::Simulation),
+            options: Options {
+                simulate: file.run.contains(&Stage::Simulation),
+                time_limit: file.time_limit()?,
+                work_limit: file.work_limit,
+                ..Options::default()
+            },
             lifetime: file.run.contains(&Stage::Lifetime),
-            time_limit: file.time_limit()?,
             threads: file.threads()?,
             base,
             choices,
@@ -86,7 +92,7 @@ impl Experiment {
 
     fn check_size(&self) -> Result<(), FormatError> {
         let points: f64 = self.choices.iter().map(|values| values.len() as f64).product();
-        let (seeds, planners) = (self.outline.seeds.len(), self.planners.len());
+        let (seeds, planners) = (self.outline.seeds.len(), self.outline.planners.len());
         if points * (seeds * planners) as f64 <= MAX_RUNS as f64 {
             return Ok(());
         }
@@ -106,7 +112,7 @@ impl Experiment {
     }
 
     pub fn runs(&self) -> usize {
-        self.instances() * self.planners.len()
+        self.instances() * self.outline.planners.len()
     }
 
     /// The index of each swept key's value. The last key varies fastest.
@@ -134,10 +140,25 @@ impl Experiment {
         Ok(scenario)
     }
 
+    /// A listed planner's name, with the settings that it has on this instance.
+    pub(super) fn planner_name(&self, instance: usize, planner: usize) -> String {
+        let changes = [vec![&self.base.set], self.changes(instance)].concat();
+        planners::variant_name(&self.outline.planners[planner], &changes)
+    }
+
+    pub(super) fn planner(&self, instance: usize, planner: usize) -> Result<Selected, RunError> {
+        Ok(Selected {
+            planner: self.registry.get(&self.planner_name(instance, planner))?,
+            requested: true,
+        })
+    }
+
     fn scenario_at(&self, point: usize) -> Result<Scenario, FormatError> {
-        let changes =
-            self.choices.iter().zip(self.indices(point)).map(|(values, index)| &values[index]);
-        self.base.with(&changes.collect::<Vec<_>>())
+        self.base.with(&self.changes(point))
+    }
+
+    fn changes(&self, point: usize) -> Vec<&Change> {
+        self.choices.iter().zip(self.indices(point)).map(|(values, index)| &values[index]).collect()
     }
 }
 
@@ -155,7 +176,7 @@ fn add_commands(
     file.commands.iter().map(&mut add).collect()
 }
 
-fn select(file: &ExperimentFile, registry: &Registry) -> Result<Vec<Selected>, FormatError> {
+fn select(file: &ExperimentFile, registry: &Registry) -> Result<Vec<String>, FormatError> {
     let names: Vec<String> = file.planners.iter().chain(file.commands.keys()).cloned().collect();
     if names.is_empty() {
         let known = registry.names().collect::<Vec<_>>().join(", ");
@@ -164,13 +185,16 @@ fn select(file: &ExperimentFile, registry: &Registry) -> Result<Vec<Selected>, F
             format!("list the planners to run; the choices are: {known}"),
         ));
     }
-    registry.select(&names).map_err(|error| fault("planners", error))
+    let selected = registry.select(&names).map_err(|error| fault("planners", error))?;
+    Ok(selected.iter().map(|selected| selected.planner.name().to_owned()).collect())
 }
 
 /// The cases, if there are any, and then each key of `[sweep]`.
 fn swept_keys(
     file: &ExperimentFile,
     base: &Base,
+    listed: &[String],
+    registry: &Registry,
 ) -> Result<Vec<(SweptKey, Vec<Change>)>, FormatError> {
     let (names, cases) = cases(file)?;
     let mut keys: Vec<(SweptKey, Vec<Change>)> = Vec::new();
@@ -189,6 +213,9 @@ fn swept_keys(
         };
         // Another swept key may be needed to complete the scenario, so only this key's faults count.
         let accepts = |value| {
+            if within(&key, PLANNERS) {
+                return planners::check("sweep", &key, &value, listed, registry).is_ok();
+            }
             let faulty = base.with(&[&change(value)]).err().and_then(|error| error.key);
             faulty.is_none_or(|faulty| !within(&faulty, &format!("sweep.{key}")))
         };

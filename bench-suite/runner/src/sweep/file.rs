@@ -29,6 +29,7 @@ pub struct ExperimentFile {
     pub seeds: Option<Value>,
     pub run: Vec<Stage>,
     pub time_limit: Option<f64>,
+    pub work_limit: Option<u64>,
     pub threads: Option<usize>,
     pub set: Table,
     pub sweep: Table,

@@ -12,6 +12,7 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::Experiment;
+use crate::Options;
 use crate::external::ExternalPlanner;
 
 /// The digests of the input files, as they were when the sweep began.
@@ -46,14 +47,15 @@ impl Inputs {
         experiment: &Experiment,
         build: &str,
     ) -> Result<Vec<String>, FormatError> {
-        let Experiment { simulate, lifetime, time_limit, threads, .. } = experiment;
+        let Experiment { options, lifetime, threads, .. } = experiment;
+        let Options { simulate, time_limit, work_limit, .. } = options;
         let mut digest = |name: &String| {
             let files = command_files(experiment, name);
             let files =
                 files.iter().map(|file| self.digest(file)).collect::<Result<Vec<_>, _>>()?;
             let command = command_of(experiment, name).map(|(_, command)| command);
             Ok(digest_of(json!([
-                build, name, command, files, simulate, lifetime, time_limit, threads
+                build, name, command, files, simulate, lifetime, time_limit, work_limit, threads
             ])))
         };
         experiment.outline.planners.iter().map(&mut digest).collect()
@@ -62,7 +64,7 @@ impl Inputs {
     /// Files count by name and content, so moving their folder changes nothing.
     pub fn scenario(&mut self, mut scenario: Scenario) -> Result<String, FormatError> {
         let mut contents = Vec::new();
-        for path in files_of(&mut scenario) {
+        for path in scenario.files() {
             contents.push(self.digest(path)?);
             *path = path.file_name().unwrap_or_default().into();
         }
@@ -89,16 +91,9 @@ pub fn command_files(experiment: &Experiment, name: &str) -> Vec<PathBuf> {
     files
 }
 
-pub fn files_of(scenario: &mut Scenario) -> impl Iterator<Item = &mut PathBuf> {
-    scenario
-        .network
-        .file
-        .iter_mut()
-        .chain(scenario.readings.iter_mut().map(|readings| &mut readings.file))
-}
-
-pub fn of_run(scenario: &str, planner: &str) -> String {
-    digest_of(json!([scenario, planner]))
+/// `variant` is the planner's name with the settings that it has at this point of the sweep.
+pub fn of_run(scenario: &str, planner: &str, variant: &str) -> String {
+    digest_of(json!([scenario, planner, variant]))
 }
 
 /// The digest of the running program. A version or a commit would miss an uncommitted change.

@@ -7,7 +7,7 @@ mod base;
 mod experiment;
 mod file;
 mod fingerprint;
-mod instance;
+mod planners;
 mod results;
 mod schedule;
 mod slurm;

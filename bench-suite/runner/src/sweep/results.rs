@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use joinbench_formats::{FormatError, parse_record, read_record, write_atomically, write_record};
+use joinbench_formats::{FormatError, parse_record, read_record, write_together};
 use joinbench_records::Standing;
 use joinbench_records::experiment::{Record, Results};
 
@@ -21,27 +21,22 @@ pub fn write_results(folder: &Path, results: &Results) -> Result<(), FormatError
     let mut lines = Vec::new();
     for instance in results.records.chunk_by(|a, b| (a.seed, &a.point) == (b.seed, &b.point)) {
         let standing = Standing::of(instance.iter().map(|record| &record.run));
+        let standing = standing.with_floor(instance[0].setting.bounds.floor);
         for record in instance {
             let mut line = serde_json::json!(record);
             record.point.iter().for_each(|(key, value)| line[key] = value.clone());
-            line["gap_to_best"] = standing.gap_to_best(&record.run).into();
-            line["gap_to_bound"] = standing.gap_to_bound(&record.run).into();
+            standing.annotate(&record.run, &mut line);
             line["proven_optimal"] = standing.is_proven().into();
             serde_json::to_writer(&mut lines, &line).map_err(FormatError::new)?;
             lines.push(b'\n');
         }
     }
-    // The outline goes first and comes back last, so that it never describes other results.
-    remove(&folder.join(OUTLINE))?;
-    write_atomically(&folder.join(RECORDS), &lines)?;
-    match &results.map {
-        Some(map) => write_atomically(
-            &folder.join(MAP),
-            &serde_json::to_vec(map).map_err(FormatError::new)?,
-        )?,
-        None => remove(&folder.join(MAP))?,
-    }
-    write_record(&folder.join(OUTLINE), &results.outline)
+    let map = results.map.as_ref().map(serde_json::to_vec).transpose().map_err(FormatError::new)?;
+    let outline = format!("{:#}\n", serde_json::json!(results.outline));
+    let paths = [RECORDS, OUTLINE, MAP].map(|name| folder.join(name));
+    let contents = [&lines[..], outline.as_bytes()].into_iter().chain(map.as_deref());
+    write_together(&paths.iter().map(|path| &**path).zip(contents).collect::<Vec<_>>())?;
+    if map.is_none() { remove(&folder.join(MAP)) } else { Ok(()) }
 }
 
 fn remove(path: &Path) -> Result<(), FormatError> {

@@ -5,15 +5,16 @@ use std::str::FromStr;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use joinbench_model::Scenario;
 use joinbench_records::experiment::{Record, Results};
-use joinbench_records::{Provenance, Status};
+use joinbench_records::{Provenance, Setting, Status};
 
 use super::Experiment;
-use super::fingerprint::{self, Inputs, command_files, files_of};
-use super::instance::{Bench, failed, unbuilt};
+use super::fingerprint::{self, Inputs, command_files};
 use super::store::Store;
-use crate::compare::check_bounds;
-use crate::{RunError, load};
+use crate::bounds::check_lower_bounds;
+use crate::pipeline::Pipeline;
+use crate::{Options, RunError, Trial, load};
 
 /// One of several parts of a sweep. Each takes every `count`th instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +48,7 @@ pub struct Pending {
     /// Instances, each with the indices of its missing planners.
     work: Vec<(usize, Vec<usize>)>,
     saved: usize,
+    saved_failures: usize,
 }
 
 impl Pending {
@@ -58,13 +60,18 @@ impl Pending {
     pub fn saved(&self) -> usize {
         self.saved
     }
+
+    /// How many of the saved runs had failed.
+    pub fn saved_failures(&self) -> usize {
+        self.saved_failures
+    }
 }
 
 /// An experiment bound to this build, its input files as they are now, and a folder.
 pub struct Sweep<'a> {
     experiment: &'a Experiment,
     store: Store,
-    provenance: Provenance,
+    options: Options,
     inputs: Inputs,
     scenario_digests: Vec<String>,
     planner_digests: Vec<String>,
@@ -84,7 +91,7 @@ impl<'a> Sweep<'a> {
         Ok(Sweep {
             experiment,
             store: Store::new(out),
-            provenance,
+            options: Options { provenance, ..experiment.options.clone() },
             inputs,
             scenario_digests,
             planner_digests,
@@ -92,7 +99,12 @@ impl<'a> Sweep<'a> {
     }
 
     fn fingerprint(&self, instance: usize, planner: usize) -> String {
-        fingerprint::of_run(&self.scenario_digests[instance], &self.planner_digests[planner])
+        let variant = self.experiment.planner_name(instance, planner);
+        fingerprint::of_run(
+            &self.scenario_digests[instance],
+            &self.planner_digests[planner],
+            &variant,
+        )
     }
 
     pub fn pending(&self, shard: Shard, retry_failed: bool) -> Pending {
@@ -100,7 +112,10 @@ impl<'a> Sweep<'a> {
         for instance in (shard.number - 1..self.experiment.instances()).step_by(shard.count) {
             let is_missing = |&planner: &usize| {
                 let saved = self.store.get(&self.fingerprint(instance, planner));
-                saved.is_none_or(|record| retry_failed && record.run.status == Status::Failed)
+                let has_failed =
+                    saved.as_ref().is_some_and(|record| record.run.status == Status::Failed);
+                pending.saved_failures += usize::from(has_failed && !retry_failed);
+                saved.is_none() || (has_failed && retry_failed)
             };
             let missing: Vec<usize> = (0..self.planner_digests.len()).filter(is_missing).collect();
             pending.saved += self.planner_digests.len() - missing.len();
@@ -162,30 +177,50 @@ impl<'a> Sweep<'a> {
         saved: &dyn Fn(&Record),
     ) -> Result<(), RunError> {
         let mut scenario = self.experiment.scenario(instance)?;
-        let files: Vec<PathBuf> = files_of(&mut scenario).map(|path| path.clone()).collect();
+        let files: Vec<PathBuf> = scenario.files().map(|path| path.clone()).collect();
         let loaded = match load(scenario.clone()) {
             // A faulty file is the user's to mend. A network that cannot serve the query is a result.
             Err(RunError::Format(error)) if error.file.is_some() => return Err(error.into()),
             loaded => loaded,
         };
         self.inputs.check_unchanged(&files)?;
-        let mut bench =
-            loaded.as_ref().map(|loaded| Bench::new(self.experiment, loaded, &self.provenance));
+        let experiment = self.experiment;
+        let mut pipeline = loaded.as_ref().map(|loaded| {
+            let pipeline = Pipeline::new(loaded, &experiment.registry, &self.options);
+            if experiment.lifetime { pipeline.with_lifetime() } else { pipeline }
+        });
         for planner in planners {
-            let selected = &self.experiment.planners[planner];
-            let mut record = match &mut bench {
-                Ok(bench) => bench.run(selected)?,
+            let name = &experiment.outline.planners[planner];
+            let mut record = match &mut pipeline {
+                Ok(pipeline) => {
+                    let done = pipeline.run(&experiment.planner(instance, planner)?, &|_| ())?;
+                    Record::new(
+                        pipeline.setting.clone(),
+                        done.trial.run,
+                        done.lifetime.and_then(Result::ok),
+                    )
+                }
                 Err(error) => {
-                    failed(unbuilt(&scenario, &self.provenance), selected, &error.to_string())
+                    Record::new(self.unbuilt(&scenario), Trial::failed(name, error).run, None)
                 }
             };
-            self.inputs
-                .check_unchanged(&command_files(self.experiment, selected.planner.name()))?;
+            // A swept setting is in the record's point, so its values make one series.
+            record.run.planner = name.clone();
+            self.inputs.check_unchanged(&command_files(experiment, name))?;
             record.fingerprint = self.fingerprint(instance, planner);
             self.store.put(&record)?;
             saved(&record);
         }
         Ok(())
+    }
+
+    /// What is known of an instance whose network could not be built.
+    fn unbuilt(&self, scenario: &Scenario) -> Setting {
+        let mut setting = Setting::default();
+        setting.provenance = self.options.provenance.clone();
+        setting.provenance.threads = rayon::current_num_threads();
+        setting.scenario = serde_json::to_value(scenario).unwrap_or_default();
+        setting
     }
 
     /// Every run of the experiment, in a fixed order. Fails if one is missing, or if a bound
@@ -195,7 +230,7 @@ impl<'a> Sweep<'a> {
         for instance in 0..experiment.instances() {
             let (point, first) = (experiment.point(instance), records.len());
             let is_example = experiment.outline.is_example(&point, experiment.seed(instance));
-            for planner in 0..experiment.planners.len() {
+            for planner in 0..experiment.outline.planners.len() {
                 let mut record = self
                     .store
                     .get(&self.fingerprint(instance, planner))
@@ -206,9 +241,10 @@ impl<'a> Sweep<'a> {
                 }
                 records.push(record);
             }
-            check_bounds(records[first..].iter().map(|record| &record.run))?;
-            if is_example {
-                map = load(experiment.scenario(instance)?).ok().map(|loaded| loaded.map());
+            check_lower_bounds(records[first..].iter().map(|record| &record.run))?;
+            if is_example && let Ok(loaded) = load(experiment.scenario(instance)?) {
+                loaded.add_traffic(records[first..].iter_mut().map(|record| &mut record.run));
+                map = Some(loaded.map());
             }
         }
         Ok(Results::new(experiment.outline.clone(), records, map))

@@ -7,6 +7,9 @@ use joinbench_records::FORMAT;
 use super::Experiment;
 use crate::RunError;
 
+/// The highest index that Slurm's default `MaxArraySize` of 1,001 allows.
+const MAX_ARRAY: usize = 1000;
+
 /// Where the cluster's nodes find the program, the experiment and the folder for results.
 #[derive(Clone, Debug)]
 pub struct SlurmJob {
@@ -44,16 +47,22 @@ impl SlurmJob {
     pub fn scripts(&self, experiment: &Experiment, tasks: usize) -> [(PathBuf, String); 3] {
         let (command, threads) = (&self.command, experiment.threads);
         let tasks = tasks.clamp(1, experiment.instances());
+        let size = tasks.min(MAX_ARRAY);
+        let offsets = (0..tasks).step_by(MAX_ARRAY).map(|offset| format!(" {offset}"));
+        let offsets: String = offsets.collect();
         let array = format!(
             "#!/bin/sh\n\
              #SBATCH --job-name=joinbench\n\
-             #SBATCH --array=1-{tasks}\n\
+             #SBATCH --array=1-{size}\n\
              #SBATCH --ntasks=1\n\
              #SBATCH --cpus-per-task={threads}\n\
              #SBATCH --hint=nomultithread\n\
              #SBATCH --output=shard-%A-%a.log\n\
              # joinbench format {FORMAT}. Each task runs one shard, on cores of its own.\n\
-             exec {command} --jobs 1 --shard \"$SLURM_ARRAY_TASK_ID/{tasks}\"\n"
+             # The argument is the number of shards in earlier arrays.\n\
+             shard=$((${{1:-0}} + SLURM_ARRAY_TASK_ID))\n\
+             [ \"$shard\" -le {tasks} ] || exit 0\n\
+             exec {command} --jobs 1 --shard \"$shard/{tasks}\"\n"
         );
         let merge = format!(
             "#!/bin/sh\n\
@@ -63,16 +72,7 @@ impl SlurmJob {
              # joinbench format {FORMAT}. Gathers the shards' runs and draws the report.\n\
              exec {command} --merge\n"
         );
-        let submit = format!(
-            "#!/bin/sh\n\
-             # joinbench format {FORMAT}. Submits the job array, and a merge that waits for it.\n\
-             # Arguments go to sbatch, such as --partition=short --time=30.\n\
-             set -eu\n\
-             cd -- \"$(dirname -- \"$0\")\"\n\
-             array=$(sbatch --parsable \"$@\" array.sbatch)\n\
-             echo \"Submitted job array ${{array%%;*}}\"\n\
-             sbatch --dependency=\"afterany:${{array%%;*}}\" \"$@\" merge.sbatch\n"
-        );
+        let submit = format!(include_str!("submit.sh.in"), format = FORMAT, offsets = offsets);
         [
             (self.folder.join("array.sbatch"), array),
             (self.folder.join("merge.sbatch"), merge),

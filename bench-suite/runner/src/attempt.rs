@@ -1,0 +1,29 @@
+use std::time::Duration;
+
+use joinbench_model::Plan;
+use joinbench_planner::Outcome;
+
+/// What a planner returned, before anything is scored.
+#[derive(Clone, Debug)]
+pub(crate) struct Attempt {
+    pub outcome: Outcome,
+    /// With its warm starts.
+    pub spent: Duration,
+    /// The planner's own.
+    pub evaluations: u64,
+    /// The evaluations with those of its warm starts.
+    pub work: u64,
+    pub improvements: Vec<(Duration, Plan)>,
+}
+
+impl Attempt {
+    pub fn instant(outcome: Outcome) -> Attempt {
+        Attempt {
+            outcome,
+            spent: Duration::ZERO,
+            evaluations: 0,
+            work: 0,
+            improvements: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! What no plan can beat, and the checks that no plan does.
+
+use joinbench_model::{Class, Instance, Mode, Turn};
+use joinbench_records::{Bounds, Run, Standing};
+
+use crate::{Loaded, RunError, Trial};
+
+/// The bounds that hold for plans of every kind.
+pub(crate) fn of(loaded: &Loaded) -> Bounds {
+    let floor = joinbench_cost::floor(&loaded.problem.instance);
+    let mut bounds = Bounds::default();
+    bounds.floor = Some(floor.cost);
+    if floor.is_weakened {
+        let note = "the floor takes nearby sources in groups to save time, so it is lower than it could be";
+        bounds.bound_notes.push(note.to_owned());
+    }
+    bounds
+}
+
+/// Fails if a plan costs less than a floor that holds for it.
+pub(crate) fn check_floor(
+    instance: &Instance,
+    bounds: &Bounds,
+    trial: &Trial,
+) -> Result<(), RunError> {
+    let (run, standing) = (&trial.run, Standing::of([]).with_floor(bounds.floor));
+    let is_below = standing.gap_to_floor(run).is_some_and(|gap| gap < 0.0);
+    match run.cost.zip(bounds.floor) {
+        Some((cost, floor)) if is_below && floor_holds(instance, &trial.turns) => {
+            Err(RunError::Contradiction(format!(
+                "no plan can cost less than {floor}, but that of {} costs {cost}",
+                run.planner
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A static region's cost takes the stored table to cross half of the tree. That is too little for
+/// a table in place, and can be where links or memories are unequal.
+fn floor_holds(instance: &Instance, turns: &[Turn]) -> bool {
+    let is_even = instance.network.has_unit_costs() && instance.has_equal_memories();
+    let mut regions = turns.iter().filter_map(|turn| turn.arrangement.placement());
+    instance.query.mode == Mode::Stream
+        || regions.all(|region| {
+            region.class() == Class::BaseStation || (region.class() == Class::InNetwork && is_even)
+        })
+}
+
+/// Fails if any lower bound exceeds the cost of an in-class plan on the same instance.
+pub(crate) fn check_lower_bounds<'a>(
+    runs: impl Iterator<Item = &'a Run> + Clone,
+) -> Result<(), RunError> {
+    let standing = Standing::of(runs.clone());
+    let (Some(bound), Some(cost)) = (standing.lower_bound, standing.best_cost) else {
+        return Ok(());
+    };
+    if standing.open_gap().is_none_or(|gap| gap >= 0.0) {
+        return Ok(());
+    }
+    let who = |did: &dyn Fn(&Run) -> bool| {
+        runs.clone().find(|run| did(run)).map_or("", |run| &run.planner)
+    };
+    Err(RunError::Contradiction(format!(
+        "{} gave a lower bound of {bound}, but the plan of {} costs only {cost}",
+        who(&|run| run.lower_bound == Some(bound)),
+        who(&|run| run.in_class && run.cost == Some(cost)),
+    )))
+}

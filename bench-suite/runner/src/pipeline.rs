@@ -1,0 +1,132 @@
+//! The one way through an instance: plan, score, check, simulate, and drain the batteries.
+
+use joinbench_records::{Lifetime, Run, Setting};
+
+use crate::catalogue::Replanner;
+use crate::life::lifetime_of;
+use crate::simulation::Simulation;
+use crate::{Loaded, Options, Registry, RunError, Selected, Trial, Trials, bounds};
+
+/// The runs of one instance. They share its network, its hop tables and its tuples.
+pub(crate) struct Pipeline<'a> {
+    pub setting: Setting,
+    /// The tuples, or why they cannot be simulated. Absent without that stage.
+    pub simulation: Option<Result<Simulation, RunError>>,
+    loaded: &'a Loaded,
+    trials: Trials<'a>,
+    /// Present when the scenario has a catalogue.
+    replanner: Option<Result<Replanner<'a>, RunError>>,
+    drains_batteries: bool,
+    /// The runs on the true values, whose bounds and costs must not contradict each other.
+    informed: Vec<Run>,
+}
+
+/// A plan that has been through every stage.
+pub(crate) struct Finished {
+    pub trial: Trial,
+    /// Absent without a plan or that stage. A refusal is also a remark on the run.
+    pub lifetime: Option<Result<Lifetime, RunError>>,
+}
+
+impl<'a> Pipeline<'a> {
+    pub fn new(loaded: &'a Loaded, registry: &'a Registry, options: &Options) -> Self {
+        let trials = |problem| {
+            Trials::new(problem, registry, options.time_limit).with_work_limit(options.work_limit)
+        };
+        Pipeline {
+            setting: loaded.setting(&options.provenance),
+            simulation: options.simulate.then(|| Simulation::new(loaded)),
+            loaded,
+            trials: trials(&loaded.problem),
+            replanner: Replanner::new(loaded, trials).transpose(),
+            drains_batteries: false,
+            informed: Vec::new(),
+        }
+    }
+
+    /// Also runs each plan until the network stops delivering.
+    pub fn with_lifetime(mut self) -> Self {
+        self.drains_batteries = true;
+        self
+    }
+
+    /// Refuses at once, where a sweep would go on and leave a remark on each run.
+    pub fn require_every_stage(mut self) -> Result<Self, RunError> {
+        self.simulation = self.simulation.transpose()?.map(Ok);
+        self.replanner = self.replanner.transpose()?.map(Ok);
+        Ok(self)
+    }
+
+    /// Runs each planner in turn, and says which one is at work.
+    pub fn run_all(
+        &mut self,
+        planners: &[Selected],
+        progress: &dyn Fn(&str),
+    ) -> Result<Vec<Finished>, RunError> {
+        let run = |(index, selected): (usize, &Selected)| {
+            let (name, count) = (selected.planner.name(), planners.len());
+            progress(&format!("planning with {name} ({} of {count})", index + 1));
+            self.run(selected, progress)
+        };
+        planners.iter().enumerate().map(run).collect()
+    }
+
+    pub fn hop_table_seconds(&self) -> Option<f64> {
+        self.trials.hop_table_seconds()
+    }
+
+    /// Runs a planner, and then its plan. Only a contradiction is an error.
+    pub fn run(
+        &mut self,
+        selected: &Selected,
+        progress: &dyn Fn(&str),
+    ) -> Result<Finished, RunError> {
+        let informed = self.trials.run(selected);
+        self.informed.push(informed.run.clone());
+        bounds::check_lower_bounds(self.informed.iter())?;
+        let trial = match &mut self.replanner {
+            None => informed,
+            Some(Ok(replanner)) => replanner.run(selected, &informed.run),
+            Some(Err(error)) => Trial::failed(selected.planner.name(), error),
+        };
+        self.follow(trial, progress)
+    }
+
+    /// Takes a scored plan through the other stages. One that is refused leaves a remark, so that
+    /// a plan past the simulator's limits does not cost the others their rows.
+    pub fn follow(&self, mut trial: Trial, progress: &dyn Fn(&str)) -> Result<Finished, RunError> {
+        let problem = &self.loaded.problem;
+        bounds::check_floor(&problem.instance, &self.setting.bounds, &trial)?;
+        let Trial { run, plan: Some(plan), .. } = &mut trial else {
+            return Ok(Finished { trial, lifetime: None });
+        };
+        match &self.simulation {
+            None => {}
+            Some(Err(error)) => remark(run, "not simulated", error)?,
+            Some(Ok(simulation)) => {
+                progress(&format!("simulating {}", run.planner));
+                match simulation.run_plan(problem, plan) {
+                    Ok(simulated) => run.simulated = Some(simulated),
+                    Err(error) => remark(run, "not simulated", &error)?,
+                }
+            }
+        }
+        let lifetime = self.drains_batteries.then(|| {
+            progress(&format!("draining the batteries under {}", run.planner));
+            lifetime_of(self.loaded, plan)
+        });
+        if let Some(Err(error)) = &lifetime {
+            remark(run, "no lifetime", error)?;
+        }
+        Ok(Finished { trial, lifetime })
+    }
+}
+
+fn remark(run: &mut Run, stage: &str, error: &RunError) -> Result<(), RunError> {
+    if let RunError::Contradiction(fault) = error {
+        return Err(RunError::Contradiction(fault.clone()));
+    }
+    let earlier = run.reason.take().map_or(String::new(), |reason| reason + "; ");
+    run.reason = Some(format!("{earlier}{stage}: {error}"));
+    Ok(())
+}

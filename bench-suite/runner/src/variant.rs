@@ -1,0 +1,81 @@
+//! Planners with settings, as in `gradient:starts=8`.
+
+use std::sync::Arc;
+
+use joinbench_formats::{FormatError, from_table};
+use joinbench_planner::{Outcome, Planner, Problem, Search, Tunable};
+use toml::Table;
+
+/// One thing that a user may set of a planner.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct PlannerSetting {
+    /// Its key.
+    pub name: &'static str,
+    /// Its value where none is given.
+    pub default: serde_json::Value,
+    /// What it does.
+    pub meaning: &'static str,
+}
+
+/// A [`Tunable`] without its type of settings, so that a registry can hold any.
+pub(crate) trait Tuner: Send + Sync {
+    fn settings(&self) -> Vec<PlannerSetting>;
+
+    /// The planner with these settings, under a name of its own.
+    fn variant(&self, name: String, settings: Table) -> Result<Arc<dyn Planner>, FormatError>;
+}
+
+impl<P: Tunable> Tuner for P {
+    fn settings(&self) -> Vec<PlannerSetting> {
+        let defaults = serde_json::json!(P::Settings::default());
+        let setting = |&(name, meaning): &(&'static str, _)| PlannerSetting {
+            name,
+            default: defaults[name].clone(),
+            meaning,
+        };
+        P::SETTINGS.iter().map(setting).collect()
+    }
+
+    fn variant(&self, name: String, settings: Table) -> Result<Arc<dyn Planner>, FormatError> {
+        let settings = from_table(settings)?;
+        P::validate(&settings).map_err(FormatError::new)?;
+        Ok(Arc::new(Variant { name, planner: self.clone(), settings }))
+    }
+}
+
+struct Variant<P: Tunable> {
+    name: String,
+    planner: P,
+    settings: P::Settings,
+}
+
+impl<P: Tunable> Planner for Variant<P> {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn plan(&self, problem: &Problem, search: &Search) -> Outcome {
+        self.planner.plan_with(&self.settings, problem, search)
+    }
+
+    fn guarantee(&self) -> &str {
+        self.planner.guarantee()
+    }
+
+    fn needs_positions(&self) -> bool {
+        self.planner.needs_positions()
+    }
+
+    fn declines(&self, problem: &Problem, requested: bool) -> Option<String> {
+        self.planner.declines(problem, requested)
+    }
+
+    fn warm_starts(&self, problem: &Problem) -> Vec<&'static str> {
+        self.planner.warm_starts(problem)
+    }
+
+    fn uses_hop_tables(&self) -> bool {
+        self.planner.uses_hop_tables()
+    }
+}
