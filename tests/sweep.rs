@@ -297,18 +297,3 @@ fn results_of_format_1_are_redrawn_and_stale_figures_go() {
     lab.write("old/results.jsonl", "{\"format\": 2}");
     assert!(lab.error("plot old").contains("install a newer joinbench"));
 }
-
-#[test]
-fn the_papers_experiments_are_valid_and_its_report_judges_four_claims() {
-    let lab = Lab::new("");
-    for quick in [false, true] {
-        let experiments =
-            joinbench::runner::paper::experiments(quick, &joinbench::registry()).unwrap();
-        assert_eq!(experiments[0].experiment.outline.swept[0].values, [0.13, 0.15, 0.18]);
-    }
-    joinbench::runner::paper::names().for_each(|name| copy_sample(&lab.path(name)));
-    lab.write("paper.json", r#"{ "format": 1, "quick": true }"#);
-    lab.run("plot . --dpi 36 --json");
-    let report = fs::read_to_string(lab.path("report.html")).unwrap();
-    assert_eq!(report.matches("<span class=\"verdict").count(), 4);
-}

@@ -20,6 +20,7 @@
 mod claims;
 mod draw;
 mod figures;
+mod findings;
 mod number;
 mod options;
 mod report;
@@ -28,11 +29,12 @@ mod style;
 mod tables;
 mod view;
 
-pub use claims::{Finding, beyond_the_paper, paper_claims};
+pub use claims::{beyond_the_paper, paper_claims};
 pub use figures::{Figure, trend};
+pub use findings::{Finding, Verdict};
 pub use options::{Options, Page, Scale, Width};
 pub use report::{Section, report};
-pub use tables::{Table, runs_csv, summary};
+pub use tables::{Table, column_names, runs_csv, summary};
 
 /// What axes measure, by the names that [`Options::labels`] takes.
 pub const QUANTITIES: [&str; 14] = [
@@ -56,7 +58,9 @@ pub const QUANTITIES: [&str; 14] = [
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct File {
+    /// Such as `figures/maps.pdf`.
     pub name: String,
+    /// Its whole content.
     pub bytes: Vec<u8>,
 }
 
@@ -66,6 +70,7 @@ impl File {
     }
 }
 
+/// Why results cannot be drawn.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("cannot draw: {0}")]
 pub struct PlotError(String);

@@ -17,14 +17,29 @@ pub fn short(value: f64) -> String {
     rounded(value / unit) + suffix
 }
 
-/// A mean and its margin, to the same decimal place.
-pub fn with_margin(Estimate { mean, margin, .. }: Estimate) -> String {
-    let Some(margin) = margin else { return rounded(mean) };
-    let size = mean.abs().max(margin);
-    if !(1e-4..1e12).contains(&size) {
-        return format!("{} ± {}", rounded(mean), rounded(margin));
-    }
-    format!("{} ± {}", fixed(mean, decimals(size)), fixed(margin, decimals(size)))
+/// An estimate and its interval, all to one decimal place: `12.3 [10.1, 15.0]`.
+pub fn with_interval(estimate: Estimate) -> String {
+    let limit = if estimate.at_least { "≥ " } else { "" };
+    let Some([low, high]) = estimate.interval().filter(|[low, high]| low < high) else {
+        return format!("{limit}{}", rounded(estimate.mean));
+    };
+    let size = estimate.mean.abs().max((high - low) / 2.0);
+    let (unit, suffix) = prefix(size);
+    let show = |value: f64| {
+        if !(1e-4..1e12).contains(&size) {
+            return rounded(value);
+        }
+        // Up to two more digits tell the ends of a narrow interval apart.
+        let usual = decimals(size / unit);
+        let places = decimals((high - low) / unit).saturating_sub(1).clamp(usual, usual + 2);
+        fixed(value / unit, places) + suffix
+    };
+    format!("{limit}{} [{}, {}]", show(estimate.mean), show(low), show(high))
+}
+
+/// An estimate that is in percent, for a sentence.
+pub fn percent(estimate: Option<Estimate>) -> String {
+    estimate.map_or("unknown".to_owned(), |estimate| format!("{}%", with_interval(estimate)))
 }
 
 fn decimals(size: f64) -> usize {
@@ -104,6 +119,15 @@ mod tests {
         let values = [0.0, 0.012345, -12.345, 1234567.8, 1e-7];
         assert_eq!(values.map(rounded), ["0", "0.0123", "−12.3", "1,234,568", "1.00e−7"]);
         assert_eq!([999.0, 12345.0, 2.5e6].map(short), ["999", "12.3k", "2.50M"]);
+    }
+
+    #[test]
+    fn an_interval_shares_its_estimates_unit_and_digits() {
+        let shown = |values: &[f64]| with_interval(Estimate::of(values).unwrap());
+        assert_eq!(shown(&[1e6, 2e6]), "1.50M [1.00M, 2.00M]");
+        assert_eq!(shown(&[1.001, 1.003]), "1.0020 [1.0010, 1.0030]");
+        assert_eq!(shown(&[-4.0, 30.0]), "13.0 [−4.0, 30.0]");
+        assert_eq!(shown(&[7.0, 7.0]), "7.00");
     }
 
     #[test]

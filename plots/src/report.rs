@@ -1,31 +1,39 @@
-//! Figures and tables gathered in one page that needs no other file.
+//! Findings, figures and tables gathered in one page that needs no other file.
 
 use std::collections::BTreeSet;
 
+use askama::Template;
 use base64::Engine;
 use joinbench_records::FORMAT;
 use joinbench_records::experiment::Results;
 use rayon::prelude::*;
 
-use crate::tables::{self, escape_html};
 use crate::view::View;
-use crate::{Figure, File, Finding, Options, PlotError, Table, figures, number};
+use crate::{Figure, File, Finding, Options, PlotError, Table, figures, findings, number, tables};
 
 /// A longer table starts folded.
-const MAX_OPEN_ROWS: usize = 20;
+const MAX_OPEN_ROWS: usize = 24;
 /// A longer table is left to its files.
 const MAX_ROWS: usize = 1500;
+/// The figures that a section shows unfolded, after those that its findings point to.
+const MAIN_FIGURES: [&str; 3] = ["traffic-vs-lifetime", "gap-by-planner", "maps"];
+const MAX_MAIN_FIGURES: usize = 5;
 
-/// The figures and tables of one set of results.
+/// The findings, figures and tables of one set of results.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Section {
+    /// Its heading.
     pub title: String,
+    /// The paragraph under the heading.
     pub description: String,
     /// What was run, and by which build.
     pub facts: Vec<(String, String)>,
+    /// What the section opens with.
     pub findings: Vec<Finding>,
+    /// The first is shown, and the others fold away.
     pub tables: Vec<Table>,
+    /// A few are shown, first those that the findings point to. The others fold away.
     pub figures: Vec<Figure>,
 }
 
@@ -33,44 +41,39 @@ impl Section {
     /// `prefix` starts the name of each file, to keep the sections of one report apart.
     pub fn new(results: &Results, options: &Options, prefix: &str) -> Result<Section, PlotError> {
         let view = View::new(results, options)?;
-        let mut tables = tables::all(&view);
-        tables.iter_mut().for_each(|table| table.name.insert_str(0, prefix));
-        Ok(Section {
+        let mut section = Section {
             title: results.outline.title.clone(),
             description: results.outline.description.clone(),
             facts: facts(&view),
-            findings: Vec::new(),
-            tables,
+            findings: findings::all(&view),
+            tables: tables::all(&view),
             figures: figures::all(&view, prefix)?,
-        })
+        };
+        section.add_prefix(prefix);
+        Ok(section)
     }
 
-    fn html(&self, index: usize, page_title: &str) -> String {
-        let heading = if self.title == page_title {
-            String::new()
-        } else {
-            format!("<h2>{}</h2>", escape_html(&self.title))
-        };
-        let (summary, details) =
-            self.tables.split_at(usize::from(self.findings.is_empty()).min(self.tables.len()));
-        let facts = self.facts.iter().map(|(name, fact)| {
-            format!("<dt>{}</dt><dd>{}</dd>\n", escape_html(name), escape_html(fact))
-        });
-        let figures = self.figures.iter().filter(|figure| !figure.is_detail).map(|figure| {
-            let (name, caption) = (escape_html(&figure.name), escape_html(&figure.caption));
-            let caption = format!("<figcaption>{caption} <code>figures/{name}</code></figcaption>");
-            format!("<figure id=\"{name}\">{}{caption}</figure>\n", figure.svg)
-        });
-        format!(
-            "<section id=\"section-{index}\">\n{heading}\n<p>{}</p>\n<dl>{}</dl>\n{}{}\
-             <div class=\"figures\">\n{}</div>\n{}</section>\n",
-            escape_html(&self.description),
-            facts.collect::<String>(),
-            self.findings.iter().map(finding_html).collect::<String>(),
-            summary.iter().map(table_html).collect::<String>(),
-            figures.collect::<String>(),
-            details.iter().map(table_html).collect::<String>(),
-        )
+    /// Starts the names of the tables, and of the figures that findings point to, with `prefix`.
+    pub(crate) fn add_prefix(&mut self, prefix: &str) {
+        self.tables.iter_mut().for_each(|table| table.name.insert_str(0, prefix));
+        for finding in &mut self.findings {
+            finding.figure.insert_str(0, prefix);
+            if self.figures.iter().all(|figure| figure.name != finding.figure) {
+                finding.figure.clear();
+            }
+        }
+    }
+
+    /// The figures to show, and those to fold away.
+    fn main_and_other_figures(&self) -> (Vec<&Figure>, Vec<&Figure>) {
+        let whole = || self.figures.iter().filter(|figure| !figure.is_detail);
+        let cited = self.findings.iter().filter_map(|f| whole().find(|one| one.name == f.figure));
+        let usual = MAIN_FIGURES.iter().filter_map(|end| whole().find(|f| f.name.ends_with(end)));
+        let mut seen = BTreeSet::new();
+        let main = cited.chain(usual).filter(|figure| seen.insert(&figure.name));
+        let main: Vec<&Figure> = main.take(MAX_MAIN_FIGURES).collect();
+        let others = whole().filter(|figure| main.iter().all(|m| m.name != figure.name)).collect();
+        (main, others)
     }
 }
 
@@ -102,30 +105,14 @@ fn facts(view: &View) -> Vec<(String, String)> {
     facts
 }
 
-fn finding_html(finding: &Finding) -> String {
-    let verdict = match finding.reproduced {
-        Some(true) => "<span class=\"verdict yes\">Reproduced</span> ",
-        Some(false) => "<span class=\"verdict no\">Not reproduced</span> ",
-        None => "",
-    };
-    format!(
-        "<div class=\"finding\"><h3>{verdict}{}</h3>\n<p>{}</p>\n<p class=\"rule\">{} \
-         See <a href=\"#{figure}\">{figure}</a>.</p></div>\n",
-        escape_html(&finding.statement),
-        escape_html(&finding.evidence),
-        escape_html(&finding.criterion),
-        figure = escape_html(&finding.figure),
-    )
-}
-
-fn table_html(table: &Table) -> String {
-    let (name, rows) = (escape_html(&table.name), table.len());
-    format!(
-        "<details{}><summary><code>tables/{name}</code> ({rows} rows)</summary>\n<p>{}</p>\n{}</details>\n",
-        if rows <= MAX_OPEN_ROWS { " open" } else { "" },
-        escape_html(&table.caption),
-        if rows <= MAX_ROWS { table.html() } else { "<p>Too long to show here.</p>".to_owned() },
-    )
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    title: &'a str,
+    /// In base 64. The figures were laid out for this font, which the reader may not have.
+    font: String,
+    /// Each with its tables as a reader sees them.
+    sections: Vec<(&'a Section, Vec<Table>)>,
 }
 
 /// `report.html`, and the files of every figure and table in it.
@@ -138,31 +125,18 @@ pub fn report(
     let rendered = figures.par_iter().map(|figure| figure.files(options.dots_per_inch));
     let mut files: Vec<File> =
         rendered.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
-    for table in sections.iter().flat_map(|section| &section.tables) {
-        files.extend(table.files()?);
-    }
-    files.push(File::new("report.html".to_owned(), page(title, sections).into_bytes()));
-    Ok(files)
-}
-
-fn page(title: &str, sections: &[Section]) -> String {
-    let link = |(index, section): (usize, &Section)| {
-        format!("<a href=\"#section-{index}\">{}</a>\n", escape_html(&section.title))
-    };
-    let links: String =
-        sections.iter().enumerate().filter(|_| sections.len() > 1).map(link).collect();
-    let body: String =
-        sections.iter().enumerate().map(|(index, section)| section.html(index, title)).collect();
-    // The figures were laid out for this font, which the reader may not have.
     let font = base64::engine::general_purpose::STANDARD.encode(dejavu::sans::regular());
-    format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <meta name=\"joinbench-format\" content=\"{FORMAT}\">\n<link rel=\"icon\" href=\"data:,\">\n\
-         <title>{title}</title>\n<style>\n{}\
-         @font-face {{ font-family: \"DejaVu Sans\"; src: url(data:font/ttf;base64,{font}); }}\n\
-         </style>\n</head>\n<body>\n<h1>{title}</h1>\n<nav>{links}</nav>\n{body}</body>\n</html>\n",
-        include_str!("report.css"),
-        title = escape_html(title),
-    )
+    let mut page = Page { title, font, sections: Vec::new() };
+    for section in sections {
+        let shown: Vec<Table> = section.tables.iter().map(|t| t.for_reading(options)).collect();
+        for (whole, shown) in section.tables.iter().zip(&shown) {
+            let file = |ending, bytes| File::new(format!("tables/{}.{ending}", whole.name), bytes);
+            files.push(file("csv", whole.csv()?));
+            files.push(file("md", shown.markdown().into()));
+            files.push(file("tex", shown.latex().into()));
+        }
+        page.sections.push((section, shown));
+    }
+    files.push(File::new("report.html".to_owned(), page.render().map_err(PlotError::new)?.into()));
+    Ok(files)
 }

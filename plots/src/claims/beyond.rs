@@ -1,17 +1,23 @@
-use super::{Finding, Grid, percent};
-use crate::tables::{Cell, Table, keyed};
-use crate::view::Group;
+//! What bounds and a base station add to the paper's experiment.
+
+use super::grid::Grid;
+use crate::Finding;
+use crate::number::percent;
+use crate::tables::{Cell, Table, keyed, planner_rows};
+use crate::view::{BASE_STATION, Group, REGIONS};
 
 pub fn gaps(grid: &Grid, prefix: &str) -> Option<Finding> {
     let (view, all) = (grid.view, grid.view.all());
 
     let mut gaps: Vec<_> = (view.planners.iter().enumerate())
-        .filter_map(|(planner, shown)| Some((all.of(planner).mean(|s| view.gap(s))?, &shown.label)))
+        .filter_map(|(planner, shown)| {
+            Some((all.of(planner).mean_gap(|s| view.gap(s))?, &shown.label))
+        })
         .collect();
     gaps.sort_by(|a, b| a.0.mean.total_cmp(&b.0.mean));
     let gaps: Vec<String> =
         gaps.iter().map(|&(gap, label)| format!("{label} {}", percent(Some(gap)))).collect();
-    let instances = all.of(0);
+    let instances = all.instances();
     Some(Finding {
         statement: format!(
             "{}: each planner's gap to the {}",
@@ -19,27 +25,27 @@ pub fn gaps(grid: &Grid, prefix: &str) -> Option<Finding> {
             view.reference(&all)
         ),
         evidence: format!(
-            "{}. The optimum is proven on {} of {} instances.",
+            "{}. The optimum among {REGIONS} is proven on {} of {} instances.",
             gaps.first().map(|_| gaps.join(", "))?,
             instances.count(|sample| sample.standing.is_proven()),
             instances.samples.len()
         ),
         criterion: format!(
-            "{} A gap to a bound is at least the true gap. No bound applies to naive or base-station.",
-            view.method(true)
+            "{} Every field counts. A gap to a bound is at least the true gap. No bound applies \
+             to naive or base-station.",
+            view.gap_method(true)
         ),
         figure: format!("{prefix}gap-by-planner"),
-        reproduced: None,
+        ..Finding::default()
     })
 }
 
 pub fn base_station(grid: &Grid, prefix: &str) -> Option<Finding> {
     let view = grid.view;
-    let runs =
-        view.all().of(view.planners.iter().position(|shown| shown.name == "base-station")?);
+    let runs = view.all().of(view.planners.iter().position(|shown| shown.name == BASE_STATION)?);
     let wins = |group: &Group| {
         group
-            .mean(|sample| sample.standing.gap_to_best(sample.run))
+            .mean_gap(|sample| Some(100.0 * sample.standing.gap_to_best(sample.run)?))
             .is_some_and(|gap| gap.mean < 0.0)
     };
     let phrase = |radius: &Group| {
@@ -62,31 +68,31 @@ pub fn base_station(grid: &Grid, prefix: &str) -> Option<Finding> {
     Some(Finding {
         statement: format!("{}: where the base station wins", view.results.outline.title),
         evidence: format!(
-            "Sending every tuple to the sink is cheaper than the best in-class plan found: {}. On \
-             {proven} of {} instances it is below the lower bound, so no in-class plan can match it.",
+            "Sending every tuple to the sink is cheaper than the best region found: {}. On \
+             {proven} of {} instances it is below the lower bound, so no region can match it.",
             phrases.join("; "),
             runs.samples.len()
         ),
-        criterion: "It wins where its mean gap to the best plan is negative. It needs a sink with \
-                    unlimited memory."
-            .to_owned(),
+        criterion:
+            "It wins where the geometric mean of its cost ÷ the best region's is below 1. It \
+                    needs a sink with unlimited memory."
+                .to_owned(),
         figure: format!("{prefix}cost-vs-selectivity"),
-        reproduced: None,
+        ..Finding::default()
     })
 }
 
 pub fn table(grid: &Grid, prefix: &str) -> Table {
     let view = grid.view;
-    let caption = format!("{}: gaps by radius. {}", view.results.outline.title, view.method(true));
-    keyed(view, &[grid.radius], Table::new(&format!("{prefix}gaps-by-radius"), caption), |group| {
-        let row = |planner: usize| {
-            let runs = group.of(planner);
-            vec![
-                ("planner", Cell::text(&view.planners[planner].label)),
-                ("gap_percent", Cell::Mean(runs.mean(|sample| view.gap(sample)))),
-                ("gap_against", Cell::text(view.reference(&runs))),
-            ]
-        };
-        (0..view.planners.len()).map(row).collect()
-    })
+    let title = &view.results.outline.title;
+    let caption = format!("{title}: gaps by radius. {}", view.gap_method(true));
+    let cells = |runs: &Group| {
+        vec![
+            ("gap_percent", Cell::Mean(runs.mean_gap(|sample| view.gap(sample)))),
+            ("gap_against", Cell::text(view.reference(runs))),
+            ("gap_median_percent", Cell::Number(runs.median(|sample| view.gap(sample)))),
+        ]
+    };
+    let table = Table::new(&format!("{prefix}gaps-by-radius"), caption);
+    keyed(view, &[grid.radius], table, |group| planner_rows(view, group, cells))
 }

@@ -1,31 +1,19 @@
 //! The claims of the paper's §5.2, judged on a sweep over radius and selectivity.
 
 mod beyond;
+mod grid;
 mod paper;
 
 use joinbench_records::experiment::Results;
-use serde::Serialize;
 
-use crate::statistics::Estimate;
-use crate::view::{Group, Sample, View};
-use crate::{Options, PlotError, Section, figures, number};
-
-/// A statement, and what the results say about it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Finding {
-    pub statement: String,
-    /// Present for a claim of the paper.
-    pub reproduced: Option<bool>,
-    /// The rule that turns the results into a verdict.
-    pub criterion: String,
-    pub evidence: String,
-    /// The name of the figure that shows it.
-    pub figure: String,
-}
+use self::grid::Grid;
+use crate::findings::MIN_FIELDS;
+use crate::view::View;
+use crate::{Options, PlotError, Section, figures};
 
 /// The paper's four claims, with figures of its four planners, which `options` cannot hide.
-/// `prefix` starts the name of each file.
+/// Only fields where both tables' disks and the sink are connected count. `prefix` starts the name
+/// of each file.
 pub fn paper_claims(
     triangle: &Results,
     options: &Options,
@@ -34,6 +22,8 @@ pub fn paper_claims(
     let options =
         Options { planners: paper::PLANNERS.map(String::from).to_vec(), ..options.clone() };
     let view = View::new(triangle, &options)?;
+    let passed_over = Grid::new(&view)?.passed_over();
+    let view = view.on_connected_fields();
     let grid = Grid::new(&view)?;
     if view.planners.len() < paper::PLANNERS.len() {
         return Err(PlotError::new(format!(
@@ -41,21 +31,34 @@ pub fn paper_claims(
             paper::PLANNERS.join(", ")
         )));
     }
-    let (mut findings, mut table) = (paper::findings(&grid), paper::table(&grid));
-    findings.iter_mut().for_each(|finding| finding.figure.insert_str(0, prefix));
-    table.name.insert_str(0, prefix);
-    Ok(Section {
+    let mut section = Section {
         title: "The claims of §5.2".to_owned(),
         description: format!(
-            "The paper gives no thresholds, so each rule below is ours. Its \"OptBased\" plan is \
-             that of exhaustive. Percentages compare mean costs on the same networks. {}",
-            view.method(false)
+            "The layout is {}. The paper gives no thresholds, so each rule below is ours. Its \"OptBased\" plan is \
+             that of exhaustive. Only fields where both tables' disks and the sink are connected \
+             count, which leaves out {passed_over}. A setting is in doubt if its interval spans the \
+             rule's threshold or it has fewer than {MIN_FIELDS} fields, and a verdict that such \
+             settings could change is inconclusive. {}",
+            layout(triangle),
+            view.gap_method(false)
         ),
-        findings,
+        facts: vec![
+            ("Layout".into(), layout(triangle).into()),
+            ("Fields passed over".into(), passed_over),
+        ],
+        findings: paper::findings(&grid),
         figures: figures::relative_to(&view, paper::HEURISTIC, &format!("{prefix}claims-"))?,
-        tables: vec![table],
+        tables: vec![paper::table(&grid)],
         ..Section::default()
-    })
+    };
+    section.add_prefix(prefix);
+    Ok(section)
+}
+
+/// Results that do not name their layout are from before there was a choice.
+fn layout(results: &Results) -> &str {
+    let scenario = results.records.first().map(|record| &record.setting.scenario);
+    scenario.and_then(|scenario| scenario["model"]["layout"].as_str()).unwrap_or("literal")
 }
 
 /// Each planner's gap to the bound, and where the base station wins. Each sweep comes with the
@@ -75,46 +78,4 @@ pub fn beyond_the_paper(
         section.tables.push(beyond::table(&grid, prefix));
     }
     Ok(section)
-}
-
-/// A view of a sweep over radius and selectivity, with the places of those keys.
-struct Grid<'a> {
-    view: &'a View<'a>,
-    radius: usize,
-    selectivity: usize,
-}
-
-impl<'a> Grid<'a> {
-    fn new(view: &'a View<'a>) -> Result<Self, PlotError> {
-        let find = |key: &str| {
-            let found = view.swept().iter().position(|swept| swept.key == key);
-            found.ok_or_else(|| PlotError::new(format!("the claims need a sweep over {key}")))
-        };
-        Ok(Grid { view, radius: find("network.radius")?, selectivity: find("query.selectivity")? })
-    }
-
-    fn settings(&self) -> Vec<Group<'a>> {
-        self.view.split(&self.view.all(), &[self.radius, self.selectivity])
-    }
-
-    /// The groups of one key's values, from the least value up.
-    fn along(&self, group: &Group<'a>, key: usize) -> Vec<Group<'a>> {
-        let mut groups = self.view.split(group, &[key]);
-        groups.sort_by(|a, b| {
-            self.number(key, a.samples[0]).total_cmp(&self.number(key, b.samples[0]))
-        });
-        groups
-    }
-
-    fn number(&self, key: usize, sample: &Sample) -> f64 {
-        self.view.value(key, sample).as_f64().unwrap_or_default()
-    }
-
-    fn shown(&self, key: usize, group: &Group) -> String {
-        number::setting(self.view.value(key, group.samples[0]))
-    }
-}
-
-fn percent(estimate: Option<Estimate>) -> String {
-    estimate.map_or("unknown".to_owned(), |estimate| format!("{}%", number::with_margin(estimate)))
 }

@@ -1,8 +1,11 @@
-use super::{Finding, Grid, percent};
-use crate::number;
-use crate::statistics::{Estimate, by_seed, slope};
+//! The four claims, each with our rule for it.
+
+use super::grid::Grid;
+use crate::findings::{Finding, Verdict};
+use crate::number::{self, percent};
+use crate::statistics::{Estimate, slope};
 use crate::tables::{Cell, Table, keyed};
-use crate::view::{Group, Sample, excess_percents, mean_excess_percent};
+use crate::view::{Group, Sample};
 
 pub const PLANNERS: [&str; 4] = ["naive", "centroid", "heuristic", "exhaustive"];
 const NAIVE: usize = 0;
@@ -20,165 +23,146 @@ pub fn findings(grid: &Grid) -> Vec<Finding> {
 
 /// How much more the first planner costs than the second, in percent.
 fn excess(group: &Group, first: usize, second: usize) -> Option<Estimate> {
-    mean_excess_percent(&group.pairs(first, second))
+    group.paired(first, second).percent_above()
 }
 
-/// The largest mean excess of any setting, and a phrase that gives it.
-fn largest_excess(settings: &[Group], first: usize, second: usize) -> (f64, String) {
+/// Each setting's verdict on whether that excess `holds`.
+fn judge(settings: &[Group], first: usize, second: usize, holds: fn(f64) -> bool) -> Vec<Verdict> {
+    settings.iter().map(|group| Verdict::of(excess(group, first, second), holds)).collect()
+}
+
+fn tally(verdicts: &[Verdict]) -> String {
+    let [sure, doubtful] = [Verdict::Reproduced, Verdict::Inconclusive]
+        .map(|kind| verdicts.iter().filter(|&&verdict| verdict == kind).count());
+    format!("at {sure} of {} settings, with {doubtful} in doubt", verdicts.len())
+}
+
+/// The largest excess of any setting, and where it is.
+fn largest_excess(settings: &[Group], first: usize, second: usize) -> String {
     let all =
         settings.iter().filter_map(|group| Some((excess(group, first, second)?, &group.title)));
     all.max_by(|a, b| a.0.mean.total_cmp(&b.0.mean))
-        .map_or((0.0, percent(None)), |(most, title)| {
-            (most.mean, format!("{} ({title})", percent(Some(most))))
-        })
-}
-
-fn count(settings: &[Group], holds: impl Fn(&Group) -> bool) -> usize {
-    settings.iter().filter(|group| holds(group)).count()
-}
-
-fn claim(
-    statement: &str,
-    reproduced: bool,
-    criterion: &str,
-    evidence: String,
-    figure: &str,
-) -> Finding {
-    Finding {
-        statement: statement.to_owned(),
-        reproduced: Some(reproduced),
-        criterion: format!("Rule: {criterion}"),
-        evidence,
-        figure: figure.to_owned(),
-    }
+        .map_or(percent(None), |(most, title)| format!("{} ({title})", percent(Some(most))))
 }
 
 fn is_close(grid: &Grid) -> Finding {
     let settings = grid.settings();
-    let is_close =
-        |group: &Group| excess(group, HEURISTIC, EXHAUSTIVE).is_some_and(|e| e.mean <= VERY_CLOSE);
-    let (close, all) = (count(&settings, is_close), settings.len());
+    let close = judge(&settings, HEURISTIC, EXHAUSTIVE, |excess| excess <= VERY_CLOSE);
     let evidence = format!(
-        "The heuristic costs at most {VERY_CLOSE}% more than exhaustive at {close} of {all} settings. \
-         Its excess is {} overall, and at worst {}.",
+        "The heuristic costs at most {VERY_CLOSE}% more than exhaustive {}. Its excess is {} \
+         overall, and at worst {}.",
+        tally(&close),
         percent(excess(&grid.view.all(), HEURISTIC, EXHAUSTIVE)),
-        largest_excess(&settings, HEURISTIC, EXHAUSTIVE).1,
+        largest_excess(&settings, HEURISTIC, EXHAUSTIVE),
     );
     let rule = format!(
-        "its mean excess is at most {VERY_CLOSE}% at three quarters of the settings or more."
+        "Rule: its excess is at most {VERY_CLOSE}% at three quarters of the settings or more."
     );
     let statement = "1. The heuristic is very close to the optimum-based plan.";
-    claim(statement, close > 0 && 4 * close >= 3 * all, &rule, evidence, FIGURE)
+    Finding::new(statement, evidence, rule, FIGURE)
+        .judged(Verdict::at_least((3 * close.len()).div_ceil(4), &close))
 }
 
 fn beats_rivals(grid: &Grid) -> Finding {
-    let settings = grid.settings();
-    let beats =
-        |group: &Group, rival| excess(group, rival, HEURISTIC).is_some_and(|e| e.mean > 0.0);
-    let both = count(&settings, |group| beats(group, NAIVE) && beats(group, CENTROID));
-    let [naive, centroid] =
-        [NAIVE, CENTROID].map(|rival| largest_excess(&settings, rival, HEURISTIC));
+    let (settings, rivals) = (grid.settings(), [NAIVE, CENTROID]);
+    let [naive, centroid] = rivals.map(|rival| judge(&settings, rival, HEURISTIC, |e| e > 0.0));
+    let both: Vec<Verdict> = naive.iter().zip(&centroid).map(|(a, b)| *a.min(b)).collect();
+    let doubled = rivals.map(|rival| judge(&settings, rival, HEURISTIC, |e| e >= 100.0)).concat();
     let evidence = format!(
-        "The heuristic is cheaper than naive at {}, than centroid at {}, and than both at {both} of {} \
-         settings. Naive costs up to {} more, and centroid up to {} more.",
-        count(&settings, |group| beats(group, NAIVE)),
-        count(&settings, |group| beats(group, CENTROID)),
-        settings.len(),
-        naive.1,
-        centroid.1,
+        "The heuristic is cheaper than naive {}; than centroid {}; and than both {}. Naive costs up \
+         to {} more, and centroid up to {} more.",
+        tally(&naive),
+        tally(&centroid),
+        tally(&both),
+        largest_excess(&settings, NAIVE, HEURISTIC),
+        largest_excess(&settings, CENTROID, HEURISTIC),
     );
-    let rule = "it is cheaper than both at more than half of the settings, and somewhere one of them \
-                costs at least 100% more.";
+    let rule = "Rule: it is cheaper than both at more than half of the settings, and somewhere one \
+                of them costs at least 100% more.";
     let statement = "2. It beats naive and centroid, by up to 100%, for most parameters.";
-    claim(
-        statement,
-        2 * both > settings.len() && naive.0.max(centroid.0) >= 100.0,
-        rule,
-        evidence,
-        FIGURE,
-    )
+    Finding::new(statement, evidence, rule, FIGURE)
+        .judged(Verdict::at_least(both.len() / 2 + 1, &both).min(Verdict::at_least(1, &doubled)))
+}
+
+/// A statistic of each seed's points (`place`, log of the planner's cost ÷ the heuristic's). It is
+/// a log ratio too, and its geometric mean over the seeds is returned.
+fn over_seeds(
+    group: &Group,
+    planner: usize,
+    place: impl Fn(&Sample) -> f64,
+    statistic: impl Fn(&[(f64, f64)]) -> Option<f64>,
+) -> Option<Estimate> {
+    let pairs = group.paired(planner, HEURISTIC);
+    let seeds = pairs.runs.observations(|sample| Some((place(sample), pairs.log_ratio(sample)?)));
+    let values: Vec<f64> = seeds.iter().filter_map(|points| statistic(points)).collect();
+    Some(Estimate::of(&values)?.map(f64::exp))
 }
 
 fn naive_worsens(grid: &Grid) -> Finding {
-    let radii = grid.along(&grid.view.all(), grid.radius);
-    let ends = radii.iter().filter_map(|radius| {
-        let steps = grid.along(radius, grid.selectivity);
-        let ratio = |group: &Group| Some(1.0 + excess(group, NAIVE, HEURISTIC)?.mean / 100.0);
-        Some((&radius.title, ratio(steps.first()?)?, ratio(steps.last()?)?))
-    });
-    let ends: Vec<_> = ends.collect();
-    let phrase = |&(title, from, to): &(&String, f64, f64)| {
-        format!("from {} to {} at {title}", number::rounded(from), number::rounded(to))
+    let swept = || grid.view.swept()[grid.selectivity].values.iter().filter_map(|v| v.as_f64());
+    let rise = |points: &[(f64, f64)]| {
+        let at = |end: Option<f64>| Some(points.iter().find(|point| Some(point.0) == end)?.1);
+        Some(at(swept().reduce(f64::max))? - at(swept().reduce(f64::min))?)
     };
+    let radii = grid.cells(&[grid.radius]);
+    let growth = |radius| over_seeds(radius, NAIVE, |s| grid.number(grid.selectivity, s), rise);
+    let growths: Vec<Option<Estimate>> = radii.iter().map(growth).collect();
+    let phrases = radii.iter().zip(&growths).map(|(radius, growth)| match growth {
+        Some(growth) => format!("{} at {}", number::with_interval(*growth), radius.title),
+        None => "unknown at a radius with no field".to_owned(),
+    });
     let evidence = format!(
-        "From the lowest selectivity to the highest, the ratio of naive's cost to the heuristic's goes {}.",
-        ends.iter().map(phrase).collect::<Vec<_>>().join("; ")
+        "From the lowest selectivity to the highest, naive's cost ÷ the heuristic's is multiplied \
+         by {}.",
+        phrases.collect::<Vec<_>>().join("; ")
     );
-    let holds = !ends.is_empty() && ends.iter().all(|&(_, from, to)| to >= 2.0 * from);
-    let rule = "that ratio at least doubles, at every radius.";
-    claim(
-        "3. Naive worsens sharply with selectivity.",
-        holds,
-        rule,
-        evidence,
-        "claims-cost-vs-selectivity",
-    )
+    let doubles: Vec<Verdict> = growths.iter().map(|&g| Verdict::of(g, |g| g >= 2.0)).collect();
+    let rule = "Rule: that ratio at least doubles, at every radius.";
+    let statement = "3. Naive worsens sharply with selectivity.";
+    Finding::new(statement, evidence, rule, "claims-cost-vs-selectivity")
+        .judged(Verdict::at_least(doubles.len(), &doubles))
 }
 
 fn gain_shrinks(grid: &Grid) -> Finding {
     let all = grid.view.all();
-    let gains = excess_percents(&all.pairs(CENTROID, HEURISTIC));
-    let trend = |place: &dyn Fn(&Sample) -> f64| {
-        let points = gains.iter().map(|&(run, gain)| (run.record.seed, (place(run), gain)));
-        Estimate::of(&by_seed(points).iter().filter_map(|points| slope(points)).collect::<Vec<_>>())
-    };
     let trends = [
-        trend(&|sample| 100.0 * grid.number(grid.radius, sample)),
-        trend(&|sample| grid.number(grid.selectivity, sample).log10()),
+        over_seeds(&all, CENTROID, |sample| 100.0 * grid.number(grid.radius, sample), slope),
+        over_seeds(&all, CENTROID, |sample| grid.number(grid.selectivity, sample).log10(), slope),
     ];
+    let [per_radius, per_decade] = trends.map(|trend| trend.map(|t| t.map(|t| 100.0 * (t - 1.0))));
     let [by_radius, by_selectivity] = [grid.radius, grid.selectivity].map(|key| {
         let gain = |group: &Group| {
             let mean = excess(group, CENTROID, HEURISTIC).map(|gain| Estimate::exact(gain.mean));
             format!("{} at {}", percent(mean), grid.shown(key, group))
         };
-        grid.along(&all, key).iter().map(gain).collect::<Vec<_>>().join(", ")
+        let gains: Vec<String> = grid.along(&all, key).iter().map(gain).collect();
+        if gains.is_empty() { percent(None) } else { gains.join(", ") }
     });
-    let [per_radius, per_decade] =
-        trends.map(|trend| trend.map_or("unknown".to_owned(), number::with_margin));
-    let is_unsure = |trend: &Option<Estimate>| {
-        trend.and_then(|t| t.interval()).is_none_or(|[low, high]| low * high <= 0.0)
-    };
-    let caveat = if trends.iter().any(is_unsure) {
-        " These seeds leave the sign of a trend in doubt."
-    } else {
-        ""
-    };
     let evidence = format!(
-        "Centroid's excess over the heuristic, by radius: {by_radius}. By selectivity: {by_selectivity}. \
-         The trends are {per_radius} points per 0.01 of radius, and {per_decade} points per decade of \
-         selectivity.{caveat}"
+        "Centroid's excess over the heuristic, by radius: {by_radius}. By selectivity: \
+         {by_selectivity}. The ratio of their costs changes by {} per 0.01 of radius, and by {} per \
+         decade of selectivity.",
+        percent(per_radius),
+        percent(per_decade),
     );
-    let holds = trends.iter().all(|trend| trend.is_some_and(|trend| trend.mean < 0.0));
-    let rule = "both least-squares trends, fitted to each seed and averaged, are negative.";
-    claim(
-        "4. The gain over centroid shrinks as radius or selectivity grows.",
-        holds,
-        rule,
-        evidence,
-        FIGURE,
-    )
+    let falls = |trend| Verdict::of(trend, |change| change < 0.0);
+    let rule =
+        "Rule: both least-squares trends of the log ratio, fitted to each seed, are negative.";
+    let statement = "4. The gain over centroid shrinks as radius or selectivity grows.";
+    Finding::new(statement, evidence, rule, FIGURE).judged(falls(per_radius).min(falls(per_decade)))
 }
 
 pub fn table(grid: &Grid) -> Table {
     let caption = format!(
         "How much more one planner's plan costs than another's. {}",
-        grid.view.method(false)
+        grid.view.gap_method(false)
     );
     keyed(grid.view, &[grid.radius, grid.selectivity], Table::new("claims", caption), |group| {
         vec![vec![
             ("heuristic over exhaustive (%)", Cell::Mean(excess(group, HEURISTIC, EXHAUSTIVE))),
             ("centroid over heuristic (%)", Cell::Mean(excess(group, CENTROID, HEURISTIC))),
             ("naive over heuristic (%)", Cell::Mean(excess(group, NAIVE, HEURISTIC))),
+            ("instances", Cell::count(group.instances().samples.len())),
         ]]
     })
 }

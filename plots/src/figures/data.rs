@@ -7,8 +7,8 @@ use crate::view::Shown;
 
 pub fn of_chart(chart: &Chart) -> Table {
     let has_intervals = [
-        chart.data().any(|datum| datum.x.margin.is_some()),
-        chart.data().any(|datum| datum.y.margin.is_some()),
+        chart.data().any(|datum| datum.x.interval().is_some()),
+        chart.data().any(|datum| datum.y.interval().is_some()),
     ];
     let cell = |side: usize, value: Estimate| match has_intervals[side] {
         true => Cell::Mean(Some(value)),

@@ -1,108 +1,70 @@
-//! CSV, Markdown, LaTeX and HTML. In each, a user's text stays text.
+//! CSV and Markdown. In each, a user's text stays text.
+
+use joinbench_records::csv_cell;
 
 use super::{Cell, Table};
 use crate::PlotError;
 
-/// A longer LaTeX table must be able to break across pages.
-const MAX_TABULAR_ROWS: usize = 45;
-
 impl Table {
-    /// Numbers keep their full precision, and a missing one is an empty field.
+    /// Numbers keep their full precision, and a missing one is an empty field. Each mean that is
+    /// somewhere a lower limit gets one more column, at the end, that says where.
     pub(crate) fn csv(&self) -> Result<Vec<u8>, PlotError> {
+        let is_limit = |cell: &Cell| matches!(cell, Cell::Mean(Some(mean)) if mean.at_least);
+        let mut limited: Vec<usize> = (0..self.columns.len()).collect();
+        limited.retain(|&column| self.rows.iter().any(|row| is_limit(&row[column])));
+
         let mut writer = csv::Writer::from_writer(Vec::new());
         let columns = self.columns.iter().zip(self.rows.first().into_iter().flatten());
         let header = columns.flat_map(|(column, cell)| {
             let is_mean = matches!(cell, Cell::Mean(_));
             let suffixes = if is_mean { &["", "_low", "_high", "_seeds"][..] } else { &[""] };
-            suffixes.iter().map(move |suffix| inert(&format!("{column}{suffix}")))
+            suffixes.iter().map(move |suffix| format!("{column}{suffix}"))
         });
-        writer.write_record(header).map_err(PlotError::new)?;
+        let header = header.chain(limited.iter().map(|&c| format!("{}_at_least", self.columns[c])));
+        writer
+            .write_record(header.map(|name| csv_cell(&name).into_owned()))
+            .map_err(PlotError::new)?;
         for row in &self.rows {
-            writer.write_record(row.iter().flat_map(fields)).map_err(PlotError::new)?;
+            let limits = limited.iter().map(|&column| truth(is_limit(&row[column])).shown());
+            writer
+                .write_record(row.iter().flat_map(fields).chain(limits))
+                .map_err(PlotError::new)?;
         }
         writer.into_inner().map_err(PlotError::new)
     }
 
-    fn is_text(&self, column: usize) -> bool {
-        self.rows.first().is_some_and(|row| matches!(row[column], Cell::Text(_) | Cell::Setting(_)))
-    }
-
-    fn by_alignment(&self, text: &'static str, number: &'static str) -> Vec<&'static str> {
-        (0..self.columns.len())
-            .map(|column| if self.is_text(column) { text } else { number })
+    pub(crate) fn markdown(&self) -> String {
+        let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+        let header = line(self.headings().into_iter().map(escape_markdown).collect());
+        let sides = self.text_columns().into_iter().map(|text| if text { ":--" } else { "--:" });
+        let rows = self.marked_rows().map(|(is_bold, row)| {
+            let cell = |text: &String| match escape_markdown(text) {
+                text if is_bold && !text.is_empty() => format!("**{text}**"),
+                text => text,
+            };
+            line(row.iter().map(cell).collect())
+        });
+        let below = self.notes.iter().chain([&self.caption]);
+        let below = below.map(|text| format!("\n{}\n", escape_markdown(text)));
+        [header, line(sides.map(String::from).collect())]
+            .into_iter()
+            .chain(rows)
+            .chain(below)
             .collect()
     }
+}
 
-    fn lines(&self, escape: fn(&str) -> String, separator: &str) -> (String, Vec<String>) {
-        let line = |cells: Vec<String>| {
-            cells.iter().map(|c| escape(c)).collect::<Vec<_>>().join(separator)
-        };
-        (
-            line(self.headings().into_iter().map(String::from).collect()),
-            self.shown_rows().map(line).collect(),
-        )
-    }
-
-    pub(crate) fn markdown(&self) -> String {
-        let (header, rows) = self.lines(escape_markdown, " | ");
-        let rule = self.by_alignment(":--", "--:").join(" | ");
-        let lines: String =
-            [header, rule].iter().chain(&rows).map(|line| format!("| {line} |\n")).collect();
-        format!("{lines}\n{}\n", escape_markdown(&self.caption))
-    }
-
-    /// Small type and headings of two lines let a table fit the width of a page.
-    pub(crate) fn latex(&self) -> String {
-        let (_, rows) = self.lines(escape_latex, " & ");
-        let (environment, packages, repeat) = if rows.len() > MAX_TABULAR_ROWS {
-            ("longtable", "booktabs,longtable", "\\endhead\n")
-        } else {
-            ("tabular", "booktabs", "")
-        };
-        let mut sides = self.by_alignment("l", "r");
-        let headings = self.headings().into_iter().zip(&sides).map(|(heading, side)| match heading
-            .rsplit_once(' ')
-        {
-            Some((top, bottom)) => {
-                format!("\\shortstack[{side}]{{{}\\\\{}}}", escape_latex(top), escape_latex(bottom))
-            }
-            None => escape_latex(heading),
-        });
-        let header = headings.collect::<Vec<_>>().join(" & ");
-        if let Some(prose) = self.columns.iter().position(|column| column == "reason") {
-            sides[prose] = "p{0.6\\linewidth}";
-        }
-        let body: String = rows.iter().map(|row| format!("{row} \\\\\n")).collect();
-        format!(
-            "% {}\n% Needs \\usepackage{{{packages}}}.\n\
-             \\begingroup\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}%\n\
-             \\begin{{{environment}}}{{{}}}\n\\toprule\n{header} \\\\\n\\midrule\n{repeat}{body}\
-             \\bottomrule\n\\end{{{environment}}}%\n\\endgroup\n",
-            escape_latex(&self.caption),
-            sides.concat(),
-        )
-    }
-
-    pub(crate) fn html(&self) -> String {
-        let classes = self.by_alignment("", " class=\"n\"");
-        let line = |tag: &str, cells: Vec<String>| {
-            let cells = cells.iter().zip(&classes);
-            let cells =
-                cells.map(|(cell, class)| format!("<{tag}{class}>{}</{tag}>", escape_html(cell)));
-            format!("<tr>{}</tr>\n", cells.collect::<String>())
-        };
-        let header = line("th", self.headings().into_iter().map(String::from).collect());
-        let body: String = self.shown_rows().map(|row| line("td", row)).collect();
-        format!(
-            "<div class=\"table\"><table>\n<thead>{header}</thead>\n<tbody>{body}</tbody></table></div>\n"
-        )
-    }
+/// The spelling that both pandas and R read as a truth value.
+pub fn truth(value: bool) -> Cell {
+    Cell::text(if value { "TRUE" } else { "FALSE" })
 }
 
 fn fields(cell: &Cell) -> Vec<String> {
     let exact = |value: Option<f64>| value.map_or(String::new(), |value| format!("{value:?}"));
     match cell {
-        Cell::Text(text) | Cell::Setting(serde_json::Value::String(text)) => vec![inert(text)],
+        Cell::Text(text)
+        | Cell::Planner { label: text, .. }
+        | Cell::Setting(serde_json::Value::String(text)) => vec![csv_cell(text).into_owned()],
         Cell::Setting(value) => vec![value.to_string()],
         Cell::Count(count) => vec![count.map_or(String::new(), |count| count.to_string())],
         Cell::Number(value) => vec![exact(*value)],
@@ -114,44 +76,16 @@ fn fields(cell: &Cell) -> Vec<String> {
     }
 }
 
-/// A spreadsheet would run text that starts like a formula, unless an apostrophe comes first.
-fn inert(text: &str) -> String {
-    let is_formula =
-        text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
-    if is_formula { format!("'{text}") } else { text.to_owned() }
-}
-
-fn escape_with(text: &str, special: impl Fn(char) -> Option<String>) -> String {
+/// The text on one line, with each character that `special` knows replaced.
+pub fn escape_with(text: &str, special: impl Fn(char) -> Option<String>) -> String {
     let plain = text.chars().map(|c| if c.is_control() { ' ' } else { c });
     plain.map(|c| special(c).unwrap_or_else(|| c.to_string())).collect()
 }
 
 fn escape_markdown(text: &str) -> String {
-    escape_with(text, |c| "\\`*_[]<>|&~$#".contains(c).then(|| format!("\\{c}")))
-}
-
-fn escape_latex(text: &str) -> String {
-    escape_with(text, |c| {
-        Some(match c {
-            '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
-            // After a row's \\ these would be taken as its arguments.
-            '[' | ']' | '*' => format!("{{{c}}}"),
-            '\\' => "\\textbackslash{}".into(),
-            '~' => "\\textasciitilde{}".into(),
-            '^' => "\\textasciicircum{}".into(),
-            '<' => "\\textless{}".into(),
-            '>' => "\\textgreater{}".into(),
-            '|' => "\\textbar{}".into(),
-            '±' => "$\\pm$".into(),
-            '−' => "$-$".into(),
-            '–' => "--".into(),
-            _ => return None,
-        })
-    })
-}
-
-pub fn escape_html(text: &str) -> String {
-    escape_with(text, |c| "&<>\"'".contains(c).then(|| format!("&#{};", u32::from(c))))
+    // Brackets alone are no link, and every interval has a pair.
+    escape_with(text, |c| "\\`*_<>|&~$#".contains(c).then(|| format!("\\{c}")))
+        .replace("](", "]\\(")
 }
 
 #[cfg(test)]
@@ -161,23 +95,22 @@ mod tests {
 
     fn table(name: &str) -> Table {
         let mut table = Table::new("t", "50%\nof it");
-        let cost = Estimate { mean: -1.5, margin: Some(0.25), count: 3 };
-        table.push([("planner", Cell::text(name)), ("cost", Cell::Mean(Some(cost)))]);
+        let cost = Estimate::of(&[-1.75, -1.25]);
+        table.push([("planner", Cell::text(name)), ("cost", Cell::Mean(cost))]);
         table
     }
 
     #[test]
     fn csv_spreads_a_mean_over_columns_and_disarms_formulas() {
         let csv = String::from_utf8(table("=1+1").csv().unwrap()).unwrap();
-        assert_eq!(csv, "planner,cost,cost_low,cost_high,cost_seeds\n'=1+1,-1.5,-1.75,-1.25,3\n");
+        assert_eq!(csv, "planner,cost,cost_low,cost_high,cost_seeds\n'=1+1,-1.5,-1.75,-1.25,2\n");
     }
 
     #[test]
     fn markup_in_a_name_stays_text() {
-        let table = table("[a]|<b>&\\x_1");
-        assert!(table.markdown().contains(r"| \[a\]\|\<b\>\&\\x\_1 | −1.50 ± 0.25 |"));
-        let row = r"{[}a{]}\textbar{}\textless{}b\textgreater{}\&\textbackslash{}x\_1 & $-$1.50 $\pm$ 0.25";
+        let table = table("[a](u)|<b>&\\x_1");
+        assert!(table.markdown().contains(r"| [a]\(u)\|\<b\>\&\\x\_1 | −1.50 [−1.75, −1.25] |"));
+        let row = r"{[}a{]}(u)\textbar{}\textless{}b\textgreater{}\&\textbackslash{}x\_1 & $-$1.50";
         assert!(table.latex().contains(row) && table.latex().starts_with("% 50\\% of it\n"));
-        assert!(table.html().contains(r"<td>[a]|&#60;b&#62;&#38;\x_1</td>"));
     }
 }

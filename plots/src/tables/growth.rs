@@ -32,7 +32,7 @@ pub fn table(view: &View) -> Table {
         let sizes = || runs.samples.iter().map(|sample| sample.record.setting.network.nodes as u64);
         if let Some(exponent) = exponent(&runs) {
             table.push([
-                ("planner", Cell::text(&shown.label)),
+                ("planner", Cell::planner(shown)),
                 ("exponent", Cell::Mean(Some(exponent))),
                 ("smallest", Cell::Count(sizes().min())),
                 ("largest", Cell::Count(sizes().max())),

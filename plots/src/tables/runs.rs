@@ -1,5 +1,6 @@
 use joinbench_records::experiment::Results;
 
+use super::formats::truth;
 use super::{Cell, Table};
 use crate::view::{Sample, View};
 use crate::{Options, PlotError};
@@ -14,7 +15,8 @@ pub fn runs_csv(results: &Results) -> Result<Vec<u8>, PlotError> {
         let point = keys.map(|(index, key)| {
             (key.key.as_str(), Cell::Setting(view.value(index, sample).clone()))
         });
-        table.push(point.chain(planning(sample)).chain(simulation(sample)).chain(origin(sample)));
+        let parts = [planning, simulation, origin, references];
+        table.push(point.chain(parts.iter().flat_map(|part| part(sample))));
     }
     table.csv()
 }
@@ -90,7 +92,19 @@ fn origin(Sample { record, .. }: &Sample) -> Vec<(&'static str, Cell)> {
     ]
 }
 
-/// The spelling that both pandas and R read as a truth value.
-fn truth(value: bool) -> Cell {
-    Cell::text(if value { "TRUE" } else { "FALSE" })
+fn references(sample @ Sample { record, run, standing, .. }: &Sample) -> Vec<(&'static str, Cell)> {
+    let (causes, bounds) = (standing.causes(run), &record.setting.bounds);
+    vec![
+        ("best_plan", Cell::Number(standing.best_plan)),
+        ("floor", Cell::Number(standing.floor)),
+        ("gap_to_floor", Cell::Number(standing.gap_to_floor(run))),
+        ("cause_detours", Cell::Number(causes.map(|causes| causes.detours))),
+        ("cause_size", Cell::Number(causes.map(|causes| causes.size))),
+        ("cause_position", Cell::Number(causes.map(|causes| causes.position))),
+        ("ceiling", Cell::Number(bounds.ceiling)),
+        ("ceiling_within_memory", Cell::Number(bounds.ceiling_within_memory)),
+        ("rounds", Cell::Number(record.lifetime.as_ref().map(|lifetime| lifetime.rounds))),
+        ("places_connected", truth(sample.is_connected())),
+        ("network_digest", optional(record.setting.network.digest.as_ref())),
+    ]
 }

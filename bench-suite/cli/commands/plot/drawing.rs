@@ -3,7 +3,7 @@
 use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use joinbench_formats::unknown_name;
-use joinbench_plots::{Options, Page, QUANTITIES, Scale, Width};
+use joinbench_plots::{Options, Page, QUANTITIES, Scale, Width, column_names};
 use joinbench_records::experiment::Outline;
 
 const MAX_LABEL_LENGTH: usize = 120;
@@ -13,9 +13,9 @@ const SCALES: &[(&str, Scale)] =
     &[("linear", Scale::Linear), ("log", Scale::Log), ("symlog", Scale::Symlog)];
 
 #[derive(Debug, clap::Args)]
-#[command(next_help_heading = "Figures")]
+#[command(next_help_heading = "Figures and tables")]
 pub struct Look {
-    /// Size figures for IEEE (3.5 and 7.16 in) or ACM (3.337 and 7.006 in)
+    /// Size figures for IEEE (252 and 516 TeX points) or ACM (3.337 and 7.006 in)
     #[arg(long, default_value = "ieee", ignore_case = true, value_parser = one_of(PAGES))]
     page: Page,
     /// The width of every figure [default: a column for one panel, else full]
@@ -33,6 +33,12 @@ pub struct Look {
     /// Measure gaps against the best plan found, even where there is a bound
     #[arg(long)]
     gap_to_best: bool,
+    /// Set one planner off from the others in figures and tables
+    #[arg(long, value_name = "PLANNER")]
+    highlight: Option<String>,
+    /// The columns that tables show, in order, by their names in CSV [default: those that vary]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = parse_column)]
+    columns: Vec<String>,
     /// The resolution of PNG files
     #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u32).range(36..=1200))]
     dpi: u32,
@@ -47,8 +53,23 @@ fn one_of<T: Copy + Send + Sync>(
     })
 }
 
+fn parse_column(text: &str) -> Result<String, String> {
+    let (name, known) = (text.trim().to_ascii_lowercase(), column_names().collect::<Vec<_>>());
+    if known.contains(&name.as_str()) {
+        Ok(name)
+    } else {
+        Err(unknown_name("column", &name, &known))
+    }
+}
+
 fn parse_label(text: &str) -> Result<(String, String), String> {
-    match text.split_once('=').map(|(name, label)| (name.trim(), label.trim())) {
+    // A planner's name can have settings, each with an equals sign: rotation:max_traffic=1.2=Ours.
+    let settings = text.split('=').take_while(|part| part.contains(':')).count();
+    let end = text.match_indices('=').nth(settings).or(text.match_indices('=').next());
+    match end
+        .map(|(end, _)| (&text[..end], &text[end + 1..]))
+        .map(|(name, label)| (name.trim(), label.trim()))
+    {
         Some((name, label)) if (1..=MAX_LABEL_LENGTH).contains(&label.chars().count()) => {
             Ok((name.to_owned(), label.to_owned()))
         }
@@ -65,6 +86,8 @@ impl Look {
         (options.x_scale, options.y_scale) = (self.x_scale, self.y_scale);
         options.labels = self.labels.iter().cloned().collect();
         options.gap_to_best = self.gap_to_best;
+        options.highlight = self.highlight.as_ref().map(|name| name.trim().to_owned());
+        options.columns = self.columns.clone();
         options.dots_per_inch = self.dpi;
         options
     }
@@ -85,6 +108,8 @@ impl Look {
             flag("x-scale", SCALES, self.x_scale),
             flag("y-scale", SCALES, self.y_scale),
             self.gap_to_best.then(|| "--gap-to-best".to_owned()),
+            self.highlight.as_ref().map(|name| format!("--highlight={name}")),
+            self.columns.first().map(|_| format!("--columns={}", self.columns.join(","))),
             Some(format!("--dpi={}", self.dpi)),
         ];
         let labels = self.labels.iter().map(|(name, text)| format!("--label={name}={text}"));
@@ -105,6 +130,15 @@ pub fn check_names<'a>(
         |name: &&String| known.iter().any(|known| known.eq_ignore_ascii_case(name.trim()));
     if let Some(name) = options.planners.iter().find(|name| !is_known(name)) {
         bail!("--planners: {}", unknown_name("planner", name, &known));
+    }
+    if let Some(name) = &options.highlight {
+        if !is_known(&name) {
+            bail!("--highlight: {}", unknown_name("planner", name, &known));
+        }
+        let is_shown = options.planners.iter().any(|shown| shown.trim().eq_ignore_ascii_case(name));
+        if !is_shown && !options.planners.is_empty() {
+            bail!("--highlight: {name} is not shown; add it to --planners");
+        }
     }
     known.extend(outlines.flat_map(|outline| &outline.swept).map(|swept| swept.key.as_str()));
     known.extend(QUANTITIES.into_iter().chain(["network.nodes"]));

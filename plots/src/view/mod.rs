@@ -1,12 +1,20 @@
 //! Results as a reader chose to see them: which planners, under which labels, with gaps derived.
 
+mod group;
+mod method;
+mod pairs;
+mod sample;
+
 use std::collections::{BTreeMap, HashMap};
 
+pub use group::Group;
+use joinbench_records::Standing;
 use joinbench_records::experiment::{CASE, Record, Results, SweptKey};
-use joinbench_records::{Run, Standing};
+pub use pairs::Pairs;
+pub use sample::{BASE_STATION, Milestone, REGIONS, Sample};
 
 use crate::draw::Style;
-use crate::statistics::Estimate;
+use crate::statistics::mean;
 use crate::{Options, PlotError, number, style};
 
 pub struct View<'a> {
@@ -16,31 +24,14 @@ pub struct View<'a> {
     samples: Vec<Sample<'a>>,
     /// Whether gaps are against bounds. They are only if every instance has one.
     bounded: bool,
+    /// Whether some fields were left out, for having a place cut off.
+    passed_over: bool,
 }
 
 pub struct Shown {
     pub name: String,
     pub label: String,
     pub style: Style,
-}
-
-/// A run, with what all the runs on its instance say about the optimum.
-pub struct Sample<'a> {
-    pub record: &'a Record,
-    pub run: &'a Run,
-    /// An index into [`View::planners`].
-    pub planner: usize,
-    pub instance: usize,
-    /// For each swept key, the index of its value.
-    pub point: Vec<usize>,
-    pub standing: Standing,
-}
-
-/// Some of the samples, such as those of one panel.
-#[derive(Clone, Default)]
-pub struct Group<'a> {
-    pub title: String,
-    pub samples: Vec<&'a Sample<'a>>,
 }
 
 impl<'a> View<'a> {
@@ -59,7 +50,8 @@ impl<'a> View<'a> {
         }
         let (mut samples, mut bounded) = (Vec::new(), !options.gap_to_best);
         for (instance, ((point, _), records)) in instances.into_iter().enumerate() {
-            let standing = Standing::of(records.iter().map(|record| &record.run));
+            let floor = records.iter().find_map(|record| record.setting.bounds.floor);
+            let standing = Standing::of(records.iter().map(|record| &record.run)).with_floor(floor);
             bounded &= standing.best_cost.is_none() || standing.open_gap().is_some();
             samples.extend(records.into_iter().filter_map(|record| {
                 let planner = planners.iter().position(|shown| shown.name == record.run.planner)?;
@@ -67,7 +59,14 @@ impl<'a> View<'a> {
                 Some(Sample { record, run, planner, instance, point, standing })
             }));
         }
-        Ok(View { results, options, planners, samples, bounded })
+        Ok(View { results, options, planners, samples, bounded, passed_over: false })
+    }
+
+    /// Only the runs whose tables and sink are connected.
+    pub fn on_connected_fields(mut self) -> Self {
+        self.passed_over = !self.samples.iter().all(Sample::is_connected);
+        self.samples.retain(Sample::is_connected);
+        self
     }
 
     pub fn swept(&self) -> &[SweptKey] {
@@ -103,18 +102,6 @@ impl<'a> View<'a> {
     /// The swept keys that take more than one value.
     pub fn varied(&self) -> Vec<usize> {
         (0..self.swept().len()).filter(|&key| self.swept()[key].values.len() > 1).collect()
-    }
-
-    /// The sentence of a caption that says what its means are over.
-    pub fn method(&self, pooled: bool) -> String {
-        match (self.results.outline.seeds.len(), pooled && !self.varied().is_empty()) {
-            (0 | 1, false) => "One seed.".to_owned(),
-            (0 | 1, true) => "Means over the settings, with one seed.".to_owned(),
-            (seeds, false) => format!("Means with 95% intervals over {seeds} seeds."),
-            (seeds, true) => {
-                format!("Means over the settings, with 95% intervals over {seeds} seeds.")
-            }
-        }
     }
 
     /// One group for each combination of the values of these swept keys.
@@ -170,6 +157,25 @@ impl<'a> View<'a> {
         }
     }
 
+    /// The planners with the least geometric mean of cost in the group, which are several only if
+    /// they tie. One that gave no plan on an instance where another did is not among them.
+    pub fn cheapest(&self, group: &Group) -> Vec<usize> {
+        let planned = group.only(|sample| sample.run.cost.is_some());
+        let instances = planned.instances().samples.len();
+        let cost = |planner: usize| {
+            let runs = Some(planned.of(planner)).filter(|runs| runs.samples.len() == instances)?;
+            Some((planner, mean(&runs.seed_means(|s| Some(s.run.cost?.ln())))?.exp()))
+        };
+        let costs: Vec<(usize, f64)> = (0..self.planners.len()).filter_map(cost).collect();
+        let least = costs.iter().map(|&(_, cost)| cost).fold(f64::INFINITY, f64::min);
+        let level = costs.iter().filter(|(_, cost)| *cost <= least * (1.0 + Standing::TOLERANCE));
+        level.map(|&(planner, _)| planner).collect()
+    }
+
+    pub fn has_lifetimes(&self) -> bool {
+        self.samples.iter().any(|sample| sample.record.lifetime.is_some())
+    }
+
     pub fn length_unit(&self) -> &'static str {
         if self.results.map.as_ref().is_some_and(|map| map.metres) { "m" } else { "length units" }
     }
@@ -192,26 +198,9 @@ fn shown_planners(results: &Results, options: &Options) -> Vec<Shown> {
     shown
 }
 
+// Until the figures use `Sample::percent_above`.
+#[allow(dead_code)]
 impl<'a> Group<'a> {
-    pub fn only(&self, keep: impl Fn(&Sample) -> bool) -> Group<'a> {
-        let samples = self.samples.iter().copied().filter(|sample| keep(sample)).collect();
-        Group { title: self.title.clone(), samples }
-    }
-
-    pub fn of(&self, planner: usize) -> Group<'a> {
-        self.only(|sample| sample.planner == planner)
-    }
-
-    /// The mean over the runs that have a value.
-    pub fn mean(&self, value: impl Fn(&Sample) -> Option<f64>) -> Option<Estimate> {
-        Estimate::over_seeds(self.samples.iter().filter_map(|s| Some((s.record.seed, value(s)?))))
-    }
-
-    pub fn count(&self, holds: impl Fn(&Sample) -> bool) -> usize {
-        self.samples.iter().filter(|sample| holds(sample)).count()
-    }
-
-    /// The two planners' runs, on each instance that has both.
     pub fn pairs(&self, first: usize, second: usize) -> Vec<[&'a Sample<'a>; 2]> {
         let seconds: HashMap<_, _> =
             self.of(second).samples.iter().map(|&s| (s.instance, s)).collect();
@@ -220,42 +209,7 @@ impl<'a> Group<'a> {
     }
 }
 
-impl Sample<'_> {
-    /// The runtime, for runs that gave a plan. A quick failure is not a quick planner.
-    pub fn seconds(&self) -> Option<f64> {
-        self.run.cost.map(|_| self.run.seconds)
-    }
-
-    /// How much more this plan costs than the other. Rounding alone is no difference.
-    pub fn excess(&self, other: &Sample) -> Option<f64> {
-        let (excess, reference) = (self.run.cost? - other.run.cost?, other.run.cost?);
-        Some(if excess.abs() <= Standing::TOLERANCE * reference { 0.0 } else { excess })
-    }
-
-    pub fn first_death(&self) -> Option<f64> {
-        self.record.lifetime.as_ref()?.first_death
-    }
-}
-
-/// For each pair with two plans, the first's excess in percent of the second's mean cost at that
-/// point. Averaged over the seeds, this is the ratio of the mean costs. A mean of ratios would not
-/// do: where costs vary widely, it can make each of two planners look dearer than the other.
+#[allow(dead_code)]
 pub fn excess_percents<'a>(pairs: &[[&'a Sample<'a>; 2]]) -> Vec<(&'a Sample<'a>, f64)> {
-    let mut points: BTreeMap<&[usize], Vec<(&Sample, f64, f64)>> = BTreeMap::new();
-    for &[first, second] in pairs {
-        if let Some((excess, reference)) = first.excess(second).zip(second.run.cost) {
-            points.entry(&first.point).or_default().push((first, excess, reference));
-        }
-    }
-    let percents = points.into_values().flat_map(|runs| {
-        let reference = runs.iter().map(|run| run.2).sum::<f64>() / runs.len() as f64;
-        runs.into_iter().map(move |(first, excess, _)| (first, 100.0 * excess / reference))
-    });
-    percents.filter(|(_, percent)| percent.is_finite()).collect()
-}
-
-pub fn mean_excess_percent(pairs: &[[&Sample; 2]]) -> Option<Estimate> {
-    Estimate::over_seeds(
-        excess_percents(pairs).into_iter().map(|(run, percent)| (run.record.seed, percent)),
-    )
+    pairs.iter().filter_map(|[a, b]| Some((*a, a.percent_above(b)?))).collect()
 }

@@ -1,0 +1,115 @@
+//! Who is cheapest, how far any plan could go, and why a region falls short.
+
+use super::{Finding, mention};
+use crate::number;
+use crate::view::{Group, REGIONS, Sample, View};
+
+/// A smaller gap, in percent, needs no explaining.
+const NOTABLE_GAP: f64 = 1.0;
+
+pub fn cheapest(view: &View) -> Option<Finding> {
+    view.planners.get(1)?;
+    let settings = view.split(&view.all(), &view.varied());
+    let mut won: Vec<(usize, Vec<&Group>)> =
+        (0..view.planners.len()).map(|p| (p, vec![])).collect();
+    for setting in &settings {
+        view.cheapest(setting).into_iter().for_each(|planner| won[planner].1.push(setting));
+    }
+    won.retain(|(_, settings)| !settings.is_empty());
+    won.sort_by_key(|(_, settings)| std::cmp::Reverse(settings.len()));
+    let most = won.first()?.1.len();
+    let leaders = won.iter().filter(|(_, settings)| settings.len() == most);
+    let leaders: Vec<String> = leaders.map(|&(planner, _)| mention(view, planner)).collect();
+
+    let (scope, evidence) = if let [only] = &settings[..] {
+        let cost = only.of(won[0].0).mean(|sample| sample.run.cost)?;
+        ("", format!("The cost is {} tuple-hops.", number::with_interval(cost)))
+    } else {
+        let phrase = |(planner, won): &(usize, Vec<&Group>)| {
+            let (name, count, all) = (mention(view, *planner), won.len(), settings.len());
+            format!("{name} at {count} of {all} settings{}", extent(view, won))
+        };
+        (" most often", won.iter().map(phrase).collect::<Vec<_>>().join("; ") + ".")
+    };
+    let rule = "Planners are ranked by the geometric mean of their costs, and a tie counts for \
+                each. One that gave no plan where another did is not ranked.";
+    Some(Finding::new(
+        format!("Cheapest{scope}: {}.", leaders.join(", ")),
+        evidence,
+        rule,
+        "winners",
+    ))
+}
+
+/// The values of each swept key among these settings, in brackets, where they are not all of them.
+fn extent(view: &View, settings: &[&Group]) -> String {
+    let of_key = |key: usize| {
+        let swept = &view.swept()[key];
+        let mut places: Vec<usize> = settings.iter().map(|s| s.samples[0].point[key]).collect();
+        places.sort_unstable();
+        places.dedup();
+        let values: Vec<String> =
+            places.iter().map(|&p| number::setting(&swept.values[p])).collect();
+        let is_range = swept.values.is_sorted_by_key(|value| value.as_f64())
+            && swept.values[0].is_number()
+            && places.windows(2).all(|pair| pair[0] + 1 == pair[1]);
+        let values = match &values[..] {
+            [first, _, .., last] if is_range => format!("{first} to {last}"),
+            _ => values.join(" or "),
+        };
+        (places.len() < swept.values.len())
+            .then(|| format!("{} {values}", view.key_name(&swept.key)))
+    };
+    let parts: Vec<String> = view.varied().into_iter().filter_map(of_key).collect();
+    if parts.is_empty() { String::new() } else { format!(" (only at {})", parts.join(", ")) }
+}
+
+pub fn references(view: &View) -> Option<Finding> {
+    let instances = view.all().instances();
+    let bounded =
+        instances.only(|s| s.standing.best_cost.is_some() && s.standing.floor > Some(0.0));
+    let above_floor = |cost: fn(&Sample) -> Option<f64>| {
+        bounded.mean_gap(|sample| Some(100.0 * (cost(sample)? / sample.standing.floor? - 1.0)))
+    };
+    let plan = above_floor(|sample| sample.standing.best_plan)?;
+    let region = above_floor(|sample| sample.standing.best_cost)?;
+    let evidence = format!(
+        "The best region is {} above the floor, and the best plan of any kind {}. The region is \
+         proven optimal on {} of {} instances.",
+        number::percent(Some(region)),
+        number::percent(Some(plan)),
+        bounded.count(|sample| sample.standing.is_proven()),
+        bounded.samples.len(),
+    );
+    let reading = format!(
+        "No plan that sends every tuple whole costs less than the floor, which may be out of \
+         reach. \"Optimal\" holds only among {REGIONS}. {}",
+        view.gap_method(true)
+    );
+    Some(Finding::new("Best region, best plan and floor.", evidence, reading, "gap-to-floor"))
+}
+
+/// Explains the planner whose regions are furthest from the best.
+pub fn largest_cause(view: &View) -> Option<Finding> {
+    let causes_of = |planner: usize| {
+        let runs = view.all().of(planner);
+        let mean = |cause: usize| Some(runs.mean(|s| Some(s.cause_percents()?[cause]))?.mean);
+        Some((planner, [mean(0)?, mean(1)?, mean(2)?]))
+    };
+    let total = |causes: &[f64; 3]| causes.iter().sum::<f64>();
+    let all = (0..view.planners.len()).filter_map(causes_of);
+    let (planner, causes) = all.max_by(|a, b| total(&a.1).total_cmp(&total(&b.1)))?;
+    let names = ["detours", "the region's size", "the region's position"];
+    let (largest, _) = names.into_iter().zip(causes).max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let [detours, size, position] = causes.map(number::rounded);
+    let label = mention(view, planner);
+    let evidence = format!(
+        "Its regions cost {}% more than the best: {detours} points for detours, {size} for size and \
+         {position} for position.",
+        number::rounded(total(&causes))
+    );
+    let reading = "Detours are what the routing spends beyond least-cost routes. The three causes \
+                   add up, so their means are arithmetic, and exceed a geometric mean gap.";
+    let statement = format!("The widest gap, that of {label}, comes most from {largest}.");
+    (total(&causes) >= NOTABLE_GAP).then(|| Finding::new(statement, evidence, reading, "causes"))
+}

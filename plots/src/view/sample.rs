@@ -1,0 +1,135 @@
+//! One run, and what can be derived from it.
+
+use joinbench_records::experiment::Record;
+use joinbench_records::{Ending, Lifetime, PlaceSummary, Run, Setting, Standing};
+
+/// The one planner whose plan needs more memory than a node has.
+pub const BASE_STATION: &str = "base-station";
+
+/// The class of plans that a planner's bound, and so the word "optimal", holds for.
+pub const REGIONS: &str = "connected regions that both tables enter";
+
+const SECONDS_A_DAY: f64 = 86_400.0;
+
+/// A run, with what all the runs on its instance say about the optimum.
+pub struct Sample<'a> {
+    pub record: &'a Record,
+    pub run: &'a Run,
+    /// An index into [`View::planners`](super::View::planners).
+    pub planner: usize,
+    pub instance: usize,
+    /// For each swept key, the index of its value.
+    pub point: Vec<usize>,
+    pub standing: Standing,
+}
+
+/// An event that ends a network's life, by one definition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Milestone {
+    FirstDeath,
+    LowYield,
+    CutOff,
+}
+
+impl Milestone {
+    pub const ALL: [Milestone; 3] = [Milestone::FirstDeath, Milestone::LowYield, Milestone::CutOff];
+
+    fn time(self, lifetime: &Lifetime) -> Option<f64> {
+        match self {
+            Milestone::FirstDeath => lifetime.first_death,
+            Milestone::LowYield => lifetime.low_yield,
+            Milestone::CutOff => lifetime.cut_off,
+        }
+    }
+}
+
+impl Sample<'_> {
+    /// The runtime, for runs that gave a plan. A quick failure is not a quick planner.
+    pub fn seconds(&self) -> Option<f64> {
+        self.run.cost.map(|_| self.run.seconds)
+    }
+
+    /// How much more this plan costs than the other. Rounding alone is no difference.
+    pub fn excess(&self, other: &Sample) -> Option<f64> {
+        let (excess, reference) = (self.run.cost? - other.run.cost?, other.run.cost?);
+        Some(if excess.abs() <= Standing::TOLERANCE * reference { 0.0 } else { excess })
+    }
+
+    /// The excess, in percent of the other's cost. Nothing is a percentage of a free plan.
+    pub fn percent_above(&self, other: &Sample) -> Option<f64> {
+        match self.excess(other)? {
+            0.0 => Some(0.0),
+            excess => Some(100.0 * (excess / other.run.cost?)).filter(|p| p.is_finite()),
+        }
+    }
+
+    /// In percent.
+    pub fn gap_to_floor(&self) -> Option<f64> {
+        self.standing.gap_to_floor(self.run).map(|gap| 100.0 * gap)
+    }
+
+    /// Detours, size and position, each in percent of the best region's cost.
+    pub fn cause_percents(&self) -> Option<[f64; 3]> {
+        let causes = self.standing.causes(self.run)?;
+        let best = self.standing.best_cost.filter(|&best| best > 0.0)?;
+        // The three are differences of sums, so rounding alone leaves them a little off zero.
+        let share = |cause: f64| Some(cause / best).filter(|s| s.abs() > Standing::TOLERANCE);
+        Some(
+            [causes.detours, causes.size, causes.position].map(|c| 100.0 * share(c).unwrap_or(0.0)),
+        )
+    }
+
+    pub fn lost_results(&self) -> bool {
+        self.run.simulated.as_ref().is_some_and(|round| round.results < round.results_central)
+    }
+
+    /// Whether both tables' disks and the sink reach the largest component.
+    pub fn is_connected(&self) -> bool {
+        let Setting { places, network, scenario, .. } = &self.record.setting;
+        // Results without a digest do not say. There, a place that had to move out of radio range
+        // to reach a node was cut off.
+        let range = scenario["network"]["radius"].as_f64().filter(|_| network.digest.is_none());
+        let is_off = |place: &PlaceSummary| place.cut_off || range.is_some_and(|r| place.moved > r);
+        ![&places.r, &places.s, &places.sink].into_iter().any(is_off)
+    }
+
+    pub fn first_death(&self) -> Option<f64> {
+        self.reached(Milestone::FirstDeath)
+    }
+
+    /// The round of the milestone, or of the run's end if `max_rounds` came first.
+    pub fn reached(&self, milestone: Milestone) -> Option<f64> {
+        let lifetime = self.record.lifetime.as_ref()?;
+        let stopped = (lifetime.ending == Ending::MaxRounds).then_some(lifetime.rounds);
+        milestone.time(lifetime).or(stopped)
+    }
+
+    /// Whether the run ended, for any reason, without the milestone.
+    pub fn missed(&self, milestone: Milestone) -> bool {
+        self.record.lifetime.as_ref().is_some_and(|lifetime| milestone.time(lifetime).is_none())
+    }
+
+    /// Whether the network still delivered when the run ended, with the milestone yet to come.
+    pub fn outlasted(&self, milestone: Milestone) -> bool {
+        let ending = self.record.lifetime.as_ref().map(|lifetime| lifetime.ending);
+        self.missed(milestone) && matches!(ending, Some(Ending::MaxRounds | Ending::Never))
+    }
+
+    /// The round that no plan's first death can pass.
+    pub fn ceiling(&self) -> Option<f64> {
+        self.record.setting.bounds.ceiling
+    }
+
+    /// These rounds in days, if the scenario says how long one takes.
+    pub fn days(&self, rounds: f64) -> Option<f64> {
+        let seconds = self.record.setting.scenario["energy"]["round_seconds"].as_f64()?;
+        Some(rounds * seconds / SECONDS_A_DAY)
+    }
+
+    /// Whether both runs had the same nodes and links. Results without a digest go by the
+    /// network's counts and measured constants.
+    pub fn shares_network(&self, other: &Sample) -> bool {
+        let [network, others] = [self, other].map(|sample| &sample.record.setting.network);
+        network.connected > 0 && network == others
+    }
+}
