@@ -121,6 +121,10 @@ pub fn report(
     sections: &[Section],
     options: &Options,
 ) -> Result<Vec<File>, PlotError> {
+    let tables = || sections.iter().flat_map(|section| &section.tables);
+    if let Some(name) = options.columns.iter().find(|name| !tables().any(|table| table.has(name))) {
+        return Err(PlotError::new(format!("no table of these results has the column {name}")));
+    }
     let figures: Vec<&Figure> = sections.iter().flat_map(|section| &section.figures).collect();
     let rendered = figures.par_iter().map(|figure| figure.files(options.dots_per_inch));
     let mut files: Vec<File> =

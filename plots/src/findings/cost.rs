@@ -7,30 +7,23 @@ use crate::view::{Group, REGIONS, Sample, View};
 /// A smaller gap, in percent, needs no explaining.
 const NOTABLE_GAP: f64 = 1.0;
 
+/// A planner, and the settings at which none is cheaper.
+type Winner<'a> = (usize, Vec<Group<'a>>);
+
 pub fn cheapest(view: &View) -> Option<Finding> {
     view.planners.get(1)?;
-    let settings = view.split(&view.all(), &view.varied());
-    let mut won: Vec<(usize, Vec<&Group>)> =
-        (0..view.planners.len()).map(|p| (p, vec![])).collect();
-    for setting in &settings {
-        view.cheapest(setting).into_iter().for_each(|planner| won[planner].1.push(setting));
-    }
-    won.retain(|(_, settings)| !settings.is_empty());
-    won.sort_by_key(|(_, settings)| std::cmp::Reverse(settings.len()));
+    let is_unlimited = |planner: usize| view.planners[planner].unlimited_memory;
+    let won = winners(view, &view.all());
     let most = won.first()?.1.len();
     let leaders = won.iter().filter(|(_, settings)| settings.len() == most);
     let leaders: Vec<String> = leaders.map(|&(planner, _)| mention(view, planner)).collect();
 
-    let (scope, evidence) = if let [only] = &settings[..] {
-        let cost = only.of(won[0].0).mean(|sample| sample.run.cost)?;
-        ("", format!("The cost is {} tuple-hops.", number::with_interval(cost)))
-    } else {
-        let phrase = |(planner, won): &(usize, Vec<&Group>)| {
-            let (name, count, all) = (mention(view, *planner), won.len(), settings.len());
-            format!("{name} at {count} of {all} settings{}", extent(view, won))
-        };
-        (" most often", won.iter().map(phrase).collect::<Vec<_>>().join("; ") + ".")
-    };
+    let mut evidence = describe(view, &won);
+    let ordinary = winners(view, &view.all().only(|sample| !is_unlimited(sample.planner)));
+    if won.iter().any(|&(planner, _)| is_unlimited(planner)) && !ordinary.is_empty() {
+        evidence += &format!(" Within the nodes' memory: {}", describe(view, &ordinary));
+    }
+    let scope = if view.varied().is_empty() { "" } else { " most often" };
     let rule = "Planners are ranked by the geometric mean of their costs, and a tie counts for \
                 each. One that gave no plan where another did is not ranked.";
     Some(Finding::new(
@@ -41,8 +34,35 @@ pub fn cheapest(view: &View) -> Option<Finding> {
     ))
 }
 
+/// Those with the most settings come first.
+fn winners<'a>(view: &'a View, runs: &Group<'a>) -> Vec<Winner<'a>> {
+    let mut won: Vec<Winner> = (0..view.planners.len()).map(|planner| (planner, vec![])).collect();
+    for setting in view.split(runs, &view.varied()) {
+        for planner in view.cheapest(&setting) {
+            won[planner].1.push(setting.of(planner));
+        }
+    }
+    won.retain(|(_, settings)| !settings.is_empty());
+    won.sort_by_key(|(_, settings)| std::cmp::Reverse(settings.len()));
+    won
+}
+
+fn describe(view: &View, winners: &[Winner]) -> String {
+    let all = view.split(&view.all(), &view.varied()).len();
+    let phrase = |(planner, settings): &Winner| {
+        let label = &view.planners[*planner].label;
+        Some(if all == 1 {
+            let cost = settings[0].mean(|sample| sample.run.cost)?;
+            format!("{label} costs {} tuple-hops", number::with_interval(cost))
+        } else {
+            format!("{label} at {} of {all} settings{}", settings.len(), extent(view, settings))
+        })
+    };
+    winners.iter().filter_map(phrase).collect::<Vec<_>>().join("; ") + "."
+}
+
 /// The values of each swept key among these settings, in brackets, where they are not all of them.
-fn extent(view: &View, settings: &[&Group]) -> String {
+fn extent(view: &View, settings: &[Group]) -> String {
     let of_key = |key: usize| {
         let swept = &view.swept()[key];
         let mut places: Vec<usize> = settings.iter().map(|s| s.samples[0].point[key]).collect();

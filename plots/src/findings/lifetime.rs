@@ -2,7 +2,7 @@
 
 use super::{Finding, mention};
 use crate::number;
-use crate::view::{BASE_STATION, Group, Milestone, View};
+use crate::view::{Group, Milestone, View};
 
 /// A longer list of bottleneck nodes is cut short.
 const MAX_NAMED_NODES: usize = 8;
@@ -17,8 +17,8 @@ pub fn longest(view: &View) -> Option<Finding> {
 
     let mut evidence = vec![format!("It lasts {}.", span(&example.of(first)))];
     if let Some(&(second, _)) = ranking.get(1) {
-        let role = match view.planners[first].name.as_str() {
-            BASE_STATION => "Within the nodes' memory the best",
+        let role = match [first, second].map(|planner| view.planners[planner].unlimited_memory) {
+            [true, false] => "Within the nodes' memory the best",
             _ => "Next",
         };
         let name = mention(view, second);

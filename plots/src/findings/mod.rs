@@ -9,7 +9,7 @@ pub use finding::{Finding, Verdict};
 
 use joinbench_records::Status;
 
-use crate::view::{BASE_STATION, Sample, View};
+use crate::view::{Sample, View};
 
 /// Each names its figure without a prefix.
 pub(crate) fn all(view: &View) -> Vec<Finding> {
@@ -21,7 +21,7 @@ pub(crate) fn all(view: &View) -> Vec<Finding> {
 /// A planner's label in a sentence, which must not hide what the base station needs.
 fn mention(view: &View, planner: usize) -> String {
     match &view.planners[planner] {
-        shown if shown.name == BASE_STATION => format!("{} (with unlimited memory)", shown.label),
+        shown if shown.unlimited_memory => format!("{} (with unlimited memory)", shown.label),
         shown => shown.label.clone(),
     }
 }

@@ -6,6 +6,9 @@ use super::formats::escape_with;
 /// A longer table is several, between which a page can break. `longtable` needs a single column.
 const MAX_TABULAR_ROWS: usize = 45;
 
+const LONG: &str =
+    "% It can take several pages: \\input it outside any float, after \\onecolumn.\n";
+
 /// Shrinks box 0 to the line if it is wider, in a document that loads graphicx.
 const FIT: &str = r"\ifdefined\resizebox\ifdim\wd0>\linewidth\setbox0=\hbox{\resizebox{\linewidth}{!}{\copy0}}\fi\fi\box0";
 
@@ -51,10 +54,11 @@ impl Table {
         };
         let rows: Vec<String> = self.marked_rows().map(line).collect();
         let tabulars: String = rows.chunks(self.rows_a_page()).map(tabular).collect();
+        let advice = if self.len() > self.rows_a_page() { LONG } else { "" };
         let notes = self.notes.iter().map(|note| format!("\\noindent {}\\par\n", escape(note)));
         format!(
             "% {}\n% Needs \\usepackage{{booktabs}}. With graphicx, a table too wide for its line shrinks.\n\
-             \\begingroup\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}%\n{tabulars}{}\\endgroup\n",
+             {advice}\\begingroup\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}%\n{tabulars}{}\\endgroup\n",
             escape(&self.caption),
             notes.collect::<String>(),
         )
@@ -62,8 +66,7 @@ impl Table {
 
     /// A row with a reason takes several lines.
     fn rows_a_page(&self) -> usize {
-        let has_prose = self.columns.iter().any(|column| column == "reason");
-        MAX_TABULAR_ROWS / if has_prose { 5 } else { 1 }
+        MAX_TABULAR_ROWS / if self.has("reason") { 5 } else { 1 }
     }
 }
 

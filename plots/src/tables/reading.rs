@@ -2,7 +2,6 @@
 
 use super::{Cell, Table, columns};
 use crate::Options;
-use crate::view::BASE_STATION;
 
 impl Table {
     /// The table as Markdown, LaTeX and the report show it. It has the columns that `options`
@@ -62,9 +61,7 @@ impl Table {
     fn mark_unlimited_memory(&mut self) {
         let mut is_marked = false;
         for cell in self.rows.iter_mut().flatten() {
-            if let Cell::Planner { name, label } = cell
-                && name == BASE_STATION
-            {
+            if let Cell::Planner { label, unlimited_memory: true, .. } = cell {
                 label.push('†');
                 is_marked = true;
             }

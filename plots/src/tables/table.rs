@@ -11,6 +11,7 @@ pub(crate) enum Cell {
     Planner {
         name: String,
         label: String,
+        unlimited_memory: bool,
     },
     Count(Option<u64>),
     Number(Option<f64>),
@@ -29,7 +30,8 @@ impl Cell {
     }
 
     pub fn planner(shown: &Shown) -> Cell {
-        Cell::Planner { name: shown.name.clone(), label: shown.label.clone() }
+        let (name, label) = (shown.name.clone(), shown.label.clone());
+        Cell::Planner { name, label, unlimited_memory: shown.unlimited_memory }
     }
 
     pub fn count(count: usize) -> Cell {
@@ -79,6 +81,10 @@ impl Table {
 
     pub(crate) fn len(&self) -> usize {
         self.rows.len()
+    }
+
+    pub(crate) fn has(&self, column: &str) -> bool {
+        self.columns.iter().any(|name| name == column)
     }
 
     /// Each column's name for a reader.

@@ -32,6 +32,8 @@ pub struct Shown {
     pub name: String,
     pub label: String,
     pub style: Style,
+    /// Whether some plan of its has the sink join alone, with unlimited memory.
+    pub unlimited_memory: bool,
 }
 
 impl<'a> View<'a> {
@@ -192,7 +194,11 @@ fn shown_planners(results: &Results, options: &Options) -> Vec<Shown> {
         if let Some((name, &style)) =
             found.filter(|(name, _)| shown.iter().all(|s| s.name != **name))
         {
-            shown.push(Shown { name: name.clone(), label: options.label(name, name), style });
+            // The first release's results tell such a plan only by its planner's name.
+            let unlimited_memory = name == BASE_STATION
+                || results.records.iter().any(|r| r.run.base_station && r.run.planner == *name);
+            let label = options.label(name, name);
+            shown.push(Shown { name: name.clone(), label, style, unlimited_memory });
         }
     }
     shown

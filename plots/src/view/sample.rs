@@ -3,7 +3,7 @@
 use joinbench_records::experiment::Record;
 use joinbench_records::{Ending, Lifetime, PlaceSummary, Run, Setting, Standing};
 
-/// The one planner whose plan needs more memory than a node has.
+/// The built-in planner that sends every tuple to the sink.
 pub const BASE_STATION: &str = "base-station";
 
 /// The class of plans that a planner's bound, and so the word "optimal", holds for.

@@ -216,6 +216,9 @@ fn a_reader_gets_the_columns_that_vary_or_those_chosen() {
     assert!(markdown.contains("| graph-dp | 0 | 100 |\n| **heuristic** | **0** | **150** |"));
     assert_eq!(table(&results, &options, "summary")[0]["runs"], "27");
     assert_eq!(table(&results, &options, "paired")[0]["planner"], "heuristic");
+
+    options.columns = vec!["gap".into()];
+    assert!(report("", &[], &options).unwrap_err().to_string().contains("column gap"));
 }
 
 #[test]
@@ -223,6 +226,7 @@ fn a_report_opens_with_its_findings_and_folds_the_scenario_away() {
     let page = file(&with_references(), &Options::default(), "report.html");
     let parts = [
         "Cheapest most often: base-station (with unlimited memory).",
+        "Within the nodes&#39; memory: graph-dp at 9 of 9 settings.",
         "The best region is 100% above the floor, and the best plan of any kind 60.0%.",
         "that of heuristic, comes most from the region&#39;s size",
         "<details open><summary><code>tables/summary<",
