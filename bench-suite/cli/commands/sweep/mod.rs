@@ -99,6 +99,8 @@ fn summarise(
 ) -> anyhow::Result<String> {
     let summary = joinbench_plots::summary(&results, look)?;
     let mut text = table::render(&summary.headings(), 1, summary.shown_rows());
+    text +=
+        &format!("\n\n{}", [summary.notes(), &[summary.caption().to_owned()]].concat().join("\n"));
     text += &format!(
         "\n\n{} runs are in {}",
         results.records.len(),
