@@ -1,33 +1,38 @@
 //! The look of each planner.
 //!
 //! Colours come from the colour-blind-safe schemes of Okabe and Ito and of Paul Tol. No palette
-//! separates fifteen series, so every planner also has a marker of its own and a dash.
+//! separates twenty series, so every planner also has a marker of its own and a dash.
 
 use crate::draw::Outline::*;
-use crate::draw::{Colour, Marker, Style};
+use crate::draw::{Colour, Dash, Marker, Style};
 
-const SOLID: &[f64] = &[];
-const DASHED: &[f64] = &[4.5, 2.0];
-const SHORT: &[f64] = &[2.5, 1.5];
-const DOTTED: &[f64] = &[1.0, 1.3];
-const DASH_DOT: &[f64] = &[4.5, 1.3, 1.0, 1.3];
+const SOLID: Dash = None;
+const LONG: Dash = Some([7.0, 1.5]);
+const DASHED: Dash = Some([4.5, 2.0]);
+const SHORT: Dash = Some([2.5, 1.5]);
+const DOTTED: Dash = Some([1.0, 1.3]);
 
-const BUILT_IN: [(&str, u32, &[f64], Marker); 15] = [
+const BUILT_IN: [(&str, u32, Dash, Marker); 20] = [
     ("naive", 0xd55e00, DASHED, Marker::filled(Down)),
     ("base-station", 0x777777, DOTTED, Marker::hollow(Square)),
-    ("centroid", 0xe69f00, DASH_DOT, Marker::filled(Square)),
+    ("centroid", 0xe69f00, LONG, Marker::filled(Square)),
     ("path-join", 0x999933, SHORT, Marker::filled(Right)),
     ("heuristic", 0x009e73, SOLID, Marker::filled(Up)),
     ("brute-force", 0x332288, DOTTED, Marker::hollow(Diamond)),
     ("exhaustive", 0x0072b2, DASHED, Marker::filled(Diamond)),
     ("gradient", 0x56b4e9, SHORT, Marker::filled(Left)),
-    ("variational", 0xaa4499, DASH_DOT, Marker::hollow(Up)),
+    ("variational", 0xaa4499, LONG, Marker::hollow(Up)),
     ("median", 0x882255, SHORT, Marker::filled(Plus)),
     ("hill-climb", 0xcc79a7, DOTTED, Marker::filled(Cross)),
     ("spring", 0x44aa99, DOTTED, Marker::hollow(Down)),
     ("graph-dp", 0x000000, SOLID, Marker::filled(Circle)),
     ("ilp", 0xcc3311, SHORT, Marker::hollow(Circle)),
     ("rotation", 0x332288, SOLID, Marker::filled(Star)),
+    ("sink-region", 0x8c510a, DASHED, Marker::hollow(Dome)),
+    ("split", 0xee7733, SOLID, Marker::filled(Tall)),
+    ("partition", 0x0077bb, SOLID, Marker::filled(Wide)),
+    ("ght", 0x666633, LONG, Marker::hollow(Wide)),
+    ("balanced", 0x228833, LONG, Marker::filled(Dome)),
 ];
 
 /// Markers that no built-in planner has.
@@ -45,10 +50,16 @@ const SPARE_MARKERS: [Marker; 11] = [
     Marker::hollow(Right),
 ];
 const SPARE_COLOURS: [u32; 5] = [0xee3377, 0x117733, 0x004488, 0x997700, 0x994455];
-const SPARE_DASHES: [&[f64]; 3] = [&[7.0, 2.0], &[3.0, 1.2, 1.0, 1.2, 1.0, 1.2], &[2.0, 3.0]];
+const SPARE_DASHES: [Dash; 3] = [Some([9.0, 2.5]), Some([3.5, 1.0]), Some([2.0, 3.0])];
 
-/// The style of each name. An outside planner's follows from its name alone, unless that would
-/// give it the marker of another one that sorts before it.
+/// The planner that a name such as `gradient:starts=8` is a variant of.
+pub fn family(name: &str) -> &str {
+    name.split_once(':').map_or(name, |(family, _)| family)
+}
+
+/// The style of each name. That of a variant or an outside planner follows from its name alone,
+/// unless that would give it the marker of another one that sorts before it. A variant of a
+/// built-in planner keeps that planner's colour.
 pub fn styles(names: &[String]) -> Vec<Style> {
     let mut outside: Vec<&String> = names.iter().filter(|name| built_in(name).is_none()).collect();
     outside.sort();
@@ -63,8 +74,10 @@ pub fn styles(names: &[String]) -> Vec<Style> {
     }
     let spare = |name: &String| {
         let slot = outside.binary_search(&name).map_or(0, |index| slots[index]);
+        let colour = Colour(SPARE_COLOURS[slot % SPARE_COLOURS.len()]);
         Style {
-            colour: Colour(SPARE_COLOURS[slot % SPARE_COLOURS.len()]),
+            colour: built_in(family(name)).map_or(colour, |style| style.colour),
+            strong: false,
             dash: SPARE_DASHES[slot % SPARE_DASHES.len()],
             marker: SPARE_MARKERS[slot % SPARE_MARKERS.len()],
         }
@@ -74,7 +87,7 @@ pub fn styles(names: &[String]) -> Vec<Style> {
 
 fn built_in(name: &str) -> Option<Style> {
     let &(_, colour, dash, marker) = BUILT_IN.iter().find(|entry| entry.0 == name)?;
-    Some(Style { colour: Colour(colour), dash, marker })
+    Some(Style { colour: Colour(colour), dash, marker, strong: false })
 }
 
 #[cfg(test)]
@@ -90,6 +103,14 @@ mod tests {
             BUILT_IN.iter().map(|entry| entry.0.into()).chain(outside).collect();
         let markers: HashSet<Marker> = styles(&names).iter().map(|style| style.marker).collect();
         assert_eq!(markers.len(), names.len());
+    }
+
+    #[test]
+    fn variants_share_their_planners_colour_but_no_marker() {
+        let styles =
+            styles(&["gradient", "gradient:starts=8", "gradient:starts=64"].map(String::from));
+        assert!(styles.iter().all(|style| style.colour == styles[0].colour));
+        assert_eq!(styles.iter().map(|style| style.marker).collect::<HashSet<_>>().len(), 3);
     }
 
     #[test]

@@ -1,26 +1,59 @@
 //! Panels of lines or points that share two axes and a legend.
 
-use joinbench_geometry::{Point, Rect};
+use joinbench_geometry::Point;
+use plotters::prelude::ErrorBar;
 
-use super::axis::{Axis, AxisSpec, TICK_ROOM, label_room};
-use super::legend::{Entry, Swatch};
-use super::scene::{Align, Colour, Scene, rect};
-use super::symbol::Style;
-use super::{GUTTER, MARGIN, columns, text};
+use super::axis::{Axis, AxisSpec, is_drawable};
+use super::grid::{Cell, Frames, Grid};
+use super::legend::{Entry, Swatch, distinct};
+use super::pen::{Colour, Pen, pixels};
+use super::rows::Rule;
+use super::sheet::{Drawn, Mesh, Plot, Sheet, line, place};
+use super::symbol::{Flag, Style};
 use crate::statistics::Estimate;
 
 const MARKER: f64 = 2.2;
-const STROKE: f64 = 0.9;
+
+/// How far the runs behind a mean back it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Coverage {
+    pub runs: usize,
+    /// The runs that gave no value.
+    pub missing: usize,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Datum {
     pub x: Estimate,
     pub y: Estimate,
+    pub coverage: Coverage,
+}
+
+impl Coverage {
+    /// Such as "7/9", or nothing if every run gave a value.
+    pub fn note(self) -> Option<String> {
+        (self.missing > 0).then(|| format!("{}/{}", self.runs - self.missing, self.runs))
+    }
 }
 
 impl Datum {
     pub fn exact(x: f64, y: f64) -> Self {
-        Datum { x: Estimate::exact(x), y: Estimate::exact(y) }
+        Datum { x: Estimate::exact(x), y: Estimate::exact(y), coverage: Coverage::default() }
+    }
+
+    pub fn is_drawable(&self) -> bool {
+        is_drawable(self.x.mean) && is_drawable(self.y.mean)
+    }
+
+    fn values(&self) -> (f64, f64) {
+        (self.x.mean, self.y.mean)
+    }
+
+    fn flags(&self) -> impl Iterator<Item = Flag> + use<> {
+        let (missing, at_least) = (self.coverage.missing, self.y.at_least);
+        [(missing > 0).then_some(Flag::Partial), at_least.then_some(Flag::AtLeast)]
+            .into_iter()
+            .flatten()
     }
 }
 
@@ -38,11 +71,34 @@ pub struct Series {
     pub label: String,
     pub style: Style,
     pub data: Vec<Datum>,
+    /// The values of x at which no run gave a value. The line breaks there.
+    pub holes: Vec<f64>,
+}
+
+/// A line for reference, such as a bound. It lies beneath the series.
+pub struct Guide {
+    pub label: String,
+    pub pen: Pen,
+    /// An infinite value stands for that edge of the frame.
+    pub values: Vec<(f64, f64)>,
+}
+
+impl Guide {
+    /// Across the whole frame, at a value of y.
+    pub fn level(Rule { label, pen, value }: Rule) -> Guide {
+        Guide { label, pen, values: vec![(f64::NEG_INFINITY, value), (f64::INFINITY, value)] }
+    }
+
+    /// Up the whole frame, at a value of x.
+    pub fn upright(Rule { label, pen, value }: Rule) -> Guide {
+        Guide { label, pen, values: vec![(value, f64::NEG_INFINITY), (value, f64::INFINITY)] }
+    }
 }
 
 pub struct Panel {
     pub title: String,
     pub series: Vec<Series>,
+    pub guides: Vec<Guide>,
 }
 
 pub struct Chart {
@@ -50,158 +106,158 @@ pub struct Chart {
     pub y: AxisSpec,
     pub join: Join,
     pub panels: Vec<Panel>,
-    /// A labelled grey line for reference, such as a bound, through these values.
-    pub guide: Option<(String, Vec<Point>)>,
 }
 
-const GUIDE: Colour = Colour(0xb4b4b4);
-
 impl Chart {
+    /// Leaves out the planners that have no value in any panel.
     pub fn new(x: AxisSpec, y: AxisSpec, join: Join, mut panels: Vec<Panel>) -> Self {
-        panels.iter_mut().for_each(|panel| panel.series.retain(|series| !series.data.is_empty()));
+        let all = panels.iter().flat_map(|panel| &panel.series);
+        let shown: Vec<String> =
+            all.filter(|series| !series.data.is_empty()).map(|s| s.name.clone()).collect();
+        for panel in &mut panels {
+            panel.series.retain(|s| shown.contains(&s.name) && s.data.len() + s.holes.len() > 0);
+        }
         panels.retain(|panel| !panel.series.is_empty());
-        Chart { x, y, join, panels, guide: None }
+        Chart { x, y, join, panels }
+    }
+
+    pub fn series(&self) -> impl Iterator<Item = &Series> {
+        self.panels.iter().flat_map(|panel| &panel.series)
     }
 
     pub fn data(&self) -> impl Iterator<Item = &Datum> {
-        self.panels.iter().flat_map(|panel| &panel.series).flat_map(|series| &series.data)
+        self.series().flat_map(|series| &series.data)
     }
 
-    pub fn draw(&self, width: f64) -> Scene {
-        let x = self.axis(&self.x, |datum| datum.x, |point| point.x);
-        let y = self.axis(&self.y, |datum| datum.y, |point| point.y);
-        let mut scene = Scene::new(width);
-        scene.append_legend(&self.legend());
-
-        let columns = columns(self.panels.len(), width - 50.0, 120.0);
-        let height = (0.62 * width / columns as f64).clamp(135.0, 190.0);
-        let y_title = text::wrap(&y.title(&self.y), height);
-        let y_ticks = y.vertical_ticks(height);
-        let left = MARGIN + text::height(&y_title) + 3.0 + label_room(&y_ticks);
-        let right = width - GUTTER / 2.0;
-        let panel_width = (right - left + GUTTER) / columns as f64 - GUTTER;
-        let x_ticks = x.horizontal_ticks(panel_width);
-
-        for row in self.panels.chunks(columns) {
-            let titles: Vec<_> = row.iter().map(|p| text::wrap(&p.title, panel_width)).collect();
-            let top =
-                scene.height + titles.iter().map(|t| text::height(t)).fold(2.0, f64::max) + 2.0;
-            for (index, (panel, title)) in row.iter().zip(&titles).enumerate() {
-                let frame =
-                    rect(left + index as f64 * (panel_width + GUTTER), top, panel_width, height);
-                let above = Point::new(frame.centre().x, top - 2.0 - text::height(title) / 2.0);
-                scene.paragraph(title, above, Align::Centre);
-                scene.bottom_ticks(frame, &x_ticks, true);
-                scene.left_ticks(frame, &y_ticks, true, index == 0);
-                scene.frame(frame);
-                self.draw_panel(&mut scene, panel, Plane { frame, x, y });
-            }
-            let beside = Point::new(MARGIN + text::height(&y_title) / 2.0, top + height / 2.0);
-            scene.paragraph(&y_title, beside, Align::Upward);
-            scene.height = top + height + TICK_ROOM + 4.0;
-        }
-        scene.append_title(&x.title(&self.x), left, right);
-        scene
+    pub fn draw(&self, width: f64) -> Drawn<Vec<String>> {
+        let guides = || self.panels.iter().flat_map(|p| &p.guides).flat_map(|guide| &guide.values);
+        let holes = self.series().flat_map(|series| series.holes.iter().copied());
+        let x = self.axis(&self.x, |datum| datum.x, guides().map(|at| at.0).chain(holes));
+        let y = self.axis(&self.y, |datum| datum.y, guides().map(|at| at.1));
+        let heights = |width: f64| [66.0, (0.62 * (width + 50.0)).clamp(135.0, 190.0)];
+        let grid = Grid {
+            legend: &self.legend(),
+            titles: self.panels.iter().map(|panel| panel.title.as_str()).collect(),
+            x_title: x.title(&self.x),
+            y_title: y.title(&self.y),
+            labels: y.label_width(),
+            notes: 0.0,
+            footer: 0.0,
+            frames: Frames { roomy: 120.0, narrowest: 80.0, widest: width, heights: &heights },
+        };
+        let panel = |sheet: &mut Sheet, cell: Cell| {
+            let mesh = Mesh { grid: true, y_labels: cell.starts_row };
+            let mut plot = sheet.plot(cell.frame, x.clone(), y.clone(), mesh)?;
+            self.draw_panel(sheet, &mut plot, &self.panels[cell.index])
+        };
+        grid.draw(width, panel, |_| Ok(()))
     }
 
-    fn axis(&self, spec: &AxisSpec, of: fn(&Datum) -> Estimate, guided: fn(&Point) -> f64) -> Axis {
-        let guide = self.guide.iter().flat_map(|(_, points)| points).map(guided);
-        let values: Vec<f64> = self.data().map(|datum| of(datum).mean).chain(guide).collect();
-        let ends: Vec<f64> =
-            self.data().filter_map(|datum| of(datum).interval()).flatten().collect();
+    fn axis(
+        &self,
+        spec: &AxisSpec,
+        of: fn(&Datum) -> Estimate,
+        others: impl Iterator<Item = f64>,
+    ) -> Axis {
+        let estimates = || self.data().filter(|datum| datum.is_drawable()).map(of);
+        let values: Vec<f64> = estimates().map(|estimate| estimate.mean).chain(others).collect();
+        let ends: Vec<f64> = estimates().filter_map(|it| it.interval()).flatten().collect();
         Axis::fit(spec, &values, &ends)
     }
 
     fn legend(&self) -> Vec<Entry> {
-        let mut entries = Vec::new();
-        for Series { label, style, .. } in self.panels.iter().flat_map(|panel| &panel.series) {
-            let entry = match self.join {
-                Join::Points => Entry::new(label, Swatch::Marker(style.marker, style.colour)),
-                _ => Entry::new(label, Swatch::Line(*style)),
-            };
-            if !entries.contains(&entry) {
-                entries.push(entry);
-            }
-        }
-        entries.extend(self.guide.iter().map(|(label, _)| Entry::new(label, Swatch::Rule(GUIDE))));
-        entries
+        let series = self.series().map(|Series { label, style, .. }| match self.join {
+            Join::Points => Entry::new(label, Swatch::Marker(style.marker, style.colour)),
+            Join::Lines | Join::Steps => Entry::new(label, Swatch::Line(*style)),
+        });
+        let guides = self.panels.iter().flat_map(|panel| &panel.guides);
+        let guides = guides.map(|guide| Entry::new(&guide.label, Swatch::Rule(guide.pen)));
+        let holes = self.series().filter(|s| !s.holes.is_empty()).map(|_| Flag::Hole);
+        let flags = self.data().flat_map(Datum::flags).chain(holes);
+        distinct(series.chain(guides).chain(flags.map(Entry::of_flag)))
     }
 
-    fn draw_panel(&self, scene: &mut Scene, panel: &Panel, plane: Plane) {
-        if let Some((_, values)) = &self.guide {
-            let points: Vec<Point> = values.iter().map(|at| plane.place(at.x, at.y)).collect();
-            scene.line(points, GUIDE, 1.6);
+    fn draw_panel(&self, sheet: &Sheet, plot: &mut Plot, panel: &Panel) -> Drawn {
+        for Guide { pen, values, .. } in &panel.guides {
+            let can_draw = |value: f64| is_drawable(value) || value.is_infinite();
+            let values = values.iter().copied().filter(|&(x, y)| can_draw(x) && can_draw(y));
+            line(plot, values.collect(), *pen)?;
         }
+        let mut order: Vec<(usize, &Series)> = panel.series.iter().enumerate().collect();
+        order.sort_by_key(|(_, series)| series.style.strong);
         let mut markers = Vec::new();
-        for (index, Series { style, data, .. }) in panel.series.iter().enumerate() {
-            data.iter().for_each(|datum| plane.whiskers(scene, datum, style.colour));
-            let mut points: Vec<Point> =
-                data.iter().map(|d| plane.place(d.x.mean, d.y.mean)).collect();
+        for (index, series) in order {
+            let data: Vec<Datum> = series.data.iter().copied().filter(Datum::is_drawable).collect();
+            for datum in &data {
+                error_bars(plot, datum, series.style.colour)?;
+                let at = place(plot, datum.values());
+                datum.flags().try_for_each(|flag| sheet.flag(flag, series.style.colour, at))?;
+            }
+            let mut marked: Vec<(f64, f64)> = data.iter().map(Datum::values).collect();
             match self.join {
                 Join::Points => {}
-                Join::Lines => scene.dashed(&points, style.colour, STROKE, style.dash),
+                Join::Lines => {
+                    let joined = |a: &(f64, f64), b: &(f64, f64)| {
+                        !series.holes.iter().any(|hole| (a.0..b.0).contains(hole))
+                    };
+                    for stretch in marked.chunk_by(joined) {
+                        line(plot, stretch.to_vec(), series.style.pen())?;
+                    }
+                }
                 Join::Steps => {
-                    scene.dashed(&staircase(&points), style.colour, STROKE, style.dash);
-                    points = spaced(&points, (index as f64 + 0.5) / panel.series.len() as f64);
+                    line(plot, staircase(plot, &marked), series.style.pen())?;
+                    let phase = (index as f64 + 0.5) / panel.series.len() as f64;
+                    marked = spaced(plot, &marked, phase);
                 }
             }
-            markers.extend(points.into_iter().map(|at| (style, at)));
+            markers.extend(marked.into_iter().map(|at| (series.style, at)));
         }
-        // Hollow markers go underneath and larger, so that equal values hide less of each other.
-        markers.sort_by_key(|(style, _)| style.marker.filled);
-        for (style, at) in markers {
-            let size = if style.marker.filled { MARKER } else { MARKER * 1.1 };
-            scene.marker(style.marker, style.colour, at, size);
-        }
+        // Hollow markers go underneath, so that equal values hide less of each other.
+        markers.sort_by_key(|(style, _)| (style.strong, style.marker.filled));
+        plot.draw_series(markers.into_iter().map(|(style, at)| style.element(at, MARKER)))?;
+        draw_holes(sheet, plot, panel)
     }
 }
 
-#[derive(Clone, Copy)]
-struct Plane {
-    frame: Rect,
-    x: Axis,
-    y: Axis,
+fn error_bars(plot: &mut Plot, &Datum { x, y, .. }: &Datum, colour: Colour) -> Drawn {
+    let (style, cap) = (colour.stroke(0.5), pixels(2.4) as u32);
+    let across =
+        |[low, high]: [f64; 2]| ErrorBar::new_horizontal(y.mean, low, x.mean, high, style, cap);
+    let upright =
+        |[low, high]: [f64; 2]| ErrorBar::new_vertical(x.mean, low, y.mean, high, style, cap);
+    plot.draw_series(x.interval().map(across))?;
+    plot.draw_series(y.interval().map(upright)).map(drop)
 }
 
-impl Plane {
-    fn place(&self, x: f64, y: f64) -> Point {
-        let (Rect { min, max }, size) = (self.frame, self.frame.size());
-        Point::new(min.x + self.x.share(x) * size.x, max.y - self.y.share(y) * size.y)
-    }
-
-    fn whiskers(&self, scene: &mut Scene, Datum { x, y }: &Datum, colour: Colour) {
-        let across = x.interval().map(|ends| ends.map(|end| self.place(end, y.mean)));
-        let upright = y.interval().map(|ends| ends.map(|end| self.place(x.mean, end)));
-        for (ends, cap) in [(across, Point::new(0.0, 1.3)), (upright, Point::new(1.3, 0.0))] {
-            if let Some(ends) = ends {
-                scene.whisker(ends, self.frame, cap, colour);
-            }
+/// Crosses on the bottom edge, stacked where several series have a hole.
+fn draw_holes(sheet: &Sheet, plot: &Plot, panel: &Panel) -> Drawn {
+    for (index, series) in panel.series.iter().enumerate() {
+        for hole in &series.holes {
+            let below = panel.series[..index].iter().filter(|s| s.holes.contains(hole)).count();
+            let at = place(plot, (*hole, f64::NEG_INFINITY)) - Point::new(0.0, 3.5 * below as f64);
+            sheet.flag(Flag::Hole, series.style.colour, at)?;
         }
     }
+    Ok(())
 }
 
 /// The corners of a step line, without the steps too small to see.
-fn staircase(points: &[Point]) -> Vec<Point> {
-    let mut corners: Vec<Point> = points.first().copied().into_iter().collect();
-    for pair in points.windows(2) {
-        for corner in [Point::new(pair[1].x, pair[0].y), pair[1]] {
-            if corners.last().is_some_and(|last| last.distance(corner) > 0.15) {
-                corners.push(corner);
-            }
-        }
-    }
+fn staircase(plot: &Plot, steps: &[(f64, f64)]) -> Vec<(f64, f64)> {
+    let later = steps.windows(2).flat_map(|pair| [(pair[1].0, pair[0].1), pair[1]]);
+    let mut corners: Vec<_> = steps.first().copied().into_iter().chain(later).collect();
+    corners.dedup_by(|a, b| place(plot, *a).distance(place(plot, *b)) <= 0.15);
     corners
 }
 
 /// Places for a step line's markers: its start, and then at intervals that begin at `phase`, so
 /// that lines which coincide still show all their markers.
-fn spaced(points: &[Point], phase: f64) -> Vec<Point> {
-    const INTERVAL: f64 = 60.0;
-    let (Some(first), Some(last)) = (points.first(), points.last()) else { return Vec::new() };
-    let places = (0..).map(|count| first.x + (f64::from(count) + phase) * INTERVAL);
-    let on_line = places.take_while(|&x| x <= last.x).map(|x| {
-        let step = points.partition_point(|point| point.x <= x).saturating_sub(1);
-        Point::new(x, points[step].y)
-    });
-    std::iter::once(*first).chain(on_line).collect()
+fn spaced(plot: &Plot, steps: &[(f64, f64)], phase: f64) -> Vec<(f64, f64)> {
+    let (Some(&first), Some(last)) = (steps.first(), steps.last()) else { return Vec::new() };
+    let count = (plot.plotting_area().dim_in_pixel().0 / pixels(60.0) as u32).max(1);
+    let axis = plot.as_coord_spec().x_spec();
+    let places = (0..count).map(|index| axis.at((f64::from(index) + phase) / f64::from(count)));
+    let on_line = places
+        .filter(|x| (first.0..=last.0).contains(x))
+        .map(|x| (x, steps[steps.partition_point(|step| step.0 <= x).saturating_sub(1)].1));
+    std::iter::once(first).chain(on_line).collect()
 }

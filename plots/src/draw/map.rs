@@ -3,14 +3,21 @@
 use std::collections::HashSet;
 
 use joinbench_geometry::{Point, Rect};
+use plotters::prelude::Rectangle;
 
-use super::axis::{Axis, AxisSpec, TICK_ROOM, label_room};
+use super::axis::{Axis, AxisSpec};
+use super::grid::{Cell, Frames, Grid};
 use super::legend::Entry;
-use super::scene::{Align, Colour, Dots, Scene, rect};
-use super::symbol::Marker;
-use super::{GUTTER, MARGIN, columns, text};
+use super::pen::Colour;
+use super::sheet::{Align, Drawn, Mesh, Plot, Sheet, TICK_ROOM, place, rect};
+use super::symbol::{Flag, Marker};
+use super::text;
+use crate::Scale;
 
-/// Layers are drawn in order, but markers always lie above dots.
+/// Ids are printed where nodes are about this far apart, or more.
+const ROOM_FOR_IDS: f64 = 21.0;
+
+/// Layers are drawn in order, but marks and ids always lie above dots and links.
 pub enum Layer<'a> {
     /// `weight` scales the size that suits the network's density.
     Dots {
@@ -18,16 +25,27 @@ pub enum Layer<'a> {
         colour: Colour,
         weight: f64,
     },
-    /// The nodes of a region: never so small that they vanish in a dense network.
+    /// The nodes of a plan: never so small that they vanish in a dense network.
     Region {
-        nodes: &'a [Point],
+        nodes: Vec<Point>,
         colour: Colour,
     },
-    Landmark {
-        at: Point,
-        marker: Marker,
-        size: f64,
+    Links {
+        ends: Vec<[Point; 2]>,
+        colour: Colour,
+        width: f64,
     },
+    Landmarks {
+        nodes: Vec<Point>,
+        marker: Marker,
+        colour: Colour,
+    },
+    Crosses {
+        nodes: Vec<Point>,
+        colour: Colour,
+    },
+    /// The earlier ones win where they would touch.
+    Ids(Vec<(Point, &'a str)>),
 }
 
 pub struct MapPanel<'a> {
@@ -42,104 +60,132 @@ pub struct ColourBar {
     pub colours: &'static [Colour],
 }
 
-pub struct Atlas<'a> {
+pub struct MapChart<'a> {
     /// What the maps must hold.
     pub extent: Rect,
     /// The number of nodes, which sets the size of dots.
     pub nodes: usize,
-    pub unit: &'a str,
+    /// `None` for a graph layout, whose coordinates mean nothing.
+    pub unit: Option<&'a str>,
     pub panels: Vec<MapPanel<'a>>,
     pub legend: Vec<Entry>,
     pub colour_bar: Option<ColourBar>,
 }
 
-impl Atlas<'_> {
-    pub fn draw(&self, width: f64) -> Scene {
+impl MapChart<'_> {
+    pub fn draw(&self, width: f64) -> Drawn<Vec<String>> {
         let view = self.view();
-        let (x, y) = (Axis::linear(view.min.x, view.max.x), Axis::linear(view.min.y, view.max.y));
-        let aspect = view.size().y / view.size().x;
-        let mut scene = Scene::new(width);
-        scene.append_legend(&self.legend);
-
-        let columns = columns(self.panels.len(), width - 40.0, 100.0);
-        let right = width - GUTTER / 2.0;
-        let across = |left: f64| ((right - left + GUTTER) / columns as f64 - GUTTER).min(330.0);
-        // The labels' width and the panels' size depend on each other; a first guess settles it.
-        let y_ticks = y.vertical_ticks(across(70.0) * aspect);
-        let least_left = MARGIN + text::LINE + 3.0 + label_room(&y_ticks);
-        let (panel_width, height) = (across(least_left), across(least_left) * aspect);
-        let spare = right - least_left + GUTTER - columns as f64 * (panel_width + GUTTER);
-        let left = least_left + spare / 2.0;
-        let x_ticks = x.horizontal_ticks(panel_width);
-
-        for row in self.panels.chunks(columns) {
-            let titles: Vec<_> = row.iter().map(|p| text::wrap(&p.title, panel_width)).collect();
-            let top =
-                scene.height + titles.iter().map(|t| text::height(t)).fold(2.0, f64::max) + 2.0;
-            for (index, (panel, title)) in row.iter().zip(&titles).enumerate() {
-                let frame =
-                    rect(left + index as f64 * (panel_width + GUTTER), top, panel_width, height);
-                let above = Point::new(frame.centre().x, top - 2.0 - text::height(title) / 2.0);
-                scene.paragraph(title, above, Align::Centre);
-                scene.bottom_ticks(frame, &x_ticks, false);
-                scene.left_ticks(frame, &y_ticks, false, index == 0);
-                scene.frame(frame);
-                panel
-                    .layers
-                    .iter()
-                    .for_each(|layer| self.draw_layer(&mut scene, layer, frame, view));
-            }
-            let beside = Point::new(spare / 2.0 + MARGIN + text::LINE / 2.0, top + height / 2.0);
-            scene.text(&format!("y ({})", self.unit), beside, Align::Upward);
-            scene.height = top + height + TICK_ROOM + 4.0;
-        }
-        scene.append_title(&format!("x ({})", self.unit), left, right - spare / 2.0);
-        if let Some(bar) = &self.colour_bar {
-            bar.append_to(&mut scene);
-        }
-        scene
+        let axis = |low, high| match self.unit {
+            Some(_) => Axis::between(low, high, Scale::Linear),
+            None => Axis::bare(low, high),
+        };
+        let (x, y) = (axis(view.min.x, view.max.x), axis(view.min.y, view.max.y));
+        let title = |side: &str| self.unit.map(|unit| format!("{side} ({unit})"));
+        let heights = |width: f64| [width * view.size().y / view.size().x; 2];
+        let grid = Grid {
+            legend: &self.legend,
+            titles: self.panels.iter().map(|panel| panel.title.as_str()).collect(),
+            x_title: title("x").unwrap_or("Graph layout: the nodes have no positions".to_owned()),
+            y_title: title("y").unwrap_or_default(),
+            labels: y.label_width(),
+            notes: 0.0,
+            footer: if self.colour_bar.is_some() { 46.0 } else { 0.0 },
+            frames: Frames { roomy: 100.0, narrowest: 78.0, widest: 330.0, heights: &heights },
+        };
+        let panel = |sheet: &mut Sheet, Cell { index, frame, starts_row }: Cell| {
+            let mesh = Mesh { grid: false, y_labels: starts_row };
+            let plot = sheet.plot(frame, x.clone(), y.clone(), mesh)?;
+            let mut layers = self.panels[index].layers.iter();
+            layers.try_for_each(|layer| self.draw_layer(sheet, &plot, layer, frame))
+        };
+        grid.draw(width, panel, |sheet| {
+            self.colour_bar.iter().try_for_each(|bar| bar.append_to(sheet))
+        })
     }
 
     /// The extent with a border, widened so that a line of nodes still gives a usable panel.
     fn view(&self) -> Rect {
-        let size = self.extent.size();
-        let size = if size.x.max(size.y) > 0.0 { size } else { Point::new(1.0, 1.0) };
+        let (size, centre) = (self.extent.size(), self.extent.centre());
+        let least = 1e-9 * centre.x.abs().max(centre.y.abs()).max(1e-50);
+        let size =
+            if size.x.max(size.y) > least { size } else { Point::new(1.0, 1.0) * least.max(1.0) };
         let border = 0.05 * size.x.max(size.y);
         let half = Point::new(size.x.max(0.8 * size.y), size.y.max(0.35 * size.x)) * 0.5
             + Point::new(border, border);
-        Rect { min: self.extent.centre() - half, max: self.extent.centre() + half }
+        Rect { min: centre - half, max: centre + half }
     }
 
-    fn draw_layer(&self, scene: &mut Scene, layer: &Layer, frame: Rect, view: Rect) {
-        let zoom = frame.size().x / view.size().x;
-        let place = |at: Point| frame.min + Point::new(at.x - view.min.x, view.max.y - at.y) * zoom;
+    fn draw_layer(&self, sheet: &mut Sheet, plot: &Plot, layer: &Layer, frame: Rect) -> Drawn {
+        let place = |at: Point| place(plot, (at.x, at.y));
+        let dots = |nodes: &[Point], cell| thinned(nodes.iter().map(|&at| [place(at); 2]), cell);
         let spacing = (frame.size().x * frame.size().y / self.nodes.max(1) as f64).sqrt();
         let dot = (0.45 * spacing).clamp(0.7, 3.2);
-        match *layer {
+        match layer {
             Layer::Dots { nodes, colour, weight } => {
-                let centres = thinned(nodes.iter().copied().map(place), 1.0);
+                let centres = dots(nodes, 1.0);
                 // Where thinning removed most nodes, the rest must cover for them.
                 let crowded = nodes.len() > 2 * centres.len() && spacing < 1.0;
                 let diameter = (dot * weight).min(5.0).max(if crowded { 1.7 } else { 0.0 });
-                if !centres.is_empty() {
-                    scene.dots.push(Dots { centres, colour, diameter });
-                }
+                sheet.underlay(&centres, *colour, diameter);
             }
             Layer::Region { nodes, colour } => {
-                let size = (0.8 * dot).clamp(1.1, 2.2);
-                for at in thinned(nodes.iter().copied().map(place), 0.7 * size) {
-                    scene.marker(Marker::DOT, colour, at, size);
+                let diameter = (1.6 * dot).clamp(2.0, 4.4);
+                sheet.underlay(&dots(nodes, 0.35 * diameter), *colour, diameter);
+            }
+            Layer::Links { ends, colour, width } => {
+                let ends = thinned(ends.iter().map(|ends| ends.map(place)), 1.0);
+                sheet.underlay(&ends, *colour, *width);
+            }
+            Layer::Landmarks { nodes, marker, colour } => {
+                for [at, _] in dots(nodes, 2.0) {
+                    sheet.landmark(*marker, *colour, at, (dot + 1.0).max(3.2))?;
                 }
             }
-            Layer::Landmark { at, marker, size } => scene.landmark(marker, place(at), size),
+            Layer::Crosses { nodes, colour } => {
+                for [at, _] in dots(nodes, 3.0) {
+                    sheet.flag(Flag::Hole, *colour, at)?;
+                }
+            }
+            Layer::Ids(ids) if spacing >= ROOM_FOR_IDS => {
+                let ids: Vec<_> = ids.iter().map(|&(at, id)| (place(at), id)).collect();
+                draw_ids(sheet, &ids, frame)?;
+            }
+            Layer::Ids(_) => {}
         }
+        Ok(())
     }
 }
 
-/// The first point in each square cell. This bounds a map's size, however many nodes it has.
-fn thinned(points: impl Iterator<Item = Point>, cell: f64) -> Vec<Point> {
+/// The first segment between each two square cells. This bounds a map's size, however many nodes
+/// it has.
+fn thinned(segments: impl Iterator<Item = [Point; 2]>, cell: f64) -> Vec<[Point; 2]> {
     let mut taken = HashSet::new();
-    points.filter(|at| taken.insert(((at.x / cell) as i32, (at.y / cell) as i32))).collect()
+    let cell_of = |at: Point| ((at.x / cell) as i16, (at.y / cell) as i16);
+    segments.filter(|ends| taken.insert(ends.map(cell_of))).collect()
+}
+
+/// Each id goes on the first side of its node where it is in the frame, and on no node or other id.
+fn draw_ids(sheet: &Sheet, ids: &[(Point, &str)], frame: Rect) -> Drawn {
+    let around = |at: Point, half: Point| Rect { min: at - half, max: at + half };
+    let mut taken: Vec<Rect> = ids.iter().map(|id| around(id.0, Point::new(2.0, 2.0))).collect();
+    for &(node, id) in ids {
+        let lines = text::wrap(id, frame.size().x);
+        let half = Point::new(text::widest(&lines), text::height(&lines)) * 0.5;
+        let sides = [(1.0, 0.0), (0.0, -1.0), (-1.0, 0.0), (0.0, 1.0)];
+        let places = sides.map(|(x, y)| node + Point::new(x * (half.x + 5.0), y * (half.y + 3.0)));
+        let is_free = |room: &Rect| {
+            let apart = |other: &Rect| {
+                let (gap, both) = (room.centre() - other.centre(), room.size() + other.size());
+                2.0 * gap.x.abs() > both.x + 1.0 || 2.0 * gap.y.abs() > both.y
+            };
+            frame.union(*room) == frame && taken.iter().all(apart)
+        };
+        if let Some(room) = places.map(|at| around(at, half)).into_iter().find(is_free) {
+            sheet.text(&lines, room.centre(), Align::Centre)?;
+            taken.push(room);
+        }
+    }
+    Ok(())
 }
 
 impl ColourBar {
@@ -150,17 +196,17 @@ impl ColourBar {
         ((share * self.colours.len() as f64) as usize).min(self.colours.len() - 1)
     }
 
-    fn append_to(&self, scene: &mut Scene) {
-        let width = 180.0;
-        let frame = rect((scene.width - width) / 2.0, scene.height + 3.0, width, 6.0);
-        let step = width / self.colours.len() as f64;
-        for (index, &colour) in self.colours.iter().enumerate() {
-            scene.block(rect(frame.min.x + index as f64 * step, frame.min.y, step, 6.0), colour);
-        }
-        let ticks = Axis::log(self.range[0], self.range[1]).horizontal_ticks(width);
-        scene.bottom_ticks(frame, &ticks, false);
-        scene.frame(frame);
-        scene.height = frame.max.y + TICK_ROOM + 1.0;
-        scene.append_title(&self.axis.title, MARGIN, scene.width - MARGIN);
+    fn append_to(&self, sheet: &mut Sheet) -> Drawn {
+        let frame = rect((sheet.width - 180.0) / 2.0, sheet.height + 3.0, 180.0, 6.0);
+        let x = Axis::between(self.range[0], self.range[1], Scale::Log);
+        let mesh = Mesh { grid: false, y_labels: false };
+        let mut plot = sheet.plot(frame, x.clone(), Axis::bare(0.0, 1.0), mesh)?;
+        let edge = |step: usize| x.at(step as f64 / self.colours.len() as f64);
+        plot.draw_series(self.colours.iter().enumerate().map(|(step, colour)| {
+            Rectangle::new([(edge(step), 1.0), (edge(step + 1), 0.0)], colour.filled())
+        }))?;
+        sheet.frame(frame)?;
+        sheet.height = frame.max.y + TICK_ROOM + 1.0;
+        sheet.append_title(&self.axis.title, sheet.width / 2.0)
     }
 }

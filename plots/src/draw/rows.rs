@@ -1,22 +1,50 @@
 //! One labelled row for each planner, along a horizontal axis, with its value printed beside it.
 
-use joinbench_geometry::{Point, Rect};
+use joinbench_geometry::Point;
+use plotters::prelude::{ErrorBar, Rectangle};
 
-use super::axis::{Axis, AxisSpec, TICK_ROOM};
-use super::legend::Entry;
-use super::scene::{Align, Colour, Scene, rect};
+use super::axis::{Axis, AxisSpec, is_drawable};
+use super::grid::{Cell, Frames, Grid};
+use super::legend::{Entry, Swatch, distinct};
+use super::pen::{Colour, Pen, pixels};
+use super::sheet::{Align, Drawn, Mesh, Plot, Sheet, line, place};
 use super::symbol::Style;
-use super::{GUTTER, MARGIN, columns, text};
+use super::{spread, text};
 use crate::statistics::Estimate;
+
+const BAND: Colour = Colour(0xfff3c4);
 
 pub enum RowValue {
     Missing,
     Mean(Estimate),
-    /// Parts laid end to end from zero.
+    /// Parts laid end to end from zero, the negative ones to its left.
     Stack(Vec<(f64, Colour)>),
+    /// Every value, as a dot, under a box plot.
+    Spread(Vec<f64>),
+}
+
+impl RowValue {
+    pub fn estimate(&self) -> Option<Estimate> {
+        match self {
+            RowValue::Mean(estimate) => Some(*estimate),
+            RowValue::Missing | RowValue::Stack(_) | RowValue::Spread(_) => None,
+        }
+    }
+
+    /// What an axis must hold.
+    pub fn values(&self) -> Vec<f64> {
+        match self {
+            RowValue::Missing => Vec::new(),
+            RowValue::Mean(estimate) => vec![estimate.mean],
+            RowValue::Stack(parts) => stacked(parts).map(|([_, end], _)| end).collect(),
+            RowValue::Spread(values) => values.clone(),
+        }
+    }
 }
 
 pub struct Row {
+    /// The planner's name, for the CSV.
+    pub name: String,
     pub label: String,
     pub style: Style,
     pub value: RowValue,
@@ -24,113 +52,142 @@ pub struct Row {
     pub note: String,
 }
 
+/// A value for reference, such as a bound.
+pub struct Rule {
+    pub label: String,
+    pub pen: Pen,
+    pub value: f64,
+}
+
 /// Every panel of a chart has the same planners in the same order.
 pub struct RowPanel {
     pub title: String,
     pub rows: Vec<Row>,
+    pub rules: Vec<Rule>,
 }
 
 pub struct RowChart {
     pub x: AxisSpec,
     pub panels: Vec<RowPanel>,
-    pub legend: Vec<Entry>,
+    /// What the parts of stacks are.
+    pub parts: Vec<Entry>,
     /// Whether each panel has a range of its own, because they measure different things.
     pub separate: bool,
 }
 
 impl RowChart {
-    fn rows(&self) -> impl Iterator<Item = &Row> {
+    pub fn new(x: AxisSpec, panels: Vec<RowPanel>) -> Self {
+        RowChart { x, panels, parts: Vec::new(), separate: false }
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
         self.panels.iter().flat_map(|panel| &panel.rows)
     }
 
-    pub fn draw(&self, width: f64) -> Scene {
-        let shared = self.axis(self.rows());
-        let mut scene = Scene::new(width);
-        scene.append_legend(&self.legend);
-
+    pub fn draw(&self, width: f64) -> Drawn<Vec<String>> {
+        let shared = self.axis(&self.panels);
         let first = self.panels.first().map_or(&[][..], |panel| &panel.rows);
-        let labels: Vec<_> = first.iter().map(|row| text::wrap(&row.label, 0.3 * width)).collect();
+        let labels: Vec<_> = first.iter().map(|row| text::wrap(&row.label, 0.34 * width)).collect();
         let pitch = labels.iter().map(|lines| text::height(lines)).fold(text::LINE, f64::max) + 2.0;
-        let left = MARGIN + text::widest(labels.iter().flatten()) + 4.0;
-        let notes = text::widest(self.rows().map(|row| &row.note)) + 4.0;
-        let room = width - MARGIN - left;
-        let columns = columns(self.panels.len(), room, 75.0 + notes);
-        let panel_width = (room + GUTTER) / columns as f64 - GUTTER;
+        // Row i lies at y = −i.
+        let (count, border) = (labels.len() as f64, 0.5 + 2.0 / pitch);
+        let y = Axis::bare(1.0 - count - border, border);
 
-        let height = pitch * labels.len() as f64 + 4.0;
-        let middle = |top: f64, index: usize| top + 2.0 + (index as f64 + 0.5) * pitch;
-
-        for band in self.panels.chunks(columns) {
-            let titles: Vec<_> = band.iter().map(|p| text::wrap(&p.title, panel_width)).collect();
-            let top =
-                scene.height + titles.iter().map(|t| text::height(t)).fold(0.0, f64::max) + 1.0;
-            for (index, lines) in labels.iter().enumerate() {
-                scene.paragraph(lines, Point::new(left - 4.0, middle(top, index)), Align::Right);
-            }
-            for (column, (panel, title)) in band.iter().zip(&titles).enumerate() {
-                let start = left + column as f64 * (panel_width + GUTTER);
-                let frame = rect(start, top, panel_width - notes, height);
-                let above = Point::new(start, top - 1.0 - text::height(title) / 2.0);
-                scene.paragraph(title, above, Align::Left);
-                let axis = if self.separate { self.axis(panel.rows.iter()) } else { shared };
-                scene.bottom_ticks(frame, &axis.horizontal_ticks(frame.size().x), true);
-                scene.frame(frame);
-                for (index, row) in panel.rows.iter().enumerate() {
-                    let y = middle(top, index);
-                    row.draw(&mut scene, frame, &axis, y);
-                    scene.text(&row.note, Point::new(start + panel_width, y), Align::Right);
+        let rules = self.panels.iter().flat_map(|panel| &panel.rules);
+        let rules = rules.map(|rule| Entry::new(&rule.label, Swatch::Rule(rule.pen)));
+        let heights = |_| [pitch * count + 4.0; 2];
+        let grid = Grid {
+            legend: &distinct(self.parts.iter().cloned().chain(rules)),
+            titles: self.panels.iter().map(|panel| panel.title.as_str()).collect(),
+            x_title: shared.title(&self.x),
+            y_title: String::new(),
+            labels: text::widest(labels.iter().flatten()),
+            notes: text::widest(self.rows().map(|row| &row.note)) + 4.0,
+            footer: 0.0,
+            frames: Frames { roomy: 72.0, narrowest: 60.0, widest: width, heights: &heights },
+        };
+        let panel = |sheet: &mut Sheet, Cell { index, frame, starts_row }: Cell| {
+            let panel = &self.panels[index];
+            let x =
+                if self.separate { self.axis(&self.panels[index..=index]) } else { shared.clone() };
+            let mut plot = sheet.plot(frame, x, y.clone(), Mesh { grid: true, y_labels: false })?;
+            let rows = || panel.rows.iter().zip((0..).map(|row| -f64::from(row)));
+            let right = frame.max.x + grid.notes;
+            for ((row, y), label) in rows().zip(&labels) {
+                let middle = place(&plot, (0.0, y)).y;
+                if row.style.strong {
+                    let ends = [frame.min.x + 5.0, right - 5.0].map(|x| Point::new(x, middle));
+                    sheet.underlay(&[ends], BAND, text::LINE + 1.0);
                 }
+                if starts_row {
+                    sheet.text(label, Point::new(frame.min.x - 4.0, middle), Align::Right)?;
+                }
+                let note = std::slice::from_ref(&row.note);
+                sheet.text(note, Point::new(right, middle), Align::Right)?;
+                row.draw_bars(&mut plot, y, pitch)?;
             }
-            scene.height = top + height + TICK_ROOM + 4.0;
-        }
-        let title = shared.title(&self.x);
-        let under_frames = text::width(&title) <= room - notes;
-        let (start, end) =
-            if under_frames { (left, left + room - notes) } else { (MARGIN, left + room) };
-        scene.append_title(&title, start, end);
-        scene
+            for rule in panel.rules.iter().filter(|rule| is_drawable(rule.value)) {
+                line(&mut plot, vec![(rule.value, -count), (rule.value, 1.0)], rule.pen)?;
+            }
+            rows().try_for_each(|(row, y)| row.draw_marks(sheet, &mut plot, y, pitch))
+        };
+        grid.draw(width, panel, |_| Ok(()))
     }
 
-    fn axis<'a>(&self, rows: impl Iterator<Item = &'a Row>) -> Axis {
-        let (mut values, mut ends) = (Vec::new(), Vec::new());
-        for row in rows {
-            match &row.value {
-                RowValue::Missing => {}
-                RowValue::Mean(estimate) => {
-                    values.push(estimate.mean);
-                    ends.extend(estimate.interval().into_iter().flatten());
-                }
-                RowValue::Stack(parts) => values.push(parts.iter().map(|(part, _)| part).sum()),
-            }
-        }
-        Axis::fit(&self.x, &values, &ends)
+    fn axis(&self, panels: &[RowPanel]) -> Axis {
+        let values = || panels.iter().flat_map(|panel| &panel.rows).map(|row| &row.value);
+        let rules = panels.iter().flat_map(|panel| &panel.rules).map(|rule| rule.value);
+        let ends: Vec<f64> = values().filter_map(|v| v.estimate()?.interval()).flatten().collect();
+        Axis::fit(
+            &self.x,
+            &values().flat_map(RowValue::values).chain(rules).collect::<Vec<_>>(),
+            &ends,
+        )
     }
 }
 
 impl Row {
-    fn draw(&self, scene: &mut Scene, frame: Rect, axis: &Axis, y: f64) {
-        let place = |value: f64| Point::new(frame.min.x + axis.share(value) * frame.size().x, y);
-        match &self.value {
-            RowValue::Missing => {}
-            RowValue::Mean(estimate) => {
-                let Style { colour, marker, .. } = self.style;
-                // A bar that does not start at zero would misstate ratios.
-                if axis.shows_zero() {
-                    scene.line([place(0.0), place(estimate.mean)], colour.lightened(), 4.5);
-                }
-                if let Some(ends) = estimate.interval() {
-                    scene.whisker(ends.map(place), frame, Point::new(0.0, 2.25), colour);
-                }
-                scene.marker(marker, colour, place(estimate.mean), 2.6);
+    fn draw_bars(&self, plot: &mut Plot, y: f64, pitch: f64) -> Drawn {
+        let (bars, height) = match (&self.value, self.value.estimate()) {
+            (RowValue::Stack(parts), _) => (stacked(parts).collect(), 8.0),
+            // A bar that does not start at zero would misstate ratios.
+            (_, Some(estimate)) if plot.as_coord_spec().x_spec().shows_zero() => {
+                (vec![([0.0, estimate.mean], self.style.colour.tint(0.25))], 4.5)
             }
-            RowValue::Stack(parts) => {
-                let mut total = 0.0;
-                for &(part, colour) in parts {
-                    let (start, end) = (place(total).x, place(total + part).x);
-                    scene.block(rect(start, y - 4.0, end - start, 8.0), colour);
-                    total += part;
-                }
-            }
-        }
+            _ => (Vec::new(), 0.0),
+        };
+        let half = height / pitch / 2.0;
+        let bars = bars.into_iter().filter(|([_, end], _)| is_drawable(*end));
+        let bar = |([start, end], colour): ([f64; 2], Colour)| {
+            Rectangle::new([(start, y + half), (end, y - half)], colour.filled())
+        };
+        plot.draw_series(bars.map(bar)).map(drop)
     }
+
+    fn draw_marks(&self, sheet: &Sheet, plot: &mut Plot, y: f64, pitch: f64) -> Drawn {
+        let colour = self.style.colour;
+        if let RowValue::Spread(values) = &self.value {
+            return spread::draw(plot, values, colour, y, pitch);
+        }
+        let Some(estimate) = self.value.estimate().filter(|it| is_drawable(it.mean)) else {
+            return Ok(());
+        };
+        let (mean, cap) = (estimate.mean, pixels(3.0) as u32);
+        let bar = |[low, high]: [f64; 2]| {
+            ErrorBar::new_horizontal(y, low, mean, high, colour.stroke(0.5), cap)
+        };
+        plot.draw_series(estimate.interval().map(bar))?;
+        if estimate.at_least {
+            sheet.arrow(place(plot, (mean, y)), Point::new(1.0, 0.0), colour)?;
+        }
+        plot.draw_series([self.style.element((mean, y), 2.6)]).map(drop)
+    }
+}
+
+/// Where each part starts and ends.
+fn stacked(parts: &[(f64, Colour)]) -> impl Iterator<Item = ([f64; 2], Colour)> {
+    parts.iter().scan([0.0; 2], |sides, &(part, colour)| {
+        let side = &mut sides[usize::from(part > 0.0)];
+        Some(([std::mem::replace(side, *side + part), *side], colour))
+    })
 }

@@ -1,6 +1,10 @@
+//! The one font, and text measured and wrapped in it.
+
 use std::sync::LazyLock;
 
-use plotters::style::{FontDesc, FontStyle, register_font};
+use plotters::style::{FontDesc, FontStyle, TextStyle, register_font};
+
+use super::pen::PIXELS_PER_POINT;
 
 /// Slightly over 8 pt, so that text stays at 8 pt in a column a little narrower than nominal.
 pub const SIZE: f64 = 8.1;
@@ -10,8 +14,14 @@ pub const LINE: f64 = 10.0;
 const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";
 /// plotters measures with a size that spans ascent to descent: this many ems in DejaVu Sans.
 const EMS_PER_MEASURED_SIZE: f64 = 2384.0 / 2048.0;
+/// plotters divides font sizes by this when it writes SVG.
+const SVG_DIVISOR: f64 = 1.24;
 
-pub fn font(size: f64) -> FontDesc<'static> {
+pub fn style() -> TextStyle<'static> {
+    font(SIZE * PIXELS_PER_POINT * SVG_DIVISOR).into()
+}
+
+fn font(size: f64) -> FontDesc<'static> {
     static REGISTERED: LazyLock<bool> =
         LazyLock::new(|| register_font(FAMILY, FontStyle::Normal, dejavu::sans::regular()).is_ok());
     assert!(*REGISTERED, "the built-in font is valid");
@@ -47,12 +57,17 @@ pub fn wrap(text: &str, room: f64) -> Vec<String> {
     lines
 }
 
+/// Breaks after the punctuation of a variant such as `gradient:starts=8`, or else anywhere.
 fn split_word(word: &str, room: f64) -> Vec<String> {
+    let atoms = word.split_inclusive([':', ',', '=']).flat_map(|part| {
+        let is_whole = width(part) <= room;
+        part.split_inclusive(move |_| !is_whole)
+    });
     let mut pieces: Vec<String> = Vec::new();
-    for letter in word.chars() {
+    for atom in atoms {
         match pieces.last_mut() {
-            Some(piece) if width(&format!("{piece}{letter}")) <= room => piece.push(letter),
-            _ => pieces.push(letter.into()),
+            Some(piece) if width(&format!("{piece}{atom}")) <= room => piece.push_str(atom),
+            _ => pieces.push(atom.into()),
         }
     }
     pieces

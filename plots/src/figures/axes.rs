@@ -6,6 +6,8 @@ use crate::view::View;
 
 /// Linear axes suit values that span less than this ratio.
 const WIDE_RATIO: f64 = 20.0;
+/// Shorter runtimes, in seconds, are mostly noise, which a ratio or a log axis would magnify.
+pub const INSTANT: f64 = 1e-3;
 
 #[derive(Clone, Copy)]
 pub enum Side {
@@ -18,11 +20,13 @@ pub enum Side {
 pub struct Quantity {
     pub name: String,
     pub title: String,
+    /// Takes a value from the unit of the CSV to that of the title.
+    pub factor: f64,
 }
 
 impl Quantity {
     pub fn new(name: &str, title: impl Into<String>) -> Self {
-        Quantity { name: name.to_owned(), title: title.into() }
+        Quantity { name: name.to_owned(), title: title.into(), factor: 1.0 }
     }
 
     pub fn cost() -> Self {
@@ -42,17 +46,32 @@ impl View<'_> {
             Side::Y => self.options.y_scale,
         };
         let title = self.options.label(&quantity.name, &quantity.title);
-        AxisSpec { title, column: quantity.name, scale: chosen.unwrap_or(scale), anchor: None }
+        let axis = AxisSpec::new(title, quantity.name, chosen.unwrap_or(scale));
+        AxisSpec { factor: quantity.factor, ..axis }
+    }
+
+    pub(super) fn runtime_axis(&self, side: Side) -> AxisSpec {
+        AxisSpec { least: INSTANT, ..self.axis(side, Quantity::runtime(), Scale::Log) }
+    }
+
+    /// A time in rounds. It is shown in days if all the runs agree on how long a round takes.
+    pub(super) fn time_quantity(&self, name: &str, noun: &str) -> Quantity {
+        let all = self.all();
+        let days = all.samples.first().and_then(|first| first.days(1.0));
+        match days.filter(|&days| days > 0.0 && all.count(|s| s.days(1.0) != Some(days)) == 0) {
+            Some(factor) => Quantity { factor, ..Quantity::new(name, format!("{noun} (days)")) },
+            None => Quantity::new(name, format!("{noun} (rounds)")),
+        }
     }
 
     /// An axis that shows zero, unless the values need a log scale.
     pub(super) fn amount_axis(&self, side: Side, quantity: Quantity, values: &[f64]) -> AxisSpec {
-        let scale = match quantity.name.as_str() {
-            "gap" | "excess" if values.iter().any(|gap| gap.abs() > 250.0) => Scale::Symlog,
-            "gap" | "excess" => Scale::Linear,
-            _ => scale_for(values),
+        let scale = match matches!(quantity.name.as_str(), "gap" | "gap-to-floor" | "excess") {
+            true if values.iter().any(|gap| gap.abs() > 250.0) => Scale::Symlog,
+            true => Scale::Linear,
+            false => scale_for(values),
         };
-        AxisSpec { anchor: Some(0.0), ..self.axis(side, quantity, scale) }
+        self.axis(side, quantity, scale).with_zero()
     }
 
     pub(super) fn gap_quantity(&self) -> Quantity {

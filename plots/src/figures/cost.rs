@@ -1,13 +1,19 @@
+//! What plans cost: against the swept keys, by term, against the simulator, and over time.
+
 use std::collections::HashMap;
 
-use joinbench_geometry::Point;
-use joinbench_records::CostTerms;
+use joinbench_records::{CostTerms, Improvement};
 
-use super::against::Subject;
-use super::axes::{Quantity, Side, scale_for};
-use super::{Draft, why_missing};
-use crate::draw::{AxisSpec, Chart, Colour, Datum, Entry, Join, RowChart, RowValue, Swatch};
-use crate::view::{Group, Sample, View, excess_percents};
+use super::axes::{INSTANT, Quantity, Side, scale_for};
+use super::draft::Draft;
+use super::panels::missing_row;
+use super::references::{self, BOUND, CLASS_BOUND};
+use super::subject::{Average, Subject};
+use crate::draw::{
+    AxisSpec, Chart, Colour, Datum, Entry, Guide, Join, RowChart, RowPanel, RowValue, Rule, Swatch,
+    is_drawable,
+};
+use crate::view::{Group, Sample, View};
 use crate::{Scale, number};
 
 type Term = (&'static str, Colour, fn(CostTerms) -> f64);
@@ -26,20 +32,26 @@ pub fn figures(view: &View) -> Vec<Draft> {
 }
 
 fn against_each_key(view: &View) -> Vec<Draft> {
-    let cost = |sample: &Sample| sample.run.cost;
-    Subject { quantity: Quantity::cost(), noun: "Cost", value: &cost }.against_each_key(view)
+    let cost = Subject {
+        quantity: Quantity::cost(),
+        noun: "Cost",
+        value: &|sample| sample.run.cost,
+        average: Average::Arithmetic,
+        references: references::costs,
+    };
+    cost.against_each_key(view)
 }
 
 pub fn relative_to(view: &View, planner: usize) -> Vec<Draft> {
     let label = &view.planners[planner].label;
-    let pairs = (0..view.planners.len()).map(|other| view.all().pairs(other, planner));
-    let percents = pairs.flat_map(|pairs| excess_percents(&pairs));
-    let percents: HashMap<_, _> =
-        percents.map(|(run, percent)| ((run.planner, run.instance), percent)).collect();
+    let rivals: HashMap<usize, &Sample> =
+        view.all().of(planner).samples.into_iter().map(|rival| (rival.instance, rival)).collect();
     let excess = Subject {
         quantity: Quantity::new("excess", format!("Cost above {label} (%)")),
         noun: &format!("Cost above that of {label} on the same networks,"),
-        value: &|sample| percents.get(&(sample.planner, sample.instance)).copied(),
+        value: &|sample| sample.percent_above(rivals.get(&sample.instance)?),
+        average: Average::Gaps,
+        references: references::none,
     };
     against_each_key(view).into_iter().chain(excess.against_each_key(view)).collect()
 }
@@ -55,15 +67,15 @@ fn by_term(view: &View) -> Option<Draft> {
                 let total = number::short(parts.iter().map(|(part, _)| part).sum());
                 (RowValue::Stack(parts), total)
             }
-            None => (RowValue::Missing, why_missing(runs, "none")),
+            None => missing_row(runs, "none"),
         }
     };
     // Stacked parts add up only on a linear axis, whatever the user chose for the others.
     let x = view.axis(Side::X, Quantity::cost(), Scale::Linear);
     let x = AxisSpec { scale: Scale::Linear, anchor: Some(0.0), ..x };
-    let legend = TERMS.map(|(label, colour, _)| Entry::new(label, Swatch::Block(colour))).to_vec();
-    let chart =
-        RowChart { x, panels: vec![view.row_panel(&example, stack)], legend, separate: false };
+    let parts = TERMS.map(|(label, colour, _)| Entry::new(label, Swatch::Block(colour))).to_vec();
+    let panel = RowPanel { rules: references::costs(&example), ..view.row_panel(&example, stack) };
+    let chart = RowChart { parts, ..RowChart::new(x, vec![panel]) };
     let caption = format!(
         "Mean cost by term{}: routing each table to its entry, crossing the join region, and \
          routing the results to the sink.",
@@ -77,18 +89,24 @@ fn predicted_against_simulated(view: &View) -> Option<Draft> {
         Some(Datum::exact(sample.run.cost?, sample.run.simulated.as_ref()?.transmissions as f64))
     };
     let all = view.all();
-    let values: Vec<f64> =
-        all.samples.iter().filter_map(datum).flat_map(|d| [d.x.mean, d.y.mean]).collect();
+    let values: Vec<f64> = all
+        .samples
+        .iter()
+        .filter_map(datum)
+        .flat_map(|d| [d.x.mean, d.y.mean])
+        .filter(|&value| is_drawable(value))
+        .collect();
     let ends = [values.iter().copied().reduce(f64::min)?, values.iter().copied().reduce(f64::max)?];
     let scale = scale_for(&values);
     let x = view.axis(Side::X, Quantity::new("predicted", "Predicted cost (tuple-hops)"), scale);
     let y = view.axis(Side::Y, Quantity::new("simulated", "Simulated (transmissions)"), scale);
-    let panel = view.panel(&all, |runs| runs.samples.iter().filter_map(datum).collect());
-    let mut chart = Chart::new(x, y, Join::Points, vec![panel]);
+    let mut panel = view.panel(&all, |runs| runs.samples.iter().filter_map(datum).collect());
     // Many points, since the line of equality bends where the two scales differ.
     let along =
         (0..=60).map(|step| ends[0] + (ends[1] - ends[0]) * (f64::from(step) / 60.0).powi(4));
-    chart.guide = Some(("equal".to_owned(), along.map(|value| Point::new(value, value)).collect()));
+    let values = along.map(|value| (value, value)).collect();
+    panel.guides.push(Guide { label: "equal".to_owned(), pen: BOUND, values });
+    let chart = Chart::new(x, y, Join::Points, vec![panel]);
     let caption = "The evaluator's cost against the transmissions that the simulator counted. \
                    One point is one run.";
     view.chart("predicted-vs-simulated", caption.to_owned(), chart)
@@ -96,29 +114,35 @@ fn predicted_against_simulated(view: &View) -> Option<Draft> {
 
 fn over_time(view: &View) -> Option<Draft> {
     let example = view.example_instance();
-    let steps =
-        || example.samples.iter().flat_map(|s| &s.run.trace).filter(|step| step.seconds > 0.0);
-    let start = steps().map(|step| step.seconds).reduce(f64::min)?;
-    let end = 2.0 * steps().map(|step| step.seconds).reduce(f64::max)?;
-    let panel = view.panel(&example, |runs| {
-        let trace = runs.samples.iter().flat_map(|sample| &sample.run.trace);
-        let mut data: Vec<_> =
-            trace.map(|step| Datum::exact(step.seconds.max(start), step.cost)).collect();
-        data.extend(data.last().map(|last| Datum::exact(end, last.y.mean)));
-        data
+    let times = example.samples.iter().flat_map(|s| &s.run.trace).map(|step| step.seconds);
+    let end = 2.0 * times.filter(|&time| is_drawable(2.0 * time)).reduce(f64::max)?.max(INSTANT);
+    let mut panel = view.panel(&example, |runs| {
+        runs.samples.iter().flat_map(|sample| best_so_far(&sample.run.trace, end)).collect()
     });
-    let costs: Vec<f64> = steps().map(|step| step.cost).collect();
-    let x = view.axis(Side::X, Quantity::runtime(), Scale::Log);
-    let y = view.axis(Side::Y, Quantity::cost(), scale_for(&costs));
-    let mut chart = Chart::new(x, y, Join::Steps, vec![panel]);
+    let costs: Vec<f64> = panel.series.iter().flat_map(|s| &s.data).map(|d| d.y.mean).collect();
+
     let standing = example.samples.first()?.standing;
-    let label = if standing.is_proven() { "optimum" } else { "lower bound" };
-    chart.guide = (standing.lower_bound)
-        .map(|bound| (label.to_owned(), vec![Point::new(start, bound), Point::new(end, bound)]));
+    let mut rules = references::costs(&example);
+    if let Some(value) = standing.lower_bound.filter(|_| rules.is_empty() || !standing.is_proven())
+    {
+        let label = if standing.is_proven() { "best region" } else { "bound on regions" };
+        rules.push(Rule { label: label.to_owned(), pen: CLASS_BOUND, value });
+    }
+    panel.guides = rules.into_iter().map(Guide::level).collect();
+    let (x, y) =
+        (view.runtime_axis(Side::X), view.axis(Side::Y, Quantity::cost(), scale_for(&costs)));
     let caption = format!(
-        "The cost of each planner's best plan so far{}. A geometric planner goes by its model, so \
-         its cost on the network can rise.",
+        "The cheapest plan that each planner has held so far{}. A geometric planner goes by its \
+         model, so it may return a dearer one. Times under 1 ms are drawn at 1 ms.",
         view.setting_of(&example)
     );
-    view.chart("cost-over-time", caption, chart)
+    view.chart("cost-over-time", caption, Chart::new(x, y, Join::Steps, vec![panel]))
+}
+
+/// The steps that lowered the cost, with the last one held until `end`.
+fn best_so_far(trace: &[Improvement], end: f64) -> Vec<Datum> {
+    let mut steps: Vec<Datum> = trace.iter().map(|it| Datum::exact(it.seconds, it.cost)).collect();
+    steps.dedup_by(|later, best| later.y.mean >= best.y.mean);
+    steps.extend(steps.last().map(|last| Datum::exact(end, last.y.mean)));
+    steps
 }

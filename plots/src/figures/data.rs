@@ -1,9 +1,8 @@
 //! The CSV behind a figure, taken from the very values that are drawn.
 
-use crate::draw::{Chart, RowChart, RowValue};
+use crate::draw::{Chart, Row, RowChart, RowPanel, RowValue, Rule};
 use crate::statistics::Estimate;
 use crate::tables::{Cell, Table};
-use crate::view::Shown;
 
 pub fn of_chart(chart: &Chart) -> Table {
     let has_intervals = [
@@ -14,42 +13,59 @@ pub fn of_chart(chart: &Chart) -> Table {
         true => Cell::Mean(Some(value)),
         false => Cell::Number(Some(value.mean)),
     };
+    let has_notes = chart.data().any(|datum| datum.coverage.missing > 0 || datum.y.at_least);
     let mut table = Table::default();
     for panel in &chart.panels {
         for series in &panel.series {
             for datum in &series.data {
-                table.push([
+                let limit = datum.y.at_least.then(|| "lower limit".to_owned());
+                let notes: Vec<String> = limit.into_iter().chain(datum.coverage.note()).collect();
+                let cells = [
                     ("panel", Cell::text(&panel.title)),
                     ("planner", Cell::text(&series.name)),
                     (chart.x.column.as_str(), cell(0, datum.x)),
                     (chart.y.column.as_str(), cell(1, datum.y)),
-                ]);
+                ];
+                let note = has_notes.then(|| ("note", Cell::text(notes.join(", "))));
+                table.push(cells.into_iter().chain(note));
             }
         }
     }
     table
 }
 
-pub fn of_rows(chart: &RowChart, planners: &[Shown]) -> Table {
+/// A line for each row, or for each value of a spread. A reference is a column.
+pub fn of_rows(chart: &RowChart) -> Table {
+    let mut references: Vec<&str> = Vec::new();
+    for Rule { label, .. } in chart.panels.iter().flat_map(|panel| &panel.rules) {
+        references.extend((!references.contains(&label.as_str())).then_some(label.as_str()));
+    }
+    let has_spreads = chart.rows().any(|row| matches!(row.value, RowValue::Spread(_)));
     let mut table = Table::default();
+    let mut push = |panel: &RowPanel, row: &Row, values: Vec<(&str, Cell)>| {
+        let names = [("panel", Cell::text(&panel.title)), ("planner", Cell::text(&row.name))];
+        let references = references.iter().map(|&label| {
+            let rule = panel.rules.iter().find(|rule| rule.label == label);
+            (label, Cell::Number(rule.map(|rule| rule.value)))
+        });
+        let note = [("note", Cell::text(&row.note))];
+        table.push(names.into_iter().chain(values).chain(note).chain(references));
+    };
     for panel in &chart.panels {
-        for (row, shown) in panel.rows.iter().zip(planners) {
-            let mut cells =
-                vec![("panel", Cell::text(&panel.title)), ("planner", Cell::text(&shown.name))];
-            let (mean, parts) = match &row.value {
-                RowValue::Missing => (None, &[][..]),
-                RowValue::Mean(mean) => (Some(*mean), &[][..]),
-                RowValue::Stack(parts) => (None, &parts[..]),
-            };
-            if chart.legend.is_empty() {
-                cells.push((&chart.x.column, Cell::Mean(mean)));
+        for row in &panel.rows {
+            let column = chart.x.column.as_str();
+            if has_spreads {
+                for value in row.value.values() {
+                    push(panel, row, vec![(column, Cell::Number(Some(value)))]);
+                }
+            } else if chart.parts.is_empty() {
+                push(panel, row, vec![(column, Cell::Mean(row.value.estimate()))]);
+            } else {
+                let parts = if let RowValue::Stack(parts) = &row.value { &parts[..] } else { &[] };
+                let part = |index: usize| Cell::Number(parts.get(index).map(|(part, _)| *part));
+                let labels = chart.parts.iter().map(|entry| entry.label.as_str());
+                push(panel, row, labels.zip((0..).map(part)).collect());
             }
-            let part = |index: usize| Cell::Number(parts.get(index).map(|(part, _)| *part));
-            cells.extend(
-                chart.legend.iter().enumerate().map(|(i, entry)| (entry.label.as_str(), part(i))),
-            );
-            cells.push(("note", Cell::text(&row.note)));
-            table.push(cells);
         }
     }
     table

@@ -1,31 +1,77 @@
-use super::Draft;
-use super::against::Subject;
+//! How far each planner is from the best region and from the floor.
+
 use super::axes::{Quantity, Side};
-use crate::Scale;
-use crate::draw::{Chart, Datum, Join};
-use crate::view::{Sample, View};
+use super::draft::Draft;
+use super::panels::missing_row;
+use super::references;
+use super::subject::{Average, Subject};
+use crate::draw::{Chart, Join, RowChart, RowValue};
+use crate::number;
+use crate::view::{Group, Sample, View};
 
 pub fn figures(view: &View) -> Vec<Draft> {
     let noun = format!("Gap to the {}", view.reference(&view.all()));
-    let gap = |sample: &Sample| view.gap(sample);
-    let subject = Subject { quantity: view.gap_quantity(), noun: &noun, value: &gap };
-    let method = view.method(true) + &outsiders(view);
+    let subject = Subject {
+        quantity: view.gap_quantity(),
+        noun: &noun,
+        value: &|sample| view.gap(sample),
+        average: Average::Gaps,
+        references: references::none,
+    };
+    let method = view.gap_method(true) + &outsiders(view);
 
     let caption = format!("{noun}, by planner. {method}");
     let by_planner = subject.rows(view, "gap-by-planner", caption, &[view.all()]);
-    let by_runtime = against_runtime(view, format!("{noun} against runtime. {method}"));
-    by_planner.into_iter().chain(subject.against_each_key(view)).chain(by_runtime).collect()
+    let first = [by_planner, distribution(view, &subject), to_floor(view)];
+    let by_runtime = against_runtime(view, &subject, &method);
+    first.into_iter().flatten().chain(subject.against_each_key(view)).chain(by_runtime).collect()
 }
 
-fn against_runtime(view: &View, caption: String) -> Option<Draft> {
+fn distribution(view: &View, gap: &Subject) -> Option<Draft> {
+    let panel = view.row_panel(&view.all(), |runs: &Group| {
+        let Some(median) = runs.median(gap.value) else { return missing_row(runs, "none") };
+        let partial = gap.coverage(runs).note().map(|note| format!(" ({note})"));
+        let note = number::short(median) + &partial.unwrap_or_default();
+        (RowValue::Spread(runs.values(gap.value)), note)
+    });
+    panel.rows.iter().find(|row| row.value.values().len() > 1)?;
+    let gaps: Vec<f64> = panel.rows.iter().flat_map(|row| row.value.values()).collect();
+    let x = view.amount_axis(Side::X, gap.quantity.clone(), &gaps);
+    let caption = format!(
+        "{} on every instance. A box spans the middle half of the runs, round their median, which \
+         is printed. A whisker reaches the last run within 1.5 times the box's length.{}",
+        gap.noun,
+        outsiders(view)
+    );
+    view.row_chart("gap-distribution", caption, RowChart::new(x, vec![panel]))
+}
+
+fn to_floor(view: &View) -> Option<Draft> {
+    let subject = Subject {
+        quantity: Quantity::new("gap-to-floor", "Cost above the floor (%)"),
+        noun: "Cost above the floor",
+        value: &|sample| sample.gap_to_floor(),
+        average: Average::Gaps,
+        references: references::gaps_to_floor,
+    };
+    let caption = format!(
+        "{}, which no plan that sends its tuples whole can beat, beside the best region and the \
+         best plan of any kind that were found. {}",
+        subject.noun,
+        view.gap_method(true)
+    );
+    subject.rows(view, "gap-to-floor", caption, &[view.all()])
+}
+
+fn against_runtime(view: &View, gap: &Subject, method: &str) -> Option<Draft> {
     let panel = view.panel(&view.all(), |runs| {
-        let runs = runs.only(|sample| view.gap(sample).is_some() && sample.run.seconds > 0.0);
-        let means = runs.mean(|sample| sample.seconds()).zip(runs.mean(|sample| view.gap(sample)));
-        means.map(|(x, y)| Datum { x, y }).into_iter().collect()
+        let seconds = runs.mean(|sample: &Sample| view.gap(sample).and(sample.seconds()));
+        seconds.and_then(|seconds| gap.datum(seconds, runs)).into_iter().collect()
     });
     let gaps: Vec<f64> = panel.series.iter().flat_map(|s| &s.data).map(|d| d.y.mean).collect();
-    let x = view.axis(Side::X, Quantity::runtime(), Scale::Log);
-    let y = view.amount_axis(Side::Y, view.gap_quantity(), &gaps);
+    let (x, y) =
+        (view.runtime_axis(Side::X), view.amount_axis(Side::Y, view.gap_quantity(), &gaps));
+    let caption = format!("{} against mean runtime, drawn as at least 1 ms. {method}", gap.noun);
     view.chart("gap-vs-runtime", caption, Chart::new(x, y, Join::Points, vec![panel]))
 }
 

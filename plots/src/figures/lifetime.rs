@@ -1,30 +1,33 @@
-use joinbench_records::{Lifetime, NetworkState};
+//! How long the network lasts under each plan.
 
-use super::against::Subject;
+use joinbench_records::NetworkState;
+
 use super::axes::{Quantity, Side, scale_for};
-use super::{Draft, mean_row, plain_rows};
-use crate::Scale;
-use crate::draw::{AxisSpec, Chart, Datum, Join, RowChart, RowPanel};
-use crate::view::{Sample, View};
+use super::draft::Draft;
+use super::references;
+use super::subject::{Average, Subject};
+use crate::draw::{AxisSpec, Chart, Datum, Guide, Join, Pen, RowChart, RowPanel, Rule, Series};
+use crate::view::{Group, Milestone, Sample, View};
+use crate::{Scale, style};
 
 const INTERVALS: usize = 100;
 
-type Ending = (&'static str, fn(&Lifetime) -> Option<f64>);
-
-const ENDINGS: [Ending; 3] = [
-    ("First death", |lifetime| lifetime.first_death),
-    ("Low yield", |lifetime| lifetime.low_yield),
-    ("Table cut off", |lifetime| lifetime.cut_off),
-];
-
 pub fn figures(view: &View) -> Vec<Draft> {
-    if view.all().count(|sample| sample.record.lifetime.is_some()) == 0 {
+    if !view.has_lifetimes() {
         return Vec::new();
     }
+    let first_death = Subject {
+        quantity: view.time_quantity("first-death", "First death"),
+        noun: "Time to the first node's death",
+        value: &|sample| sample.first_death(),
+        average: Average::Lifetime(Milestone::FirstDeath),
+        references: references::ceilings,
+    };
     let live = Quantity::new("live-nodes", "Live nodes (count)");
     let result_yield = Quantity::new("yield", "Result yield (%)");
     let drafts = [
         by_planner(view),
+        against_traffic(view, &first_death),
         over_time(view, live, "The nodes still alive", |state| state.live_nodes as f64),
         over_time(
             view,
@@ -33,36 +36,71 @@ pub fn figures(view: &View) -> Vec<Draft> {
             |state| 100.0 * state.result_yield,
         ),
     ];
-    let first_death = Subject {
-        quantity: Quantity::new("first-death", "First death (rounds)"),
-        noun: "Time to the first node's death",
-        value: &|sample| sample.first_death(),
-    };
     drafts.into_iter().flatten().chain(first_death.against_each_key(view)).collect()
 }
 
 fn by_planner(view: &View) -> Option<Draft> {
-    let example = view.example_point();
-    let panel = |(title, ending): Ending| {
-        let rounds = |sample: &Sample| ending(sample.record.lifetime.as_ref()?);
-        let panel = view.row_panel(&example, |runs| mean_row(runs, rounds, "not reached"));
-        RowPanel { title: title.to_owned(), ..panel }
+    let (example, quantity) = (view.example_point(), view.time_quantity("lifetime", "Lifetime"));
+    let panel = |milestone: Milestone| {
+        let (noun, references): (_, fn(&Group) -> Vec<Rule>) = match milestone {
+            Milestone::FirstDeath => ("First death", references::ceilings),
+            Milestone::LowYield => ("Low yield", references::none),
+            Milestone::CutOff => ("Table cut off", references::none),
+        };
+        let (quantity, average) = (quantity.clone(), Average::Lifetime(milestone));
+        let value = &|sample: &Sample| sample.reached(milestone);
+        let subject = Subject { quantity, noun, value, average, references };
+        RowPanel { title: noun.to_owned(), ..subject.row_panel(view, &example, "not reached") }
     };
-    let panels = Vec::from(ENDINGS.map(panel));
-    let x = view.axis(Side::X, Quantity::new("lifetime", "Lifetime (rounds)"), Scale::Linear);
-    let x = AxisSpec { anchor: Some(0.0), ..x };
-    let setting = view.setting_of(&example);
+    let panels = Vec::from(Milestone::ALL.map(panel));
+    let x = view.axis(Side::X, quantity, Scale::Linear).with_zero();
     let caption = format!(
-        "Lifetime by planner{setting}: until the first node dies, until the yield of results falls \
-         below the scenario's share, and until a table is cut off from the sink. {} A note such as \
-         (2/3) marks a mean over only the runs that got that far.",
+        "Lifetime by planner{}: until the first node dies, until the yield of results falls below \
+         the scenario's share, and until a table is cut off from the sink. {} A note such as (2/3) \
+         marks a mean over only the runs that got that far, and ≥ a lower limit, where a run was \
+         stopped first.",
+        view.setting_of(&example),
         view.method(false)
     );
-    view.row_chart(
-        "lifetime-by-planner",
-        caption,
-        RowChart { separate: true, ..plain_rows(x, panels) },
-    )
+    let chart = RowChart { separate: true, ..RowChart::new(x, panels) };
+    view.row_chart("lifetime-by-planner", caption, chart)
+}
+
+fn against_traffic(view: &View, first_death: &Subject) -> Option<Draft> {
+    let example = view.example_point();
+    let mut panel = view.panel(&example, |runs| {
+        let cost = runs.mean(|sample| sample.first_death().and(sample.run.cost));
+        cost.and_then(|cost| first_death.datum(cost, runs)).into_iter().collect()
+    });
+    let data = || panel.series.iter().flat_map(|series| &series.data);
+    data().nth(1)?;
+    let (costs, rounds): (Vec<f64>, Vec<f64>) = data().map(|it| (it.x.mean, it.y.mean)).unzip();
+    let ceilings = references::ceilings(&example).into_iter().map(Guide::level);
+    panel.guides = ceilings.chain(trades(view, &panel.series)).collect();
+    let x = view.axis(Side::X, Quantity::cost(), scale_for(&costs));
+    let y = view.amount_axis(Side::Y, first_death.quantity.clone(), &rounds);
+    let caption = format!(
+        "The first death against the traffic of a round{}. Up and to the left is better. {}",
+        view.setting_of(&example),
+        view.method(false)
+    );
+    view.chart("traffic-vs-lifetime", caption, Chart::new(x, y, Join::Points, vec![panel]))
+}
+
+/// A line through the variants of each planner that has several.
+fn trades(view: &View, series: &[Series]) -> Vec<Guide> {
+    let mut series: Vec<&Series> = series.iter().filter(|it| !it.data.is_empty()).collect();
+    series.sort_by_key(|series| style::family(&series.name));
+    let families = series.chunk_by(|a, b| style::family(&a.name) == style::family(&b.name));
+    let line = |variants: &[&Series]| {
+        let data = variants.iter().flat_map(|variant| &variant.data);
+        let mut values: Vec<(f64, f64)> = data.map(|it| (it.x.mean, it.y.mean)).collect();
+        values.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let family = style::family(&variants[0].name);
+        let label = format!("variants of {}", view.options.label(family, family));
+        Guide { label, pen: Pen::solid(variants[0].style.colour.tint(0.5), 0.9), values }
+    };
+    families.filter(|variants| variants.len() > 1).map(line).collect()
 }
 
 fn over_time(
@@ -73,7 +111,7 @@ fn over_time(
 ) -> Option<Draft> {
     let example = view.example_instance();
     let is_yield = quantity.name == "yield";
-    let panel = view.panel(&example, |runs| {
+    let mut panel = view.panel(&example, |runs| {
         let lifetimes = runs.samples.iter().filter_map(|sample| sample.record.lifetime.as_ref());
         let states = lifetimes.flat_map(|lifetime| &lifetime.timeline);
         let steps = states.map(|state| Datum::exact(state.round, value(state))).collect();
@@ -81,11 +119,15 @@ fn over_time(
     });
     let ends: Vec<f64> = panel.series.iter().filter_map(|s| Some(s.data.last()?.x.mean)).collect();
     let name = format!("{}-over-time", quantity.name);
-    let x = view.axis(Side::X, Quantity::new("time", "Time (rounds)"), scale_for(&ends));
+    let x = view.axis(Side::X, view.time_quantity("time", "Time"), scale_for(&ends));
     let anchor = is_yield.then_some(0.0);
     let y = AxisSpec { anchor, ..view.axis(Side::Y, quantity, Scale::Linear) };
     let setting = view.setting_of(&example);
     let mut caption = format!("{noun}, over time{setting}. A line ends where its run did.");
+    panel.guides = references::ceilings(&example).into_iter().map(Guide::upright).collect();
+    if !panel.guides.is_empty() {
+        caption += " The ceiling bounds the first death only.";
+    }
     if is_yield {
         caption +=
             &format!(" A run with many changes is averaged over {INTERVALS} equal stretches.");

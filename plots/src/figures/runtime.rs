@@ -1,17 +1,17 @@
-use std::collections::{BTreeMap, HashMap, HashSet};
+//! How long planners take, and performance profiles.
+
+use std::collections::{HashMap, HashSet};
 
 use joinbench_records::{Standing, Status};
 
-use super::Draft;
-use super::axes::{Quantity, Side};
-use crate::draw::{AxisSpec, Chart, Datum, Join};
-use crate::statistics::Estimate;
+use super::axes::{INSTANT, Quantity, Side};
+use super::draft::Draft;
+use super::references;
+use super::subject::{Average, Subject};
+use crate::draw::{Chart, Datum, Join, is_drawable};
 use crate::tables::growth;
 use crate::view::{Group, Sample, View};
 use crate::{Scale, number};
-
-/// Shorter runtimes are mostly noise, which a ratio would magnify.
-const INSTANT: f64 = 1e-3;
 
 pub fn figures(view: &View) -> Vec<Draft> {
     let cost = profile(view, "cost", "Cost ÷ least cost (ratio)", |sample| sample.run.cost);
@@ -27,16 +27,15 @@ pub fn figures(view: &View) -> Vec<Draft> {
 
 fn against_size(view: &View) -> Option<Draft> {
     let finished = growth::finished(view);
-    let mut panel = view.panel(&finished, |runs| {
-        let mut sizes: BTreeMap<usize, Group> = BTreeMap::new();
-        for sample in &runs.samples {
-            sizes.entry(sample.record.setting.network.nodes).or_default().samples.push(sample);
-        }
-        let datum = |(nodes, runs): (usize, Group)| {
-            Some(Datum { x: Estimate::exact(nodes as f64), y: runs.mean(|s| s.seconds())? })
-        };
-        sizes.into_iter().filter_map(datum).collect()
-    });
+    let runtime = Subject {
+        quantity: Quantity::runtime(),
+        noun: "Runtime",
+        value: &|sample| sample.seconds().filter(|_| sample.run.status != Status::TimeLimit),
+        average: Average::Arithmetic,
+        references: references::none,
+    };
+    let built = view.all().only(|sample| sample.record.setting.network.nodes > 0);
+    let mut panel = runtime.line_panel(view, &built, |s| s.record.setting.network.nodes as f64);
     panel.series.iter().find(|series| series.data.len() > 1)?;
     for (planner, series) in panel.series.iter_mut().enumerate() {
         if let Some(exponent) = growth::exponent(&finished.of(planner)) {
@@ -44,10 +43,10 @@ fn against_size(view: &View) -> Option<Draft> {
         }
     }
     let x = view.axis(Side::X, view.key_quantity("network.nodes"), Scale::Log);
-    let y = view.axis(Side::Y, Quantity::runtime(), Scale::Log);
+    let y = view.runtime_axis(Side::Y);
     let caption = format!(
         "Runtime against network size n, with the exponent b of a fitted a·nᵇ. Runs stopped by \
-         the time limit are left out. {}",
+         the time limit count as missing, and runtimes under 1 ms are drawn at 1 ms. {}",
         view.method(false)
     );
     view.chart("runtime-vs-size", caption, Chart::new(x, y, Join::Lines, vec![panel]))
@@ -73,7 +72,7 @@ fn profile(
     let ratio = |sample: &&Sample| {
         let (value, least) = (value(sample)?, least[&sample.instance]);
         let is_tied = value <= least * (1.0 + Standing::TOLERANCE);
-        Some(if is_tied { 1.0 } else { value / least }).filter(|ratio| ratio.is_finite())
+        Some(if is_tied { 1.0 } else { value / least }).filter(|&ratio| is_drawable(ratio))
     };
     let worst = all.samples.iter().filter_map(ratio).reduce(f64::max)?;
     let end = (worst * worst.powf(0.05)).max(1.01);
@@ -85,12 +84,11 @@ fn profile(
     let x = view.axis(Side::X, Quantity::new("ratio", title), scale);
     let y =
         view.axis(Side::Y, Quantity::new("share", "Instances within the ratio (%)"), Scale::Linear);
-    let y = AxisSpec { anchor: Some(0.0), ..y };
     let caption = format!(
         "Dolan-Moré performance profile of {name} over {instances} instances. Higher is better. \
          A planner that gave no result on some never reaches 100%."
     );
-    let chart = Chart::new(x, y, Join::Steps, vec![view.panel(&all, steps)]);
+    let chart = Chart::new(x, y.with_zero(), Join::Steps, vec![view.panel(&all, steps)]);
     view.chart(&format!("profile-{name}"), caption, chart)
 }
 

@@ -1,6 +1,9 @@
+//! A figure of any values, such as a benchmark's history.
+
 use joinbench_geometry::Point;
 
-use super::{Draft, Figure, data, render};
+use super::data;
+use super::draft::{Draft, Figure, render};
 use crate::draw::{AxisSpec, Chart, Datum, Join, Panel, Series};
 use crate::{Options, PlotError, Scale, Width, style};
 
@@ -31,24 +34,20 @@ pub fn trend(
             .filter(|at| at.is_finite())
             .map(|at| Datum::exact(at.x, at.y))
             .collect(),
+        holes: Vec::new(),
     };
     let panel = |(title, lines): &(String, Lines)| Panel {
         title: title.clone(),
         series: lines.iter().map(series).collect(),
+        guides: Vec::new(),
     };
-    let axis = |title: &str, scale| AxisSpec {
-        title: title.to_owned(),
-        column: title.to_owned(),
-        scale,
-        anchor: Some(0.0),
-    };
+    let axis = |title: &str, scale| AxisSpec::new(title.into(), title.into(), scale).with_zero();
     let (x, y) = (axis(x_title, Scale::Linear), axis(y_title, y_scale));
     let chart = Chart::new(x, y, Join::Lines, panels.iter().map(panel).collect());
     if chart.panels.is_empty() {
         return Ok(None);
     }
-    let scene = chart.draw(Options { width: Some(Width::Full), ..Options::default() }.points(1));
-    let (name, caption) = (name.to_owned(), y_title.to_owned());
-    let draft = Draft { name, caption, scene, data: data::of_chart(&chart), is_detail: false };
+    let pages = chart.draw(Options { width: Some(Width::Full), ..Options::default() }.points(1));
+    let draft = Draft::new(name, y_title.to_owned(), pages, data::of_chart(&chart));
     Ok(render([draft].into_iter(), "")?.pop())
 }

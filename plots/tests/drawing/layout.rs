@@ -51,8 +51,9 @@ fn texts(group: &usvg::Group, found: &mut Vec<(String, Rect)>) {
     }
 }
 
-/// Checks that no text is small, clipped or on other text, and gives the width in inches.
-fn check(figure: &Figure) -> f32 {
+/// Checks that the figure fits a page and that no text is small, clipped or on other text. Gives
+/// the width in inches.
+pub fn check(figure: &Figure) -> f32 {
     let mut options = usvg::Options { dpi: 72.0, ..usvg::Options::default() };
     options.fontdb_mut().load_font_data(dejavu::sans::regular().to_vec());
     let tree = usvg::Tree::from_str(&figure.svg, &options).unwrap();
@@ -69,10 +70,11 @@ fn check(figure: &Figure) -> f32 {
             assert!(a.intersect(b).is_none(), "{name}: {text:?} overlaps {other:?}");
         }
     }
+    assert!(size.height() <= 561.0, "{name} is {} pt high", size.height());
     size.width() / 72.0
 }
 
-fn figures(results: &Results, options: &Options) -> Vec<Figure> {
+pub fn figures(results: &Results, options: &Options) -> Vec<Figure> {
     Section::new(results, options, "").unwrap().figures
 }
 
@@ -89,7 +91,9 @@ fn every_figure_is_legible_at_every_width() {
         let mut options = Options::default();
         (options.page, options.width) = (page, Some(width));
         let figures = figures(&results, &options);
-        assert_eq!(figures.iter().filter(|figure| !figure.is_detail).count(), 19);
+        let firsts =
+            figures.iter().filter(|it| !it.is_detail && !it.name.ends_with(char::is_numeric));
+        assert_eq!(firsts.count(), 21);
         assert!(figures.iter().all(|figure| (check(figure) - inches).abs() < 1e-4));
     }
 }
@@ -104,6 +108,33 @@ fn one_planner_and_gaps_of_zero_are_legible_on_every_scale() {
             assert!(figures.iter().any(|figure| figure.name == "gap-by-planner"));
             assert!(figures.iter().all(|figure| check(figure) > 3.0));
         }
+    }
+}
+
+#[test]
+fn extreme_values_are_drawn_or_said_to_be_left_out() {
+    for value in [1e308, -1e308, f64::INFINITY, f64::NAN, 1e99, 1e-99, 5e-324] {
+        let mut results = sweep(&["naive", "graph-dp"], varied);
+        // The example instance's run, and its neighbour in the sweep.
+        for record in &mut results.records[4..6] {
+            let (run, lifetime) = (&mut record.run, record.lifetime.as_mut().unwrap());
+            (run.cost, run.seconds, run.lower_bound) = (Some(value), value, Some(value));
+            (run.trace[1].seconds, run.trace[1].cost) = (value, value);
+            (run.terms.as_mut().unwrap().spread, run.traffic) = (value, vec![(0, 1, value)]);
+            (lifetime.first_death, lifetime.load[1]) = (Some(value), value);
+            lifetime.timeline[1].round = value;
+            (record.setting.bounds.floor, record.setting.bounds.ceiling) =
+                (Some(value), Some(value));
+        }
+        results.map.as_mut().unwrap().positions[8].x = value.clamp(-1e99, 1e99);
+        let figures = figures(&results, &Options::default());
+        assert!(figures.iter().all(|figure| check(figure) > 3.0 && figure.svg.len() < 1 << 18));
+        let cost = figures.iter().find(|figure| figure.name == "cost-vs-radius").unwrap();
+        let is_said = cost.caption.contains("too large") || cost.svg.contains("runs missing");
+        assert_eq!(is_said, !(-1e100..1e100).contains(&value), "{value}");
+
+        results.map.as_mut().unwrap().positions[8].x = value;
+        assert!(Section::new(&results, &Options::default(), "").is_ok());
     }
 }
 

@@ -1,4 +1,5 @@
 mod claims;
+mod figures;
 mod layout;
 mod results;
 mod tables;

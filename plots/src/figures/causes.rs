@@ -1,0 +1,60 @@
+//! Why each region costs more than the best one.
+
+use super::axes::{Quantity, Side};
+use super::draft::Draft;
+use super::panels::missing_row;
+use crate::draw::{AxisSpec, Colour, Coverage, Entry, RowChart, RowValue, Swatch};
+use crate::view::{Group, View};
+use crate::{Scale, number};
+
+/// Neighbours differ in lightness, so that the parts stay apart in greyscale.
+const CAUSES: [(&str, Colour); 3] =
+    [("detours", Colour(0x994455)), ("size", Colour(0xeecc66)), ("position", Colour(0x6699cc))];
+
+pub fn figures(view: &View) -> Vec<Draft> {
+    let mut panel = view.row_panel(&view.all(), row);
+    // The other planners' plans are no regions.
+    panel.rows.retain(|row| matches!(row.value, RowValue::Stack(_)));
+    let quantity = Quantity::new("causes", "Cost above the best region (%)");
+    let x = AxisSpec { scale: Scale::Linear, ..view.axis(Side::X, quantity, Scale::Linear) };
+    let parts = CAUSES.map(|(label, colour)| Entry::new(label, Swatch::Block(colour))).to_vec();
+    let caption = format!(
+        "Why each region costs more than the best one: routes that take detours, the cost of \
+         crossing it, and where it lies. A part left of zero is a saving. The parts add up to the \
+         printed gap, which is {}.",
+        match view.all().instances().samples.len() {
+            1 => "that of one instance".to_owned(),
+            count => format!("a geometric mean over {count} instances"),
+        }
+    );
+    let chart = RowChart { parts, ..RowChart::new(x.with_zero(), vec![panel]) };
+    view.row_chart("causes", caption, chart).into_iter().collect()
+}
+
+/// A run's causes add up to its gap g, but a geometric mean averages ln(1 + g). So each run's causes
+/// are scaled to add up to that logarithm, averaged, and scaled back together.
+fn row(runs: &Group) -> (RowValue, String) {
+    let mean = |cause: usize| {
+        let part = runs.mean(|sample| {
+            let percents = sample.cause_percents()?;
+            Some(percents[cause] * log_share(percents.iter().sum()))
+        });
+        part.map(|part| part.mean)
+    };
+    let Some(parts) = (0..CAUSES.len()).map(mean).collect::<Option<Vec<f64>>>() else {
+        return missing_row(runs, "none");
+    };
+    let gap = 100.0 * (parts.iter().sum::<f64>() / 100.0).exp_m1();
+    let parts = parts.iter().zip(CAUSES).map(|(part, cause)| (part / log_share(gap), cause.1));
+    let missing = runs.count(|sample| sample.cause_percents().is_none());
+    let partial =
+        Coverage { runs: runs.samples.len(), missing }.note().map(|it| format!(" ({it})"));
+    // Parts that cancel leave only rounding.
+    let note = number::short(if gap.abs() < 1e-7 { 0.0 } else { gap });
+    (RowValue::Stack(parts.collect()), note + &partial.unwrap_or_default())
+}
+
+/// ln(1 + g) ÷ g for a gap in percent, which tends to 1 at zero.
+fn log_share(percent: f64) -> f64 {
+    if percent == 0.0 { 1.0 } else { (percent / 100.0).ln_1p() / (percent / 100.0) }
+}

@@ -1,0 +1,80 @@
+//! The lines that plans are measured against. Each looks the same in every figure.
+
+use joinbench_records::Standing;
+
+use crate::draw::{Colour, Pen, Rule};
+use crate::statistics::Estimate;
+use crate::view::{Group, Sample};
+
+/// The bounds that hold for every plan: the floor of cost and the ceiling of lifetime.
+pub const BOUND: Pen = Pen::solid(Colour(0x999999), 1.6);
+/// The bounds that hold for some plans only.
+pub const CLASS_BOUND: Pen = Pen::dashed(Colour(0x999999), 1.2, [3.0, 1.5]);
+/// The two best plans often coincide, with each other and with a series, so one is the wider.
+const BEST_REGION: Pen = Pen::solid(Colour(0xb3d4f0), 3.4);
+const BEST_PLAN: Pen = Pen::solid(Colour(0x7cc79a), 1.6);
+
+type Reference = (&'static str, Pen, fn(&Standing) -> Option<f64>);
+
+const COSTS: [Reference; 3] = [
+    ("best region", BEST_REGION, |standing| standing.best_cost),
+    ("best plan", BEST_PLAN, |standing| standing.best_plan),
+    ("floor", BOUND, |standing| standing.floor),
+];
+
+pub fn none(_: &Group) -> Vec<Rule> {
+    Vec::new()
+}
+
+/// The mean costs of the best region, the best plan and the floor. Without a floor, the two best
+/// would only repeat planners' own values.
+pub fn costs(group: &Group) -> Vec<Rule> {
+    let instances = solved(group).instances();
+    if instances.count(|sample| sample.standing.floor.is_none()) > 0 {
+        return Vec::new();
+    }
+    let mean = |(label, pen, cost): Reference| {
+        let cost = |sample: &Sample| cost(&sample.standing);
+        rule(label, pen, &instances, cost, instances.mean(cost))
+    };
+    COSTS.into_iter().filter_map(mean).collect()
+}
+
+/// The same three, in percent above the floor.
+pub fn gaps_to_floor(group: &Group) -> Vec<Rule> {
+    let instances = solved(group).only(|s| s.standing.floor.is_some_and(|f| f > 0.0)).instances();
+    let mean = |(label, pen, cost): Reference| {
+        let gap = |s: &Sample| Some(100.0 * (cost(&s.standing)? / s.standing.floor? - 1.0));
+        rule(label, pen, &instances, gap, instances.mean_gap(gap))
+    };
+    COSTS.into_iter().filter_map(mean).collect()
+}
+
+/// The mean ceiling on the first death, and the one within memory if that is lower.
+pub fn ceilings(group: &Group) -> Vec<Rule> {
+    let instances = solved(group).instances();
+    let within = |sample: &Sample| sample.record.setting.bounds.ceiling_within_memory;
+    let any = |sample: &Sample| sample.ceiling();
+    let ceiling = rule("ceiling", BOUND, &instances, any, instances.mean(any));
+    let within =
+        rule("ceiling within memory", CLASS_BOUND, &instances, within, instances.mean(within));
+    let within =
+        within.filter(|it| ceiling.as_ref().is_none_or(|ceiling| it.value < ceiling.value));
+    ceiling.into_iter().chain(within).collect()
+}
+
+fn solved<'a>(group: &Group<'a>) -> Group<'a> {
+    group.only(|sample| sample.standing.best_plan.is_some())
+}
+
+/// A mean over only some of the instances would bound nothing, so it gives no rule.
+fn rule(
+    label: &str,
+    pen: Pen,
+    instances: &Group,
+    value: impl Fn(&Sample) -> Option<f64>,
+    mean: Option<Estimate>,
+) -> Option<Rule> {
+    let mean = mean.filter(|_| instances.count(|sample| value(sample).is_none()) == 0)?;
+    Some(Rule { label: label.to_owned(), pen, value: mean.mean })
+}

@@ -1,0 +1,110 @@
+//! A quantity of each run, and how a figure averages it.
+
+use super::axes::{Quantity, Side};
+use super::draft::Draft;
+use super::panels::missing_row;
+use crate::draw::{Coverage, Datum, Guide, Panel, RowChart, RowPanel, RowValue, Rule};
+use crate::number;
+use crate::statistics::Estimate;
+use crate::view::{Group, Milestone, Sample, View};
+
+#[derive(Clone, Copy)]
+pub enum Average {
+    Arithmetic,
+    /// The geometric mean of the ratios that percentages stand for.
+    Gaps,
+    /// Arithmetic, and a lower limit if a run was stopped before the milestone.
+    Lifetime(Milestone),
+}
+
+pub struct Subject<'a> {
+    pub quantity: Quantity,
+    /// The start of a caption, such as "Cost".
+    pub noun: &'a str,
+    pub value: &'a dyn Fn(&Sample) -> Option<f64>,
+    pub average: Average,
+    /// What to draw beside the runs of a group, such as bounds.
+    pub references: fn(&Group) -> Vec<Rule>,
+}
+
+impl Subject<'_> {
+    fn estimate(&self, runs: &Group) -> Option<Estimate> {
+        match self.average {
+            Average::Arithmetic => runs.mean(self.value),
+            Average::Gaps => runs.mean_gap(self.value),
+            Average::Lifetime(milestone) => runs.lifetime(milestone),
+        }
+    }
+
+    pub fn method(&self, view: &View, pooled: bool) -> String {
+        match self.average {
+            Average::Gaps => view.gap_method(pooled),
+            Average::Arithmetic | Average::Lifetime(_) => view.method(pooled),
+        }
+    }
+
+    pub fn coverage(&self, runs: &Group) -> Coverage {
+        let missing = runs.count(|sample| (self.value)(sample).is_none());
+        Coverage { runs: runs.samples.len(), missing }
+    }
+
+    /// The runs' average, as a point above `x`.
+    pub fn datum(&self, x: Estimate, runs: &Group) -> Option<Datum> {
+        Some(Datum { x, y: self.estimate(runs)?, coverage: self.coverage(runs) })
+    }
+
+    /// A line for each planner and each reference, over the runs' values of `x`.
+    pub fn line_panel(&self, view: &View, group: &Group, x: impl Fn(&Sample) -> f64) -> Panel {
+        let mut samples = group.samples.clone();
+        samples.sort_by(|a, b| x(a).total_cmp(&x(b)));
+        let stops = samples.chunk_by(|a, b| x(a) == x(b));
+        let mut panel = view.panel(group, |_| Vec::new());
+        for samples in stops {
+            let (at, runs) =
+                (x(samples[0]), Group { title: String::new(), samples: samples.to_vec() });
+            for (planner, series) in panel.series.iter_mut().enumerate() {
+                match self.datum(Estimate::exact(at), &runs.of(planner)) {
+                    Some(datum) => series.data.push(datum),
+                    None => series.holes.push(at),
+                }
+            }
+            for Rule { label, pen, value } in (self.references)(&runs) {
+                match panel.guides.iter_mut().find(|guide| guide.label == label) {
+                    Some(guide) => guide.values.push((at, value)),
+                    None => panel.guides.push(Guide { label, pen, values: vec![(at, value)] }),
+                }
+            }
+        }
+        panel.guides.retain(|guide| guide.values.len() > 1);
+        panel
+    }
+
+    /// A row for each planner. Its note says if some runs gave no value, or `absent` if none did.
+    pub fn row_panel(&self, view: &View, group: &Group, absent: &str) -> RowPanel {
+        let row = |runs: &Group| {
+            let Some(estimate) = self.estimate(runs) else { return missing_row(runs, absent) };
+            let limit = if estimate.at_least { "≥ " } else { "" };
+            let value = number::short(estimate.mean * self.quantity.factor);
+            let partial = self.coverage(runs).note().map(|note| format!(" ({note})"));
+            (RowValue::Mean(estimate), format!("{limit}{value}{}", partial.unwrap_or_default()))
+        };
+        RowPanel { rules: (self.references)(group), ..view.row_panel(group, row) }
+    }
+
+    /// A figure with a panel of rows for each group.
+    pub fn rows(
+        &self,
+        view: &View,
+        name: &str,
+        caption: String,
+        groups: &[Group],
+    ) -> Option<Draft> {
+        let panels: Vec<_> =
+            groups.iter().map(|group| self.row_panel(view, group, "none")).collect();
+        let rows = panels.iter().flat_map(|panel| &panel.rows);
+        let means: Vec<f64> = rows.flat_map(|row| row.value.values()).collect();
+        means.first()?;
+        let x = view.amount_axis(Side::X, self.quantity.clone(), &means);
+        view.row_chart(name, caption, RowChart::new(x, panels))
+    }
+}

@@ -1,0 +1,210 @@
+//! What figures show, read from their CSV, their text and their marks.
+
+use joinbench_plots::{Figure, Options};
+use joinbench_records::experiment::{CASE, Results, SweptKey};
+use joinbench_records::{CostTerms, Ending, Improvement, Part, Quotas, Run, Shift, Status};
+use serde_json::{Value, json};
+
+use crate::layout::{check, figures};
+use crate::results::{At, RADII, costing, sweep};
+
+fn figure(results: &Results, name: &str) -> Figure {
+    let found = figures(results, &Options::default()).into_iter().find(|it| it.name == name);
+    found.inspect(|figure| _ = check(figure)).expect(name)
+}
+
+/// A column of the figure's CSV, in the lines that have the cell `key`.
+fn cells(figure: &Figure, key: &str, column: &str) -> Vec<String> {
+    let mut reader = csv::Reader::from_reader(&figure.csv[..]);
+    let index = reader.headers().unwrap().iter().position(|name| name == column).expect(column);
+    let lines = reader.records().map(Result::unwrap).filter(|line| line.iter().any(|c| c == key));
+    lines.map(|line| line[index].to_owned()).collect()
+}
+
+fn assert_numbers(figure: &Figure, key: &str, column: &str, expected: &[f64]) {
+    let found: Vec<f64> = cells(figure, key, column).iter().map(|it| it.parse().unwrap()).collect();
+    let is_close = found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-9 * (1.0 + b.abs()));
+    assert!(is_close && found.len() == expected.len(), "{column} of {key}: {found:?}");
+}
+
+fn has_text(figure: &Figure, text: &str) -> bool {
+    figure.svg.lines().any(|line| line == text)
+}
+
+/// Gives the sweep's radius another name and other values.
+fn rekeyed(mut results: Results, key: &str, values: [Value; 3]) -> Results {
+    let points = results.records.iter_mut().map(|record| &mut record.point);
+    for point in points.chain([&mut results.outline.example]) {
+        let radius = point.remove("network.radius").unwrap();
+        point.insert(key.into(), values[RADII.iter().position(|&r| radius == r).unwrap()].clone());
+    }
+    results.outline.swept[0] = SweptKey::new(key, values.to_vec());
+    results
+}
+
+fn outside(cost: f64) -> Run {
+    let mut run = costing(cost);
+    run.in_class = false;
+    run
+}
+
+#[test]
+fn causes_add_up_to_the_geometric_mean_gap() {
+    // Ratios of 1, 2 and 4, all from detours, but for what the larger region costs.
+    let results = sweep(&["graph-dp", "centroid"], |at| {
+        let mut run = costing(100.0 * (1 << (at.planner * at.radius)) as f64);
+        let mut detours = CostTerms::default();
+        detours.route_r = 0.25 * (run.cost.unwrap() - 100.0);
+        run.detours = Some(detours);
+        run
+    });
+    let causes = figure(&results, "causes");
+    for (cause, percent) in [("detours", 25.0), ("size", 75.0), ("position", 0.0)] {
+        assert_numbers(&causes, "centroid", cause, &[percent]);
+    }
+    assert_numbers(&figure(&results, "gap-by-planner"), "centroid", "gap", &[100.0]);
+    let all = [[0.0; 9], [100.0; 9], [300.0; 9]].concat();
+    assert_numbers(&figure(&results, "gap-distribution"), "centroid", "gap", &all);
+}
+
+#[test]
+fn the_three_references_stand_beside_the_plans() {
+    let mut results =
+        sweep(&["graph-dp", "split"], |at| [costing(150.0), outside(120.0)][at.planner].clone());
+    results.records.iter_mut().for_each(|record| record.setting.bounds.floor = Some(100.0));
+    let gaps = figure(&results, "gap-to-floor");
+    for (reference, percent) in [("best region", 50.0), ("best plan", 20.0), ("floor", 0.0)] {
+        assert_numbers(&gaps, "split", reference, &[percent]);
+        for name in ["cost-by-term", "cost-vs-radius", "cost-over-time"] {
+            assert!(has_text(&figure(&results, name), reference), "{name} lacks {reference}");
+        }
+    }
+}
+
+#[test]
+fn the_winner_is_measured_against_another_strategy() {
+    let run = |at: At| match (at.planner, at.radius, at.seed) {
+        (0 | 1, ..) => costing(100.0),
+        (_, 0, 1) => Run::unplanned("", Status::Infeasible, "no room"),
+        (_, memory, _) => outside([1.0, 125.0, 60.0][memory]),
+    };
+    let results = sweep(&["graph-dp", "ilp", "split"], run);
+    let winners =
+        figure(&rekeyed(results, "network.memory", [10, 20, 40].map(Value::from)), "winners");
+    for (memory, winner) in [("10", "region"), ("20", "region"), ("40", "split")] {
+        assert_eq!(cells(&winners, memory, "winner"), [winner; 3]);
+    }
+    assert!(["only", "20%", "40%"].iter().all(|note| has_text(&winners, note)));
+}
+
+#[test]
+fn lines_mark_missing_runs() {
+    let results = sweep(&["naive", "ilp", "spring"], |at| match (at.planner, at.radius, at.seed) {
+        (1, 1, _) | (1, 2, 1) | (2, ..) => Run::unplanned("", Status::Failed, "broke"),
+        _ => costing(100.0),
+    });
+    let cost = figure(&results, "cost-vs-radius");
+    assert_eq!(cells(&cost, "ilp", "note"), ["", "2/3"].repeat(3));
+    assert!(has_text(&cost, "some runs missing") && has_text(&cost, "all runs missing"));
+    assert!(cost.caption.contains("no value for spring"));
+}
+
+#[test]
+fn a_stopped_lifetime_is_a_lower_limit_in_days_under_the_ceiling() {
+    let mut results =
+        sweep(&["rotation", "rotation:max_traffic=1"], |at| costing(9.0 - at.planner as f64));
+    for record in &mut results.records {
+        record.setting.scenario = json!({ "energy": { "round_seconds": 3600 } });
+        record.setting.bounds.ceiling = Some(2400.0);
+        let lifetime = record.lifetime.as_mut().unwrap();
+        lifetime.first_death = (record.run.planner != "rotation").then_some(240.0);
+        (lifetime.ending, lifetime.rounds) = (Ending::MaxRounds, 1200.0);
+    }
+    let rows = figure(&results, "lifetime-by-planner");
+    assert!(["≥ 50.0", "10.0", "Lifetime (days)", "ceiling"].iter().all(|it| has_text(&rows, it)));
+    let trade = figure(&results, "traffic-vs-lifetime");
+    assert!(
+        ["lower limit", "variants of rotation", "ceiling"].iter().all(|it| has_text(&trade, it))
+    );
+    assert_numbers(&trade, "rotation", "first-death", &[1200.0]);
+    assert_eq!(
+        cells(&figure(&results, "first-death-vs-radius"), "rotation", "note"),
+        ["lower limit"; 9]
+    );
+}
+
+#[test]
+fn cases_get_a_numeric_axis_unless_they_differ_in_kind() {
+    let names = |routing: [&str; 3]| {
+        let mut results = sweep(&["naive"], |at| costing(at.radius as f64));
+        for record in &mut results.records {
+            let (case, nodes) = (record.run.cost.unwrap() as usize, record.setting.network.nodes);
+            let network = json!({ "nodes": nodes, "area": [case, case], "routing": routing[case] });
+            record.setting.scenario = json!({ "network": network });
+        }
+        figures(&rekeyed(results, CASE, ["a", "b", "c"].map(Value::from)), &Options::default())
+    };
+    let growing = names(["gpsr"; 3]);
+    let cost = growing.iter().find(|figure| figure.name == "cost-vs-nodes").unwrap();
+    assert_numbers(cost, "naive", "network.nodes", &[100.0, 200.0, 400.0].repeat(3));
+    assert!(growing.iter().any(|figure| figure.name == "cost-vs-case"));
+    assert!(names(["gpsr", "gpsr", "rpl"]).iter().all(|figure| figure.name != "cost-vs-nodes"));
+}
+
+#[test]
+fn a_best_so_far_line_never_rises() {
+    let results = sweep(&["gradient"], |_| {
+        let mut run = costing(7.0);
+        let steps = [(0.1, 9.0), (0.2, 5.0), (0.3, 8.0), (0.4, 7.0)];
+        run.trace = steps.map(|(seconds, cost)| Improvement::new(seconds, cost)).to_vec();
+        run
+    });
+    assert_numbers(&figure(&results, "cost-over-time"), "gradient", "cost", &[9.0, 5.0, 5.0]);
+}
+
+#[test]
+fn a_map_shows_every_shift_store_and_link_used() {
+    let mut results = sweep(&["rotation"], |_| {
+        let (mut run, mut shifts) = (costing(9.0), [Shift::default(), Shift::default()]);
+        let (mut part, mut quotas) = (Part::default(), Quotas::default());
+        quotas.s = 5;
+        part.stores.insert("7".into(), quotas);
+        (shifts[0].region, shifts[0].rounds) = (run.region.clone(), 1.0);
+        (shifts[1].region, shifts[1].rounds, shifts[1].parts) = (vec!["7".into()], 3.0, vec![part]);
+        (run.shifts, run.traffic) =
+            (shifts.to_vec(), vec![(0, 1, 100.0), (1, 2, 1.0), (4, 7, 1.0)]);
+        run
+    });
+    results.map.as_mut().unwrap().graph_layout = true;
+    for record in &mut results.records {
+        record.lifetime.as_mut().unwrap().dead = vec![2];
+        record.setting.bounds.bottleneck = vec!["1".into()];
+    }
+    let map = figure(&results, "map-rotation");
+    assert_eq!(cells(&map, "region", "id"), ["1", "2", "7"]);
+    assert_eq!(cells(&map, "store_s", "id"), ["7"]);
+    assert!(["stores S", "8"].iter().all(|text| has_text(&map, text)));
+    assert!(map.svg.contains("Graph layout") && !map.svg.contains("length units"));
+    // Paths of links have steps `l`, and come from the thinnest to the widest.
+    let paths = map.svg.lines().filter_map(|line| line.split_once(" d=\""));
+    let links: Vec<usize> = paths.map(|(_, d)| d.matches('l').count()).filter(|&n| n > 0).collect();
+    assert_eq!(links, [2, 1]);
+
+    assert!(has_text(&figure(&results, "shifts-rotation"), "Shift 2: 75.0%"));
+    let loads = figure(&results, "load-maps");
+    assert_eq!(cells(&loads, "rotation", "dead"), ["false", "true"]);
+    assert_eq!(cells(&loads, "rotation", "bottleneck"), ["true", "false"]);
+    assert!(has_text(&loads, "dead") && has_text(&loads, "bottleneck"));
+}
+
+#[test]
+fn a_highlighted_planner_alone_keeps_its_colour() {
+    let results = sweep(&["naive", "heuristic"], |_| costing(1.0));
+    let colours = |highlight: Option<&str>| {
+        let mut options = Options::default();
+        options.highlight = highlight.map(str::to_owned);
+        let figure = figures(&results, &options).into_iter().find(|it| it.name == "cost-vs-radius");
+        ["#D55E00", "#009E73"].map(|colour| figure.as_ref().unwrap().svg.contains(colour))
+    };
+    assert_eq!([colours(None), colours(Some("Heuristic"))], [[true, true], [false, true]]);
+}
