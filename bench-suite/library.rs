@@ -18,6 +18,7 @@
 //! # Ok::<(), joinbench::runner::RunError>(())
 //! ```
 
+pub use joinbench_ceiling as ceiling;
 pub use joinbench_cost as cost;
 pub use joinbench_formats as formats;
 pub use joinbench_geometry as geometry;

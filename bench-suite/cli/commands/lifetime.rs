@@ -1,14 +1,14 @@
+mod summary;
+
 use std::path::PathBuf;
 
 use joinbench_records::experiment::Results;
-use joinbench_records::{Ending, Lifetime, LifetimeComparison, LifetimeRun, Status};
 use joinbench_runner::lifetime::lifetime;
 
 use crate::folder::{Folder, Kind, Overwrite};
 use crate::options::{Overrides, Planning};
+use crate::output;
 use crate::progress::Progress;
-use crate::table::{self, or_absent};
-use crate::{output, report};
 
 /// Run each planner's plan until the network stops delivering, and show how long it lasted
 #[derive(Debug, clap::Args)]
@@ -52,7 +52,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if args.json {
         output::print_json(&comparison)?;
     } else {
-        output::print(report(&comparison, loaded.problem.scenario.lifetime.low_yield))?;
+        output::print(summary::summary(&loaded.problem.scenario, &comparison))?;
     }
     let Some(folder) = folder else { return Ok(()) };
     folder.save(
@@ -61,56 +61,4 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Results::of_lifetimes(comparison.clone(), None),
         &loaded,
     )
-}
-
-fn report(comparison: &LifetimeComparison, low_yield: f64) -> String {
-    let row = |LifetimeRun { run, lifetime, .. }: &LifetimeRun| {
-        let cell = |show: &dyn Fn(&Lifetime) -> String| or_absent(lifetime.as_ref(), show);
-        let time = |rounds: Option<f64>| rounds.map_or("not reached".to_owned(), table::amount);
-        vec![
-            run.planner.clone(),
-            run.status.to_string(),
-            or_absent(run.cost, table::amount),
-            cell(&|life| time(life.first_death)),
-            cell(&|life| time(life.low_yield)),
-            cell(&|life| time(life.cut_off)),
-            cell(&|life| table::amount(life.delivered_rounds)),
-            cell(&|life| {
-                let live_nodes = life.timeline.last().map_or(0, |state| state.live_nodes);
-                table::count(comparison.setting.network.connected - live_nodes)
-            }),
-        ]
-    };
-    let header =
-        ["planner", "status", "cost", "first death", "low yield", "cut off", "delivered", "dead"];
-    let ran = comparison.runs.iter().filter(|record| record.run.status != Status::Skipped);
-    let runs = table::render(&header, 2, ran.clone().map(row));
-    let mut lines = vec![
-        "Cost is in tuple-hops a round, before any death. Times are in rounds.".to_owned(),
-        format!(
-            "The yield is low below {} of the central join. Delivered is the yield summed over the run.",
-            format_args!("{}%", table::amount(100.0 * low_yield)),
-        ),
-    ];
-    for LifetimeRun { run, lifetime, .. } in ran {
-        lines.extend(report::remarks(run));
-        lines.extend(
-            lifetime.as_ref().and_then(ending).map(|why| format!("{}: {why}", run.planner)),
-        );
-    }
-    lines.extend(report::skipped(comparison.runs.iter().map(|record| &record.run)));
-    [table::describe(&comparison.setting), runs, lines.join("\n")].join("\n\n")
-}
-
-/// Why a run ended, unless the table shows it.
-fn ending(life: &Lifetime) -> Option<String> {
-    let cause = match life.ending {
-        Ending::RCutOff | Ending::SCutOff => return None,
-        Ending::SinkDead => "the sink died",
-        Ending::NoRoom => "too few nodes were left to hold the join",
-        Ending::MaxRounds => "still delivering when lifetime.max_rounds stopped it",
-        Ending::Never => "it would run for ever, as no battery drains",
-        _ => "it ended",
-    };
-    Some(format!("{cause}, at round {}", table::amount(life.rounds)))
 }

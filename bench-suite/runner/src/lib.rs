@@ -3,6 +3,7 @@
 mod attempt;
 mod bounds;
 mod catalogue;
+mod ceiling;
 mod compare;
 mod error;
 pub mod external;

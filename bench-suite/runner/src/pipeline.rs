@@ -5,7 +5,7 @@ use joinbench_records::{Lifetime, Run, Setting};
 use crate::catalogue::Replanner;
 use crate::life::lifetime_of;
 use crate::simulation::Simulation;
-use crate::{Loaded, Options, Registry, RunError, Selected, Trial, Trials, bounds};
+use crate::{Loaded, Options, Registry, RunError, Selected, Trial, Trials, bounds, ceiling};
 
 /// The runs of one instance. They share its network, its hop tables and its tuples.
 pub(crate) struct Pipeline<'a> {
@@ -44,8 +44,9 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    /// Also runs each plan until the network stops delivering.
+    /// Also runs each plan until the network stops delivering, and finds the ceiling.
     pub fn with_lifetime(mut self) -> Self {
+        ceiling::add_to(&mut self.setting.bounds, self.loaded);
         self.drains_batteries = true;
         self
     }

@@ -1,0 +1,39 @@
+//! The ceiling on an instance's first death, as a record.
+
+use joinbench_ceiling::ceiling;
+use joinbench_model::Mode;
+use joinbench_records::Bounds;
+
+use crate::Loaded;
+
+/// A ceiling gets a note if it may be more than this many times its program's value.
+const LOOSE: f64 = 1.02;
+
+/// Adds the ceiling to `bounds`, or a note on why there is none.
+pub(crate) fn add_to(bounds: &mut Bounds, loaded: &Loaded) {
+    let (scenario, instance) = (&loaded.problem.scenario, &loaded.problem.instance);
+    if loaded.readings.is_some() {
+        return bounds
+            .bound_notes
+            .push("there is no ceiling: real readings have uneven rates".into());
+    }
+    let found = match ceiling(scenario, instance, None) {
+        Ok(found) => found,
+        Err(reason) => return bounds.bound_notes.push(format!("there is no ceiling: {reason}")),
+    };
+    bounds.ceiling = Some(found.rounds);
+    bounds.ceiling_within_memory = Some(found.within_memory);
+    bounds.bottleneck =
+        found.bottleneck.iter().map(|&(node, _)| instance.network.id(node).to_owned()).collect();
+    if found.rounds > LOOSE * found.attained {
+        bounds.bound_notes.push(format!(
+            "the search for the ceiling ran out of work, so it holds but may be {:.0}% too high",
+            100.0 * (found.rounds / found.attained - 1.0)
+        ));
+    }
+    if instance.query.mode == Mode::Static {
+        let note = "the ceilings do not hold for a static table that is stored in place, as \
+                    naive's can be, since it is never sent";
+        bounds.bound_notes.push(note.to_owned());
+    }
+}

@@ -1,0 +1,118 @@
+//! The cheapest ways for the tables to reach a meeting node, and for its results to leave it.
+
+use std::cell::Cell;
+
+use joinbench_model::{Instance, LeastCosts, Node, Table};
+
+use crate::{HopPrices, WearModel};
+
+/// Sources that share one search, and their tuples a round.
+pub(crate) type Group = (Vec<Node>, f64);
+
+/// The three flows of a join, on any links.
+pub(crate) struct Flows<'a> {
+    pub(crate) instance: &'a Instance,
+    pub(crate) model: &'a WearModel<'a>,
+    /// By table: each source, and its tuples a round.
+    pub(crate) sources: [Vec<(Node, f64)>; 2],
+    /// J.
+    pub(crate) results: f64,
+    searches: Cell<usize>,
+}
+
+impl<'a> Flows<'a> {
+    /// Without `output`, a table's sources share its tuples evenly.
+    pub(crate) fn new(
+        instance: &'a Instance,
+        model: &'a WearModel<'a>,
+        output: Option<&[Vec<f64>; 2]>,
+    ) -> Self {
+        let query = &instance.query;
+        let sources = Table::BOTH.map(|table| {
+            let (nodes, index) = (instance.sources(table), table.index());
+            let even = query.tuples[index] as f64 / nodes.len() as f64;
+            let tuples = (0..).map(|place| output.map_or(even, |output| output[index][place]));
+            nodes.iter().copied().zip(tuples).filter(|&(_, tuples)| tuples > 0.0).collect()
+        });
+        let results = query.workload(query.choices()[0]).results;
+        Flows { instance, model, sources, results, searches: Cell::new(0) }
+    }
+
+    /// The runs of Dijkstra's algorithm so far.
+    pub(crate) fn searches(&self) -> usize {
+        self.searches.get()
+    }
+
+    /// At most `most` groups. Sources that free links join have equal prices to every node, so
+    /// grouping them loses nothing. If that leaves too many, neighbours in the list are merged,
+    /// which can only lower [`inbound`](Self::inbound).
+    pub(crate) fn groups(&self, hops: &HopPrices, table: Table, most: usize) -> Vec<Group> {
+        let network = &self.instance.network;
+        let mut group_of = vec![None; network.node_count()];
+        let mut groups: Vec<Group> = Vec::new();
+        for &(source, tuples) in &self.sources[table.index()] {
+            let group = *group_of[source].get_or_insert(groups.len());
+            if group == groups.len() {
+                groups.push((vec![source], 0.0));
+                let mut pending = vec![source];
+                while let Some(node) = pending.pop() {
+                    for (next, cost) in network.links(node) {
+                        if group_of[next].is_none()
+                            && hops.hop(node, next, cost) + hops.hop(next, node, cost) == 0.0
+                        {
+                            group_of[next] = Some(group);
+                            pending.push(next);
+                        }
+                    }
+                }
+            }
+            groups[group].1 += tuples;
+        }
+        let merge = |some: &[Group]| {
+            (some.iter().map(|(nodes, _)| nodes[0]).collect(), some.iter().map(|(_, n)| n).sum())
+        };
+        groups.chunks(groups.len().div_ceil(most).max(1)).map(merge).collect()
+    }
+
+    /// Adds to each node the price of bringing it the groups' tuples, from the nearest of each.
+    pub(crate) fn inbound(&self, hops: &HopPrices, groups: &[Group], prices: &mut [f64]) {
+        for (nodes, tuples) in groups {
+            let costs = self.search(nodes, |from, to, cost| hops.hop(from, to, cost)).into_costs();
+            prices.iter_mut().zip(costs).for_each(|(price, cost)| *price += tuples * cost);
+        }
+    }
+
+    /// The search whose paths, read backwards, are the cheapest ways to `end`.
+    pub(crate) fn toward<'s>(
+        &'s self,
+        hops: &'s HopPrices,
+        end: Node,
+    ) -> LeastCosts<'s, impl FnMut(Node, Node, f64) -> f64> {
+        self.search(&[end], move |to, from, cost| hops.hop(from, to, cost))
+    }
+
+    /// Adds the wear of sending each start's tuples to `end` the cheapest way.
+    pub(crate) fn send(
+        &self,
+        hops: &HopPrices,
+        starts: impl IntoIterator<Item = (Node, f64)>,
+        end: Node,
+        wear: &mut [f64],
+    ) {
+        let mut search = self.toward(hops, end);
+        for (start, tuples) in starts {
+            let mut path = search.path_to(start).expect("an instance's network is connected");
+            path.reverse();
+            self.model.charge_path(&path, tuples, wear);
+        }
+    }
+
+    fn search<Step: FnMut(Node, Node, f64) -> f64>(
+        &self,
+        origins: &[Node],
+        step: Step,
+    ) -> LeastCosts<'a, Step> {
+        self.searches.set(self.searches.get() + 1);
+        LeastCosts::priced(&self.instance.network, origins.iter().map(|&node| (node, 0.0)), step)
+    }
+}

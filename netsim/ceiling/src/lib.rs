@@ -1,0 +1,126 @@
+//! A proven ceiling on the time to a network's first death.
+//!
+//! Any plan sends each table from its sources to meeting places, and the results on from there.
+//! Let those flows take any links. The longest time for which they fit every battery is a linear
+//! program, and its dual values prove that no plan lasts longer.
+//!
+//! The program is solved by column generation. A planner can use the same [`Generator`] with real
+//! plans for columns.
+
+#![deny(missing_docs)]
+
+mod bound;
+mod flows;
+mod generation;
+mod master;
+mod relaxation;
+#[cfg(test)]
+mod tests;
+mod wear;
+
+use joinbench_model::scenario::{Advance, Predicate};
+use joinbench_model::{Instance, Node, Scenario};
+
+use bound::Bound;
+use flows::Flows;
+pub use generation::Generator;
+pub use master::{Column, Mix};
+use relaxation::Relaxation;
+pub use wear::{HopPrices, WearModel};
+
+/// The nodes and links that the searches for a ceiling may visit, and the fewest searches.
+const WORK: usize = 400_000_000;
+const MIN_SEARCHES: usize = 100;
+/// Each bound within memory gets this many times less.
+const MEMORY_DIVISOR: usize = 8;
+/// A node is in the bottleneck if its price is at least this share of the highest.
+const TELLING_PRICE: f64 = 0.01;
+
+/// No plan's first death comes later, under any routing. Times are in rounds.
+///
+/// It holds for every region, open plan and schedule at its expected rates, but for one whose static
+/// table starts in place and so is never sent.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ceiling {
+    /// The ceiling.
+    pub rounds: f64,
+    /// How long the best flows that were found would last. The program's value lies between the two.
+    pub attained: f64,
+    /// The ceiling for plans that keep within the nodes' memory, which is never higher.
+    pub within_memory: f64,
+    /// The nodes whose batteries set `rounds`, the tightest first. Each has its weight in the
+    /// proof: a battery 1% larger there raises the ceiling by at most that many percent.
+    pub bottleneck: Vec<(Node, f64)>,
+}
+
+/// Why there is no ceiling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum NoCeiling {
+    /// Frames can be given up.
+    LostFrames,
+    /// The scenario has failure events.
+    LostNodes,
+    /// The run goes tuple by tuple.
+    Sampled,
+    /// Some flows drain no battery, or the search ended before it had a proof.
+    Unbounded,
+}
+
+impl std::fmt::Display for NoCeiling {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(match self {
+            NoCeiling::LostFrames => "frames can be lost, which spares the nodes further on",
+            NoCeiling::LostNodes => "nodes fail, which changes the sources and the links",
+            NoCeiling::Sampled => {
+                "it holds at the expected rates, which a run tuple by tuple can beat by chance"
+            }
+            NoCeiling::Unbounded => "no battery was found that the join must drain",
+        })
+    }
+}
+
+impl std::error::Error for NoCeiling {}
+
+/// The ceiling of an instance under the scenario's radio, batteries and idle draw.
+///
+/// `output` gives the tuples a round of each source of R and of S, if they are not equal.
+///
+/// # Panics
+/// If `output` has fewer values than a table has sources.
+pub fn ceiling(
+    scenario: &Scenario,
+    instance: &Instance,
+    output: Option<&[Vec<f64>; 2]>,
+) -> Result<Ceiling, NoCeiling> {
+    let network = &instance.network;
+    if scenario.failures.drops_frames(network) {
+        return Err(NoCeiling::LostFrames);
+    }
+    if !scenario.failures.events.is_empty() {
+        return Err(NoCeiling::LostNodes);
+    }
+    if scenario.lifetime.advance != Advance::Steady {
+        return Err(NoCeiling::Sampled);
+    }
+    let model = WearModel::new(scenario, instance);
+    let flows = Flows::new(instance, &model, output);
+    let searches = (WORK / (network.node_count() + 2 * network.link_count())).max(MIN_SEARCHES);
+
+    let mut bound = Bound::NONE;
+    let attained = bound.tighten(&flows, Relaxation::Meeting, searches);
+    if bound.rounds.is_infinite() {
+        return Err(NoCeiling::Unbounded);
+    }
+    let (rounds, mut bottleneck) = (bound.rounds, bound.prices.clone());
+    bottleneck.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let highest = bottleneck[0].1;
+    bottleneck.retain(|&(_, price)| price >= TELLING_PRICE * highest);
+
+    if instance.query.predicate != Predicate::Equal {
+        bound.tighten(&flows, Relaxation::Probing, searches / MEMORY_DIVISOR);
+    }
+    bound.tighten(&flows, Relaxation::Storing, searches / MEMORY_DIVISOR);
+    Ok(Ceiling { rounds, attained, within_memory: bound.rounds, bottleneck })
+}
