@@ -1,11 +1,11 @@
-//! Checking a placement in the simulator.
+//! Checking a plan in the simulator.
 
 mod readings;
 
 use std::borrow::Cow;
 use std::time::Instant;
 
-use joinbench_model::{Instance, Placement, Plan, Scenario};
+use joinbench_model::{Instance, Placement, Plan, Scenario, Turn};
 use joinbench_planner::Problem;
 use joinbench_records::Simulated;
 use joinbench_sim::limits::require_playable;
@@ -39,6 +39,7 @@ pub struct Simulation {
 }
 
 impl Simulation {
+    /// Makes the tuples, or takes those of the readings.
     pub fn new(loaded: &Loaded) -> Result<Simulation, RunError> {
         require_playable(&loaded.problem.instance.query)?;
         let tuples = tuples_of(loaded)?.into_owned();
@@ -51,13 +52,23 @@ impl Simulation {
         self.run_plan(problem, &Plan::Nodes(placement.clone()))
     }
 
-    /// As [`run`](Self::run), but a shape is laid out again if nodes fail during the round.
+    /// As [`run`](Self::run), for any plan. A shape is laid out again if nodes fail during the round.
+    ///
+    /// Each shift of a schedule plays the round. The transmissions are then their mean, weighted by
+    /// rounds as the cost is, and the results are those of the shift that delivers the fewest.
     pub fn run_plan(&self, problem: &Problem, plan: &Plan) -> Result<Simulated, RunError> {
         let started = Instant::now();
-        let round = simulator(problem).round_of_plan(&self.tuples, plan, |_| ())?;
+        let (mut frames, mut results) = (0.0, u64::MAX);
+        for (shift, weight) in shifts(plan) {
+            let round = simulator(problem).round_of_plan(&self.tuples, &shift, |_| ())?;
+            frames += weight * round.transmissions() as f64;
+            results = results.min(round.results);
+        }
         let mut simulated = Simulated::default();
-        simulated.transmissions = round.transmissions();
-        simulated.results = round.results;
+        // The cost counts whole tuples, however many frames one takes.
+        let split = problem.scenario.energy.frames_per_tuple();
+        simulated.transmissions = (frames / split as f64).round() as u64;
+        simulated.results = results;
         simulated.results_central = self.tuples.central_results();
         simulated.seconds = started.elapsed().as_secs_f64();
         Ok(simulated)
@@ -90,12 +101,31 @@ impl Simulation {
                      narrow the join"
                 )));
             }
-            let mut pairs = Vec::new();
-            simulator(problem).round_of_plan(&self.tuples, plan, |pair| pairs.push(pair))?;
-            files.push((name, readings.joined_rows(pairs)?));
+            for (shift, _) in shifts(plan) {
+                let mut pairs = Vec::new();
+                simulator(problem).round_of_plan(&self.tuples, &shift, |pair| pairs.push(pair))?;
+                if pairs.len() as u64 == simulated.results {
+                    files.push((name, readings.joined_rows(pairs)?));
+                    break;
+                }
+            }
         }
         Ok(files)
     }
+}
+
+/// Each shift of a schedule, or else the plan itself, with its share of the rounds.
+fn shifts(plan: &Plan) -> Vec<(Plan, f64)> {
+    let turns = plan.turns(|_, _| None).unwrap_or_default();
+    if turns.len() < 2 {
+        return vec![(plan.clone(), 1.0)];
+    }
+    let (count, rounds) = (turns.len() as f64, turns.iter().map(|turn| turn.rounds).sum::<f64>());
+    let weighted = |turn: Turn| {
+        let weight = if rounds.is_normal() { turn.rounds / rounds } else { 1.0 / count };
+        (turn.arrangement.into(), weight)
+    };
+    turns.into_iter().map(weighted).collect()
 }
 
 fn is_unsafe_in_a_name(next: char) -> bool {

@@ -3,15 +3,20 @@
 use std::collections::BTreeSet;
 use std::f64::consts::PI;
 
-use joinbench_model::{Class, Node, Plan, Shape, Table};
+use joinbench_model::{Arrangement, Class, Node, Part, Plan, Shape, Table};
 use rand::Rng;
 
 use crate::central::CentralJoin;
-use crate::medium::{Lossy, Medium, Perfect, Purpose, random_stream};
-use crate::{Frames, MISSING, Predicate, Simulator, Tuples};
+use crate::medium::{Frames, Lossy, Medium, Perfect};
+use crate::predicate::{MISSING, Predicate};
+use crate::random::{Purpose, random_stream};
+use crate::simulator::Simulator;
+use crate::tuples::Tuples;
 
-/// The largest shape is three points and a size, at four bytes a number.
-const SHAPE_BYTES: u64 = 28;
+/// A size, a coordinate, a quota, a share, a key or the length of a shift.
+const NUMBER_BYTES: u64 = 4;
+/// The largest shape is three points and a size.
+const SHAPE_BYTES: u64 = 7 * NUMBER_BYTES;
 
 /// The sink's view of the query. Pairs list R, then S.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,7 +27,9 @@ pub struct Estimates {
     /// Tuples a round. At least 1.
     pub tuples: [u64; 2],
     /// The sources that were heard from, ascending, or else the node nearest the table's centre.
+    /// Without positions, its first source stands for that.
     pub sources: [Vec<Node>; 2],
+    /// The share of the sampled pairs that match.
     pub selectivity: f64,
     /// Nodes per unit area, from the degrees of the nodes that the sample passed through.
     pub density: f64,
@@ -35,28 +42,31 @@ impl Simulator<'_> {
     pub fn survey(&self, tuples: &Tuples, share: f64) -> Estimates {
         let (instance, network) = (self.instance, &self.instance.network);
         let mut rng = random_stream(instance.seed, Purpose::Sample);
-        let (mut links, mut way_from) =
-            (self.counted_links(), self.intact().ways_to(instance.sink));
+        let mut links = self.counted_links(self.scenario.energy.frames_per_tuple());
+        let mut to_sink = self.intact().ways_to(instance.sink);
         let mut is_sampled = tuples.values.each_ref().map(|values| vec![false; values.len()]);
         let mut passed = BTreeSet::from([instance.sink as u32]);
         let sources = Table::BOTH.map(|table| {
-            let first = tuples.preloaded[table.index()];
-            let chosen = (first..first + tuples.arrivals(table)).filter(|_| rng.random_bool(share));
+            let chosen = tuples.ids_of_round(table).filter(|_| rng.random_bool(share));
             let mut chosen: Vec<_> = chosen.map(|id| (tuples.origin(table, id), id)).collect();
             chosen.sort_unstable();
             let mut heard = Vec::new();
             for batch in chosen.chunk_by(|a, b| a.0 == b.0) {
                 let source = instance.sources(table)[batch[0].0];
-                let way = way_from(source);
+                let way = to_sink.from(source);
                 let arrived = batch.iter().filter(|_| links.carry(&way));
                 let marked = arrived.map(|&(_, id)| is_sampled[table.index()][id as usize] = true);
                 if marked.count() > 0 {
                     heard.push(source);
-                    passed.extend(way);
+                    passed.extend(way.nodes());
                 }
             }
-            let centre = instance.tables[table.index()].requested;
-            if heard.is_empty() { vec![network.nearest(centre)] } else { heard }
+            let site = &instance.tables[table.index()];
+            match (heard.is_empty(), network.has_positions()) {
+                (false, _) => heard,
+                (true, true) => vec![network.nearest(site.requested)],
+                (true, false) => site.nodes[..1].to_vec(),
+            }
         });
         let sampled = is_sampled.each_ref().map(|ids| ids.iter().filter(|&&is| is).count() as u64);
         let degrees: usize =
@@ -74,32 +84,44 @@ impl Simulator<'_> {
 
     /// The transmissions that take a plan from the sink to every source, one at a time.
     pub fn announce(&self, plan: &Plan) -> u64 {
-        let network = &self.instance.network;
-        let id_bytes = if network.node_count() <= 1 << 16 { 2 } else { 4 };
-        let listing = |nodes: usize| id_bytes * (nodes as u64 + 2);
         let bytes = match plan {
             Plan::Shape { shape: Shape::BaseStation, .. } => 1,
-            Plan::Nodes(placement) if placement.class() == Class::BaseStation => 1,
-            Plan::Nodes(placement) => listing(placement.region().len()),
-            Plan::Schedule(shifts) => {
-                shifts.iter().map(|shift| listing(shift.placement.region().len()) + 4).sum()
+            Plan::Shape { .. } => SHAPE_BYTES,
+            _ => {
+                let length = if plan.is_schedule() { NUMBER_BYTES } else { 0 };
+                let turns = plan.turns(|_, _| None).unwrap_or_default();
+                turns.iter().map(|turn| self.listing_bytes(&turn.arrangement) + length).sum()
             }
-            _ => SHAPE_BYTES,
         };
         let sources: BTreeSet<&Node> = self.instance.tables.iter().flat_map(|t| &t.nodes).collect();
-        let mut links = self.counted_links();
+        let mut links = self.counted_links(1);
         for &source in sources {
-            let way = self.intact().ways_to(source)(self.instance.sink);
-            for _ in 0..bytes.div_ceil(self.scenario.energy.tuple_bytes) {
+            let way = self.intact().ways_to(source).from(self.instance.sink);
+            for _ in 0..bytes.div_ceil(self.scenario.energy.payload_bytes()) {
                 links.carry(&way);
             }
         }
         sent(&links)
     }
 
-    fn counted_links(&self) -> Lossy<Perfect> {
+    fn listing_bytes(&self, arrangement: &Arrangement) -> u64 {
+        let id_bytes = if self.instance.network.node_count() <= 1 << 16 { 2 } else { 4 };
+        let of_part = |part: &Part| {
+            let links: usize = part.flows.iter().map(|flow| flow.tree.len()).sum();
+            let ids = part.stores.len() + part.flows.len() + 2 * links;
+            let numbers = 1 + 2 * part.stores.len() + part.keys.as_ref().map_or(0, Vec::len);
+            id_bytes * ids as u64 + NUMBER_BYTES * numbers as u64
+        };
+        match arrangement {
+            Arrangement::Region(placement) if placement.class() == Class::BaseStation => 1,
+            Arrangement::Region(placement) => id_bytes * (placement.region().len() as u64 + 2),
+            Arrangement::Open(plan) => plan.parts.iter().map(of_part).sum(),
+        }
+    }
+
+    fn counted_links(&self, frames_per_tuple: u64) -> Lossy<Perfect> {
         let links = Perfect(vec![Frames::default(); self.instance.network.node_count()]);
-        Lossy::new(links, &self.scenario.failures, self.instance.seed)
+        Lossy::new(links, &self.scenario.failures, frames_per_tuple, self.instance.seed)
     }
 }
 

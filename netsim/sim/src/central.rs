@@ -8,8 +8,18 @@ use std::ops::Range;
 
 use joinbench_model::Table;
 
-use crate::tuples::Id;
-use crate::{Pair, Predicate, SimError, Tuples, Value};
+use crate::SimError;
+use crate::predicate::{Predicate, Value};
+use crate::tuples::{Pair, Tuples};
+use crate::values::Id;
+
+impl Tuples {
+    /// The pairs that the join compares: the size of the result if everything matched.
+    pub fn pairs_compared(&self) -> u64 {
+        let encounters = Encounters::new(self);
+        (0..self.values[0].len() as Id).map(|r| encounters.of(r).len() as u64).sum()
+    }
+}
 
 /// Which tuples of S each tuple of R is compared with, from the order of arrival alone.
 struct Encounters<'a> {
@@ -65,10 +75,6 @@ impl<'a> CentralJoin<'a> {
             keyed.iter().map(|&(_, id)| id).collect()
         });
         CentralJoin { encounters: Encounters::new(tuples), sorted }
-    }
-
-    pub(crate) fn pairs(&self) -> u64 {
-        self.sorted[0].iter().map(|&r| self.encounters.of(r).len() as u64).sum()
     }
 
     /// Sweeps R by value, keeping the ids of S's matching values in a Fenwick tree.
@@ -174,7 +180,8 @@ mod tests {
         let tuples = Tuples {
             predicate: Predicate::Within(0),
             values: [vec![5, 5], vec![5, 6]],
-            sequences: None,
+            generator: None,
+            names: None,
             preloaded: [0; 2],
             windows: Some([1; 2]),
             order: vec![Table::R, Table::R, Table::S, Table::S],

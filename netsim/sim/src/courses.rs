@@ -1,134 +1,194 @@
-//! The ways that tuples and results take under one placement, worked out once.
+//! The ways that tuples and results take under one dataflow, worked out once.
 
-use joinbench_model::{Instance, Network, Node, Placement, Table};
+use std::collections::{BTreeMap, HashMap};
+
+use joinbench_model::dataflow::{Flow, Part};
+use joinbench_model::{Dataflow, Network, Node, Subgraph, Table};
 
 use crate::SimError;
 use crate::limits::{MAX_ROUTE_HOPS, require_within};
-use crate::storage::Member;
-use crate::topology::Topology;
+use crate::topology::{Topology, WaysTo};
+use crate::way::{Hop, Way};
 
 /// The tree links kept at once. A large region joined in place has a tree for every source.
 const MAX_KEPT_BRANCHES: usize = 1 << 22;
 
-/// The nodes from one node to another, both included. It is empty if there is no way.
-pub(crate) type Way = Vec<u32>;
-
-pub(crate) struct Courses {
-    /// The region, ascending.
-    pub(crate) members: Vec<u32>,
-    /// By table and source: the way into the region, and the member at which it ends.
-    pub(crate) inbound: [Vec<(Way, Member)>; 2],
-    /// By member: the way to the sink.
+/// The ways of one part.
+pub(crate) struct Courses<'a> {
+    /// R's, then S's.
+    pub(crate) tables: [Course<'a>; 2],
+    /// By store: the way to the sink.
     pub(crate) outbound: Vec<Way>,
-    pub(crate) trees: Trees,
-    /// By table: whether its tuples are on their nodes from the start, and never travel.
-    pub(crate) at_rest: [bool; 2],
 }
 
-impl Courses {
-    pub(crate) fn new(
-        intact: &Instance,
-        topology: Topology<'_>,
-        placement: &Placement,
-    ) -> Result<Courses, SimError> {
-        let region = placement.region();
-        let mut hops = 0;
-        let mut ways = |starts: &[Node], end: Node| {
-            let mut way_from = topology.ways_to(end);
-            let counted = |&start: &Node| {
-                let way = way_from(start);
-                hops += way.len();
-                require_within(hops as f64, MAX_ROUTE_HOPS, "hops of distinct routes").map(|()| way)
-            };
-            starts.iter().map(counted).collect::<Result<Vec<Way>, _>>()
-        };
-        let outbound = ways(region, intact.sink)?;
-        let member = |node: Node| region.binary_search(&node).ok().map(|index| index as Member);
-        let mut inbound = |table: Table| -> Result<Vec<(Way, Member)>, SimError> {
-            let sources = intact.sources(table);
-            let Some(entry) = placement.entry(table) else {
-                let stay = |&node: &Node| member(node).map(|at| (vec![node as u32], at));
-                return Ok(sources.iter().map(|source| stay(source).unwrap_or_default()).collect());
-            };
-            let root = member(entry).unwrap_or_default();
-            Ok(ways(sources, entry)?.into_iter().map(|way| (way, root)).collect())
-        };
-        let is_at_rest = |table: Table| {
-            placement.entry(table).is_none() && !placement.stored().holds(table.other())
-        };
-        Ok(Courses {
-            members: region.iter().map(|&node| node as u32).collect(),
-            inbound: [inbound(Table::R)?, inbound(Table::S)?],
-            outbound,
-            trees: Trees::new(&intact.network, region),
-            at_rest: Table::BOTH.map(is_at_rest),
-        })
-    }
+/// The ways of one table through one part.
+pub(crate) struct Course<'a> {
+    /// By source: the way to where a tuple enters.
+    pub(crate) inbound: Vec<Way>,
+    /// What it crosses from there, if anything.
+    pub(crate) trees: Option<Trees<'a>>,
+    pub(crate) homeward: Homeward,
 }
 
-/// The breadth-first tree of the region from one member, taking neighbours in ascending order.
-#[derive(Default)]
-pub(crate) struct Tree {
-    /// Every link as parent and child, in the order of the search.
-    pub(crate) branches: Vec<[Member; 2]>,
-    /// By member. The root is its own parent.
-    pub(crate) parents: Vec<Member>,
+/// The last stretch to each store. It starts at the entry or on the tree.
+pub(crate) enum Homeward {
+    Shared(Vec<Way>),
+    /// By store, and then by source.
+    BySource(Vec<Vec<Way>>),
 }
 
-/// The region's trees, grown as they are needed.
-pub(crate) struct Trees {
-    neighbours: Vec<Vec<Member>>,
-    /// By root.
-    kept: Vec<Option<Tree>>,
-    room: usize,
-    /// The latest tree for which there was no room.
-    spare: Tree,
-}
-
-impl Trees {
-    pub(crate) fn new(network: &Network, region: &[Node]) -> Trees {
-        let inside = |&node: &Node| {
-            let members = network.neighbours(node).filter_map(|to| region.binary_search(&to).ok());
-            members.map(|member| member as Member).collect()
-        };
-        Trees {
-            neighbours: region.iter().map(inside).collect(),
-            kept: region.iter().map(|_| None).collect(),
-            room: (MAX_KEPT_BRANCHES / region.len()).max(2),
-            spare: Tree::default(),
-        }
-    }
-
+impl Homeward {
     #[inline]
-    pub(crate) fn rooted_at(&mut self, root: Member) -> &Tree {
-        if self.kept[root as usize].is_none() {
-            let tree = self.grow(root);
-            if self.room == 0 {
-                self.spare = tree;
-            } else {
-                self.room -= 1;
-                self.kept[root as usize] = Some(tree);
-            }
+    pub(crate) fn way(&self, source: usize, store: usize) -> &Way {
+        match self {
+            Homeward::Shared(ways) => &ways[store],
+            Homeward::BySource(ways) => &ways[store][source],
         }
-        self.kept[root as usize].as_ref().unwrap_or(&self.spare)
+    }
+}
+
+/// The courses of each part. Ways are found only from the sources that `is_used` by a part and a
+/// table, given as places in their lists.
+pub(crate) fn courses<'a>(
+    topology: Topology<'a>,
+    dataflow: &'a Dataflow,
+    is_used: &dyn Fn(usize, Table, usize) -> bool,
+) -> Result<Vec<Courses<'a>>, SimError> {
+    let mut to_sink = topology.ways_to(topology.intact.sink);
+    let mut finder = Finder { topology, hops: 0, latest: None };
+    let of_part = |(index, part): (usize, &'a Part)| {
+        let outbound = part.stores.iter().map(|store| finder.counted(to_sink.from(store.node)));
+        let outbound = outbound.collect::<Result<_, _>>()?;
+        let [r, s] = Table::BOTH
+            .map(|table| finder.course(part, table, &|source| is_used(index, table, source)));
+        Ok(Courses { tables: [r?, s?], outbound })
+    };
+    dataflow.parts.iter().enumerate().map(of_part).collect()
+}
+
+/// Finds ways, within the limit on their total length.
+struct Finder<'a> {
+    topology: Topology<'a>,
+    hops: usize,
+    /// The last search, since both tables often enter at one node.
+    latest: Option<(Node, WaysTo<'a>)>,
+}
+
+impl<'a> Finder<'a> {
+    fn course(
+        &mut self,
+        part: &'a Part,
+        table: Table,
+        is_used: &dyn Fn(usize) -> bool,
+    ) -> Result<Course<'a>, SimError> {
+        let (network, flow) = (&*self.topology.intact.network, &part.flows[table.index()]);
+        let (entry, trees) = match flow {
+            Flow::Flood { entry, over } => (*entry, Some(Trees::new(network, over))),
+            Flow::Deal { entry, .. } => (Some(*entry), None),
+            Flow::Direct | Flow::AtRest => (None, None),
+        };
+        let inbound = self.leaving_sources(table, entry, is_used)?;
+        let homes =
+            part.stores.iter().map(|store| (store.quotas[table.index()] > 0).then_some(store.node));
+        let homeward = match flow {
+            Flow::Direct => {
+                let ways = |home: Option<Node>| match home {
+                    Some(_) => self.leaving_sources(table, home, is_used),
+                    None => Ok(Vec::new()),
+                };
+                Homeward::BySource(homes.map(ways).collect::<Result<_, _>>()?)
+            }
+            Flow::Deal { entry, over } => {
+                let links = over.tree_from(*entry).into_iter();
+                let parents: HashMap<Node, Node> = links.map(|[up, down]| (down, up)).collect();
+                self.shared(homes, |_, home| descent(network, &parents, home))?
+            }
+            Flow::Flood { over, .. } => {
+                self.shared(homes, |finder, home| match over.nodes().binary_search(&home) {
+                    Ok(_) => Way::at(home),
+                    Err(_) => finder.ways_to(home).cheapest(over.nodes()),
+                })?
+            }
+            Flow::AtRest => self.shared(homes, |_, home| Way::at(home))?,
+        };
+        Ok(Course { inbound, trees, homeward })
     }
 
-    fn grow(&self, root: Member) -> Tree {
-        let mut parents = vec![Member::MAX; self.neighbours.len()];
-        parents[root as usize] = root;
-        let mut branches = Vec::with_capacity(parents.len());
-        let (mut parent, mut expanded) = (root, 0);
-        loop {
-            for &child in &self.neighbours[parent as usize] {
-                if parents[child as usize] == Member::MAX {
-                    parents[child as usize] = parent;
-                    branches.push([parent, child]);
-                }
-            }
-            let Some(&[_, next]) = branches.get(expanded) else {
-                return Tree { branches, parents };
+    /// By source: its way to `end`. Without one, a tuple stays at its source.
+    fn leaving_sources(
+        &mut self,
+        table: Table,
+        end: Option<Node>,
+        is_used: &dyn Fn(usize) -> bool,
+    ) -> Result<Vec<Way>, SimError> {
+        let sources = self.topology.intact.sources(table);
+        let way = |(place, &source): (usize, &Node)| {
+            let way = match end {
+                _ if !is_used(place) || !self.topology.has(source) => Way::default(),
+                Some(end) => self.ways_to(end).from(source),
+                None => Way::at(source),
             };
-            (parent, expanded) = (next, expanded + 1);
+            self.counted(way)
+        };
+        sources.iter().enumerate().map(way).collect()
+    }
+
+    fn shared(
+        &mut self,
+        homes: impl Iterator<Item = Option<Node>>,
+        find: impl Fn(&mut Self, Node) -> Way,
+    ) -> Result<Homeward, SimError> {
+        let way = |home: Option<Node>| {
+            let way = home.map_or_else(Way::default, |home| find(self, home));
+            self.counted(way)
+        };
+        homes.map(way).collect::<Result<_, _>>().map(Homeward::Shared)
+    }
+
+    fn ways_to(&mut self, end: Node) -> &mut WaysTo<'a> {
+        self.latest.take_if(|(latest, _)| *latest != end);
+        &mut self.latest.get_or_insert_with(|| (end, self.topology.ways_to(end))).1
+    }
+
+    fn counted(&mut self, way: Way) -> Result<Way, SimError> {
+        self.hops += way.nodes().len().max(1);
+        require_within(self.hops as f64, MAX_ROUTE_HOPS, "hops of distinct routes").map(|()| way)
+    }
+}
+
+/// The way down a tree, from its root to `home`.
+fn descent(network: &Network, parents: &HashMap<Node, Node>, home: Node) -> Way {
+    let mut path: Vec<Node> =
+        std::iter::successors(Some(home), |node| parents.get(node).copied()).collect();
+    path.reverse();
+    Way::new(network, &path)
+}
+
+/// The breadth-first trees of a subgraph, grown as they are needed.
+pub(crate) struct Trees<'a> {
+    network: &'a Network,
+    over: &'a Subgraph,
+    /// By root.
+    kept: BTreeMap<u32, Vec<Hop>>,
+    /// The latest tree for which there was no room.
+    spare: Vec<Hop>,
+}
+
+impl<'a> Trees<'a> {
+    fn new(network: &'a Network, over: &'a Subgraph) -> Self {
+        Trees { network, over, kept: BTreeMap::new(), spare: Vec::new() }
+    }
+
+    /// Every link as parent and child, each after the link to its parent.
+    #[inline]
+    pub(crate) fn rooted_at(&mut self, root: u32) -> &[Hop] {
+        if !self.kept.contains_key(&root) {
+            let links = self.over.tree_from(root as Node).into_iter();
+            self.spare = links.map(|[from, to]| Hop::new(self.network, from, to)).collect();
+            if self.kept.len() * self.over.nodes().len() < MAX_KEPT_BRANCHES {
+                self.kept.insert(root, std::mem::take(&mut self.spare));
+            }
         }
+        self.kept.get(&root).unwrap_or(&self.spare)
     }
 }

@@ -4,12 +4,22 @@ use joinbench_model::{InputError, PlacementError};
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SimError {
+    /// The scenario or the tuples cannot be used.
     #[error(transparent)]
     Input(#[from] InputError),
+    /// The plan is not valid.
     #[error(transparent)]
     Placement(#[from] PlacementError),
+    /// The work passes one of the [`limits`](crate::limits).
     #[error("simulating this takes about {amount:.1e} {unit}, and the limit is {limit:e}")]
-    TooLarge { amount: f64, limit: u64, unit: &'static str },
+    TooLarge {
+        /// What it would take.
+        amount: f64,
+        /// The most that is accepted.
+        limit: u64,
+        /// What both count.
+        unit: &'static str,
+    },
     /// The simulated network broke one of its own rules, which is a bug.
     #[error("{0}")]
     Fault(String),

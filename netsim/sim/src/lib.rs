@@ -1,7 +1,10 @@
 //! The simulator: real tuples, moved hop by hop through nodes with real memory limits.
 //!
-//! It shares no code with the evaluator, so their agreement is a real test.
+//! It reads a plan only as a [`Dataflow`](joinbench_model::Dataflow). It shares the router with the
+//! evaluator, but none of its sums, so their agreement tests the cost and not the routes.
 //! `docs/simulation.md` states every rule.
+
+#![deny(missing_docs)]
 
 mod catalogue;
 mod central;
@@ -10,15 +13,22 @@ mod error;
 mod join;
 mod life;
 mod medium;
+mod partition;
 mod predicate;
+mod random;
+mod recorded;
 mod repair;
 mod round;
 mod sieve;
+mod simulator;
+mod slots;
 mod storage;
 mod store;
 mod synthetic;
 mod topology;
 mod tuples;
+mod values;
+mod way;
 
 pub mod limits;
 
@@ -27,5 +37,6 @@ pub use error::SimError;
 pub use life::{Ending, Life, State, check_failures};
 pub use medium::Frames;
 pub use predicate::{MISSING, Predicate, Value};
-pub use round::{Round, Simulator};
-pub use tuples::{Pair, Reading, Tuples};
+pub use recorded::Reading;
+pub use simulator::{Round, Simulator};
+pub use tuples::{Pair, Tuples};

@@ -14,7 +14,7 @@ pub const MAX_HOPS: u64 = 100_000_000_000;
 pub const MAX_STEPPED_HOPS: u64 = 2_000_000_000;
 /// The arrivals of such a lifetime.
 pub const MAX_ARRIVALS: u64 = 200_000_000;
-/// The hops of all the distinct routes of one placement. They take 4 bytes each.
+/// The hops of all the distinct routes of one plan. They take 4 bytes each, or 8 with costs.
 pub const MAX_ROUTE_HOPS: u64 = 250_000_000;
 
 /// Refuses a query with too many results to move one by one, before any tuple is made.

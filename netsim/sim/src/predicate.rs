@@ -12,10 +12,15 @@ pub const MISSING: Value = Value::MIN;
 pub enum Predicate {
     /// |r − s| is at most this. Zero makes it an equality.
     Within(u64),
+    /// r ≠ s.
     NotEqual,
+    /// r < s.
     Less,
+    /// r ≤ s.
     LessOrEqual,
+    /// r > s.
     Greater,
+    /// r ≥ s.
     GreaterOrEqual,
 }
 

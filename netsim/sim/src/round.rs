@@ -1,49 +1,23 @@
-use joinbench_layout::lay_out;
-use joinbench_model::{Instance, Placement, PlacementError, Plan, Scenario, Table};
-use joinbench_routing::Router;
+//! One round, tuple by tuple.
 
+use joinbench_layout::lay_out_turns;
+use joinbench_model::{Dataflow, Placement, PlacementError, Plan, Table};
+
+use crate::SimError;
 use crate::central::Audit;
-use crate::courses::{Courses, Way};
+use crate::courses::{Courses, courses};
 use crate::join::Join;
 use crate::limits::{MAX_HOPS, MAX_RESULTS, require_within};
-use crate::medium::{Lossy, Medium, Perfect};
-use crate::topology::Topology;
-use crate::{Frames, Pair, SimError, Tuples};
+use crate::medium::{Frames, Lossy, Medium, Perfect};
+use crate::partition::Partition;
+use crate::simulator::{Round, Simulator};
+use crate::tuples::{Pair, Tuples};
+use crate::way::Way;
 
-/// Runs plans on one instance.
-#[derive(Clone, Copy, Debug)]
-pub struct Simulator<'a> {
-    pub(crate) scenario: &'a Scenario,
-    pub(crate) instance: &'a Instance,
-    pub(crate) router: &'a Router,
-}
+/// By part, table and source: the tuples of a round.
+type Demand = Vec<[Vec<u32>; 2]>;
 
-/// What one round of a join did.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Round {
-    /// By node.
-    pub frames: Vec<Frames>,
-    /// The results that reached the sink. Each was checked against the central join.
-    pub results: u64,
-    /// The frames that were given up after their last retry.
-    pub dropped: u64,
-    /// The nodes that failed.
-    pub failed: usize,
-}
-
-impl Round {
-    pub fn transmissions(&self) -> u64 {
-        self.frames.iter().map(|frames| frames.sent).sum()
-    }
-}
-
-impl<'a> Simulator<'a> {
-    /// `router` must be the instance's.
-    pub fn new(scenario: &'a Scenario, instance: &'a Instance, router: &'a Router) -> Self {
-        Simulator { scenario, instance, router }
-    }
-
+impl Simulator<'_> {
     /// Plays one round, tuple by tuple and hop by hop. `observe` sees each result at the sink.
     ///
     /// It is an error if the sink gets a pair that the central join lacks, or if it misses one
@@ -57,67 +31,99 @@ impl<'a> Simulator<'a> {
         self.round_of_plan(tuples, &Plan::Nodes(placement.clone()), observe)
     }
 
-    /// As [`round`](Self::round), but a shape is laid out again if nodes fail during the round.
+    /// As [`round`](Self::round), for the first round of any plan. A shape is laid out again if
+    /// nodes fail during the round.
     pub fn round_of_plan(
         &self,
         tuples: &Tuples,
         plan: &Plan,
         mut observe: impl FnMut(Pair),
     ) -> Result<Round, SimError> {
-        let placement = lay_out(self.instance, self.router, plan).ok_or(PlacementError::Empty)?;
-        placement.validate(self.instance)?;
+        let Simulator { scenario, instance, router } = *self;
+        let turns = lay_out_turns(instance, router, plan).unwrap_or_default();
+        let first = &turns.first().ok_or(PlacementError::Empty)?.arrangement;
+        first.validate(instance)?;
         require_within(tuples.results as f64, MAX_RESULTS, "results")?;
-        let mut courses = Courses::new(self.instance, self.intact(), &placement)?;
-        let failures = &self.scenario.failures;
-        require_within(hops(tuples, &courses) * failures.mean_attempts(), MAX_HOPS, "hops")?;
+        let dataflow = Dataflow::new(instance, first);
+        let mut join = Join::new(instance, tuples, &dataflow)?;
+        let demand = self.demand(tuples, &join.storage.partition, dataflow.parts.len());
+        let is_used =
+            |part: usize, table: Table, source: usize| demand[part][table.index()][source] > 0;
+        let mut courses = courses(self.intact(), &dataflow, &is_used)?;
+        let (failures, split) = (&scenario.failures, scenario.energy.frames_per_tuple());
+        let hops = hops(tuples, &dataflow, &demand, &mut courses);
+        require_within(hops * split as f64 * failures.mean_attempts(), MAX_HOPS, "hops")?;
 
         let mut audit = Audit::new(tuples);
         let mut sink = |prober, pair| {
             audit.receive(prober, pair);
             observe(pair);
         };
-        let mut links = Perfect(vec![Frames::default(); self.instance.network.node_count()]);
         let round = if failures.events.iter().any(|event| event.at < 1.0) {
             self.round_with_failures(tuples, plan, sink)?
-        } else if failures.link_loss > 0.0 {
-            let mut links = Lossy::new(links, failures, self.instance.seed);
-            self.play(tuples, &placement, &mut courses, &mut links, &mut sink)?;
-            Round { frames: links.inner.0, results: 0, dropped: links.dropped, failed: 0 }
         } else {
-            self.play(tuples, &placement, &mut courses, &mut links, &mut sink)?;
-            Round { frames: links.0, results: 0, dropped: 0, failed: 0 }
+            let mut links = Perfect(vec![Frames::default(); instance.network.node_count()]);
+            let mut dropped = 0;
+            if failures.link_loss > 0.0 || split > 1 || !instance.network.has_unit_costs() {
+                let mut lossy = Lossy::new(links, failures, split, instance.seed);
+                play(tuples, &dataflow, &mut join, &mut courses, &mut lossy, &mut sink)?;
+                (links, dropped) = (lossy.inner, lossy.dropped);
+            } else {
+                play(tuples, &dataflow, &mut join, &mut courses, &mut links, &mut sink)?;
+            }
+            let overflowed = join.storage.overflowed;
+            Round { frames: links.0, results: 0, dropped, failed: 0, overflowed }
         };
-        Ok(Round { results: audit.finish(round.dropped > 0 || round.failed > 0)?, ..round })
+        let anything_lost = round.dropped > 0 || round.failed > 0 || round.overflowed > 0;
+        Ok(Round { results: audit.finish(anything_lost)?, ..round })
     }
 
-    pub(crate) fn intact(&self) -> Topology<'a> {
-        Topology { instance: self.instance, router: self.router, kept: None }
-    }
-
-    fn play(
-        &self,
-        tuples: &Tuples,
-        placement: &Placement,
-        courses: &mut Courses,
-        medium: &mut impl Medium,
-        sink: &mut impl FnMut(Table, Pair),
-    ) -> Result<(), SimError> {
-        let mut join = Join::new(self.instance, tuples, placement)?;
-        (0..tuples.steps()).try_for_each(|step| {
-            join.arrive(tuples.table_at(step, placement.stored()), courses, medium, sink)
-        })
+    fn demand(&self, tuples: &Tuples, partition: &Partition, parts: usize) -> Demand {
+        let none = Table::BOTH.map(|table| vec![0; self.instance.sources(table).len()]);
+        let mut demand = vec![none; parts];
+        for table in Table::BOTH {
+            for id in tuples.ids_of_round(table) {
+                demand[partition.part(table, id)][table.index()][tuples.origin(table, id)] += 1;
+            }
+        }
+        demand
     }
 }
 
-/// About how many hops a round takes.
-fn hops(tuples: &Tuples, courses: &Courses) -> f64 {
-    fn mean<'a>(ways: impl ExactSizeIterator<Item = &'a Way>) -> f64 {
-        let count = ways.len();
-        ways.map(Vec::len).sum::<usize>() as f64 / count as f64
+fn play(
+    tuples: &Tuples,
+    dataflow: &Dataflow,
+    join: &mut Join<'_>,
+    courses: &mut [Courses<'_>],
+    medium: &mut impl Medium,
+    sink: &mut impl FnMut(Table, Pair),
+) -> Result<(), SimError> {
+    let mut tables = (0..tuples.steps()).map(|step| tuples.table_at(step, dataflow.stored));
+    tables.try_for_each(|table| join.arrive(table, courses, medium, sink))
+}
+
+/// About how many transmissions of a tuple a round takes, if none is given up.
+fn hops(tuples: &Tuples, dataflow: &Dataflow, demand: &Demand, courses: &mut [Courses<'_>]) -> f64 {
+    let mut hops = 0.0;
+    for ((part, demand), courses) in dataflow.parts.iter().zip(demand).zip(courses) {
+        let outbound = courses.outbound.iter().map(Way::cost).sum::<f64>();
+        hops += part.share * tuples.results as f64 * outbound / part.stores.len().max(1) as f64;
+        for (table, course) in courses.tables.iter_mut().enumerate() {
+            let Some(source) = demand[table].iter().position(|&tuples| tuples > 0) else {
+                continue;
+            };
+            // What follows the entry is taken to be the same for every source.
+            let rooted = course.trees.as_mut().zip(course.inbound[source].nodes().last());
+            let tree = rooted.into_iter().flat_map(|(trees, &entry)| trees.rooted_at(entry));
+            let homes = part.stores.iter().enumerate().filter(|(_, store)| store.quotas[table] > 0);
+            let homeward = homes.map(|(member, store)| {
+                store.shares[table] * course.homeward.way(source, member).cost()
+            });
+            let onward = tree.map(|hop| f64::from(hop.cost)).sum::<f64>() + homeward.sum::<f64>();
+            let ways = course.inbound.iter().zip(&demand[table]);
+            hops +=
+                ways.map(|(way, &tuples)| f64::from(tuples) * (way.cost() + onward)).sum::<f64>();
+        }
     }
-    let of_table = |table: Table| {
-        let inbound = mean(courses.inbound[table.index()].iter().map(|(way, _)| way));
-        f64::from(tuples.arrivals(table)) * (inbound + courses.members.len() as f64)
-    };
-    of_table(Table::R) + of_table(Table::S) + tuples.results as f64 * mean(courses.outbound.iter())
+    hops
 }

@@ -1,10 +1,10 @@
 //! Lets most nodes see at a glance that they hold nothing for a probe.
 
-use crate::storage::Member;
-use crate::{Predicate, Value};
+use crate::predicate::{Predicate, Value};
 
 /// With this many buckets for each tuple of a node, about one needless search in ten remains.
 const BUCKETS_PER_TUPLE: usize = 16;
+/// Over all the parts of a plan.
 const MAX_COUNTS: usize = 1 << 22;
 
 /// For one table, each member's count of its tuples by a hash of their value.
@@ -20,21 +20,21 @@ pub(crate) struct Sieve {
 }
 
 impl Sieve {
-    pub(crate) fn new(predicate: Predicate, members: usize, slots: usize) -> Sieve {
+    pub(crate) fn new(predicate: Predicate, members: usize, slots: usize, parts: usize) -> Sieve {
         let cell_bits = match predicate {
             Predicate::Within(width) => u64::BITS - width.saturating_mul(2).leading_zeros(),
             _ => u64::BITS,
         };
-        let wanted = (BUCKETS_PER_TUPLE * slots).min(MAX_COUNTS) / members;
+        let wanted = (BUCKETS_PER_TUPLE * slots).min(MAX_COUNTS / parts) / members;
         let buckets = if cell_bits < u64::BITS { wanted.next_power_of_two() } else { 1 };
         let counts = vec![0; buckets * members];
         Sieve { counts, members, cell_bits: cell_bits.min(u64::BITS - 1), bucket_mask: buckets - 1 }
     }
 
     #[inline]
-    pub(crate) fn count(&mut self, member: Member, value: Value) -> &mut u32 {
+    pub(crate) fn count(&mut self, member: usize, value: Value) -> &mut u32 {
         let row = self.row(value);
-        &mut self.counts[row + member as usize]
+        &mut self.counts[row + member]
     }
 
     /// The members that may hold a value in a probe's range, ascending.

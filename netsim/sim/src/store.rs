@@ -1,5 +1,5 @@
-use crate::Value;
-use crate::tuples::Id;
+use crate::predicate::Value;
+use crate::values::Id;
 
 /// A page is split when it passes this size, which keeps an update cheap in a base station.
 const PAGE_SIZE: usize = 512;
@@ -11,7 +11,6 @@ pub(crate) struct Store {
     first: Page,
     /// The further pages, each with the least key that belongs on it.
     rest: Vec<((Value, Id), Page)>,
-    len: usize,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -30,12 +29,7 @@ impl Page {
 }
 
 impl Store {
-    pub(crate) fn len(&self) -> usize {
-        self.len
-    }
-
     pub(crate) fn insert(&mut self, value: Value, id: Id) {
-        self.len += 1;
         let (number, page) = self.page_of(value, id);
         let (Ok(index) | Err(index)) = page.find(value, id);
         page.values.insert(index, value);
@@ -56,7 +50,6 @@ impl Store {
         if page.ids.is_empty() && number > 0 {
             self.rest.remove(number - 1);
         }
-        self.len -= 1;
         true
     }
 

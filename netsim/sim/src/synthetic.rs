@@ -1,74 +1,89 @@
-//! Values that give a requested selectivity, with almost no sampling noise.
+//! Tuples that give a requested selectivity, with almost no sampling noise.
 //!
-//! Tuple i of R has the value a + i·α mod 1, and tuple j of S has b + j·β mod 1. With α and β from
-//! one cubic field, the pairs that lie within a band of each other are spread over (i, j) like a
-//! lattice rather than at random, so every storing node gets its share of the results. The band's
-//! width is then set by counting.
+//! Their values are spread evenly rather than at random, and have one parameter, which is set by
+//! counting the results.
 
+use joinbench_model::scenario::Predicate as Assumed;
 use joinbench_model::{Instance, Table};
-use rand::Rng;
 
+use crate::SimError;
 use crate::central::CentralJoin;
 use crate::limits::MAX_TUPLES;
-use crate::medium::{Purpose, random_stream};
-use crate::tuples::{Id, Origins, windows};
-use crate::{Predicate, SimError, Tuples, Value};
+use crate::predicate::Predicate;
+use crate::tuples::{Origins, Tuples, windows};
+use crate::values::{EvenKeys, Generator, Id, SPAN, Sequence};
 
-/// α = 1/ρ and β = 1/ρ² in units of 2⁻⁶⁴, where ρ³ = ρ + 1.
-const STRIDES: [u64; 2] = [0xC13F_A9A9_02A6_328F, 0x91E1_0DA5_C79E_7B1C];
-const VALUE_BITS: u32 = 60;
-/// Every value lies below this.
-const SPAN: u64 = 1 << VALUE_BITS;
 /// The search stops this close to the wanted size, so it is exact below 1,000 results.
 const TOLERANCE: f64 = 1e-3;
 
-/// The values of one table.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Sequence {
-    start: u64,
-    stride: u64,
-    shift: u64,
-}
-
-impl Sequence {
-    pub(crate) fn value(self, id: Id) -> Value {
-        let turn = self.start.wrapping_add(self.stride.wrapping_mul(id.into()));
-        ((turn >> (64 - VALUE_BITS)) + self.shift) as Value
-    }
-}
-
 impl Tuples {
-    /// Seeded tuples for the instance's query. The central join has the expected size J, to the
-    /// nearest result or 0.1%, and is never empty unless the selectivity is zero.
+    /// Seeded tuples for the instance's query. They join within a band, or by keys if the query is
+    /// an equality. The central join has the expected size J, to 0.1% or as near as whole tuples
+    /// allow, and is never empty unless the selectivity is zero.
     pub fn synthetic(instance: &Instance) -> Result<Tuples, SimError> {
         let query = &instance.query;
         let windows = windows(instance, query.tuples[0] + query.tuples[1])?;
-        let mut rng = random_stream(instance.seed, Purpose::Values);
-        let sequences = [0, 1].map(|table| Sequence {
-            start: rng.random(),
-            stride: STRIDES[table],
-            // S's values lie beyond R's when nothing may match.
-            shift: if query.selectivity == 0.0 { table as u64 * SPAN } else { 0 },
-        });
-        let values = [0, 1].map(|table| {
-            let ids = 0..(query.windows[table] + query.tuples[table]) as Id;
-            ids.map(|id| sequences[table].value(id)).collect()
-        });
         let mut tuples = Tuples {
             predicate: Predicate::Within(0),
-            values,
-            sequences: Some(sequences),
+            values: [0, 1]
+                .map(|table| vec![0; (query.windows[table] + query.tuples[table]) as usize]),
+            generator: None,
+            names: None,
             preloaded: windows.unwrap_or_default(),
             windows,
             order: interleave(query.tuples),
             origins: Origins::InTurn(Table::BOTH.map(|table| instance.sources(table).len())),
             results: 0,
         };
-        if query.selectivity > 0.0 {
-            let (width, results) = fit_band(&tuples, query.selectivity);
-            (tuples.predicate, tuples.results) = (Predicate::Within(width), results);
+        let sequences = Sequence::pair(instance.seed);
+        if query.predicate == Assumed::Equal {
+            tuples.fit_keys(EvenKeys::new(instance), sequences[1], query.selectivity);
+        } else {
+            tuples.fit_band(sequences, query.selectivity);
         }
         Ok(tuples)
+    }
+
+    fn generate(&mut self, generator: Generator) {
+        for (table, values) in Table::BOTH.into_iter().zip(&mut self.values) {
+            let ids = values.iter_mut().enumerate();
+            ids.for_each(|(id, value)| *value = generator.value(table, id as Id));
+        }
+        self.generator = Some(generator);
+    }
+
+    fn fit_band(&mut self, mut sequences: [Sequence; 2], selectivity: f64) {
+        if selectivity == 0.0 {
+            // S's values lie beyond R's.
+            sequences[1].shift = SPAN;
+            return self.generate(Generator::Band(sequences));
+        }
+        self.generate(Generator::Band(sequences));
+        let (wanted, pairs) = self.wanted(selectivity);
+        // Uniform values lie within w of each other with chance f = 2w − w².
+        let share = wanted / pairs;
+        let (join, guess) = (CentralJoin::new(self), share / (1.0 + (1.0 - share).sqrt()));
+        let (width, results) =
+            search(wanted, guess, self.steps(), |width| join.count(Predicate::Within(width)));
+        (self.predicate, self.results) = (Predicate::Within(width), results);
+    }
+
+    fn fit_keys(&mut self, keys: EvenKeys, lot: Sequence, selectivity: f64) {
+        if selectivity == 0.0 {
+            return self.generate(Generator::Equal { keys, lot, matching: 0 });
+        }
+        let (wanted, pairs) = self.wanted(selectivity);
+        let guess = (wanted / pairs * keys.count as f64).min(1.0);
+        (_, self.results) = search(wanted, guess, self.steps(), |matching| {
+            self.generate(Generator::Equal { keys, lot, matching });
+            CentralJoin::new(self).count(self.predicate)
+        });
+    }
+
+    /// The results wanted, and the pairs that they are among.
+    fn wanted(&self, selectivity: f64) -> (f64, f64) {
+        let pairs = self.pairs_compared() as f64;
+        ((selectivity * pairs).round().max(1.0), pairs)
     }
 }
 
@@ -78,27 +93,25 @@ fn interleave([r, s]: [u64; 2]) -> Vec<Table> {
     (0..r + s).map(|step| if of_r(step + 1) > of_r(step) { Table::R } else { Table::S }).collect()
 }
 
-/// The width that gives the wanted share of the pairs, and the number of results that it gives.
-fn fit_band(tuples: &Tuples, selectivity: f64) -> (u64, u64) {
-    let join = CentralJoin::new(tuples);
-    let wanted = (selectivity * join.pairs() as f64).round().max(1.0);
-    // Uniform values lie within w of each other with chance f = 2w − w².
-    let share = wanted / join.pairs() as f64;
-    let mut width = (share / (1.0 + (1.0 - share).sqrt()) * SPAN as f64) as u64;
+/// A parameter up to [`SPAN`] that gives the `wanted` results, and those that it gives. `count` must
+/// grow with it, and was last called with it. The `guess` is a share of the span.
+fn search(wanted: f64, guess: f64, steps: usize, mut count: impl FnMut(u64) -> u64) -> (u64, u64) {
     // Counting is slow for millions of tuples, and a few results more or less then cost nothing.
-    let patience = (MAX_TUPLES as usize / tuples.steps()).min(128);
-    let (mut narrow, mut wide) = (0, SPAN);
-    for attempt in 1.. {
-        let results = join.count(Predicate::Within(width));
+    let patience = (MAX_TUPLES as usize / steps).min(128);
+    let (mut low, mut high, mut tried) = (0, SPAN, (guess * SPAN as f64) as u64);
+    let mut attempts = 0;
+    loop {
+        let results = count(tried);
+        attempts += 1;
         let is_close = (results as f64 - wanted).abs() <= TOLERANCE * wanted;
-        if is_close || (attempt >= patience && results > 0) {
-            return (width, results);
+        let is_settled = tried == high && (low + 1 >= high || (results as f64) < wanted);
+        if is_close || is_settled || (attempts >= patience && results > 0) {
+            return (tried, results);
         }
-        *(if (results as f64) < wanted { &mut narrow } else { &mut wide }) = width;
-        let scaled = (width.max(1) as f64 * wanted / (results as f64).max(0.5)) as u64;
-        let is_bracketed = narrow > 0 && wide < SPAN;
-        let may_scale = !is_bracketed && narrow < scaled && scaled < wide;
-        width = if may_scale { scaled } else { narrow + (wide - narrow).div_ceil(2) };
+        *(if (results as f64) < wanted { &mut low } else { &mut high }) = tried;
+        let scaled = (tried.max(1) as f64 * wanted / (results as f64).max(0.5)) as u64;
+        let is_bracketed = low > 0 && high < SPAN;
+        let may_scale = !is_bracketed && low < scaled && scaled < high;
+        tried = if may_scale { scaled } else { low + (high - low).div_ceil(2) };
     }
-    unreachable!("a band as wide as the values matches every pair")
 }

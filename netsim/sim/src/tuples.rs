@@ -1,23 +1,15 @@
-use joinbench_model::{InputError, Instance, Mode, Node, Stored, Table};
+use std::collections::HashMap;
+use std::ops::Range;
 
-use crate::central::CentralJoin;
+use joinbench_model::{Instance, Mode, Stored, Table};
+
+use crate::SimError;
 use crate::limits::{MAX_TUPLES, require_within};
-use crate::synthetic::Sequence;
-use crate::{Predicate, SimError, Value};
-
-/// A tuple's number in its table, in order of arrival.
-pub(crate) type Id = u32;
+use crate::predicate::{Predicate, Value};
+use crate::values::{Generator, Id};
 
 /// One result: the numbers of R's tuple and of S's, each from 0 in order of arrival.
 pub type Pair = [u32; 2];
-
-/// A tuple that a real node produced.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reading {
-    pub table: Table,
-    pub source: Node,
-    pub value: Value,
-}
 
 /// The tuples of one round, and the size of their central join. Every planner gets the same.
 #[derive(Clone, Debug)]
@@ -26,7 +18,9 @@ pub struct Tuples {
     /// By id. The first `preloaded` are in the window before the round starts.
     pub(crate) values: [Vec<Value>; 2],
     /// What the values follow, if they are synthetic.
-    pub(crate) sequences: Option<[Sequence; 2]>,
+    pub(crate) generator: Option<Generator>,
+    /// The value of each key, as a plan spells it.
+    pub(crate) names: Option<HashMap<String, Value>>,
     pub(crate) preloaded: [Id; 2],
     /// The sizes of the windows, or `None` for static tables.
     pub(crate) windows: Option<[Id; 2]>,
@@ -45,49 +39,9 @@ pub(crate) enum Origins {
 }
 
 impl Tuples {
-    /// Real readings, in order of arrival. Windows start empty, so that no pair is left out.
-    /// The instance's counts of tuples and its selectivity are not read.
-    pub fn recorded(
-        instance: &Instance,
-        readings: &[Reading],
-        predicate: Predicate,
-    ) -> Result<Tuples, SimError> {
-        let windows = windows(instance, readings.len() as u64)?;
-        let (mut values, mut origins) = ([vec![], vec![]], [vec![], vec![]]);
-        for &Reading { table, source, value } in readings {
-            let origin = instance.sources(table).binary_search(&source).map_err(|_| {
-                InputError::new("readings", format!("node {source} is no source of {table}"))
-            })?;
-            values[table.index()].push(value);
-            origins[table.index()].push(origin as u32);
-        }
-        if values.iter().any(Vec::is_empty) {
-            return Err(InputError::new("readings", "each table needs at least one").into());
-        }
-        let order = readings.iter().map(|reading| reading.table).collect();
-        let origins = Origins::Listed(origins);
-        let mut tuples = Tuples {
-            predicate,
-            values,
-            sequences: None,
-            preloaded: [0; 2],
-            windows,
-            order,
-            origins,
-            results: 0,
-        };
-        tuples.results = CentralJoin::new(&tuples).count(predicate);
-        Ok(tuples)
-    }
-
     /// The size of the central join.
     pub fn central_results(&self) -> u64 {
         self.results
-    }
-
-    /// The pairs that the join compares: the size of the result if everything matched.
-    pub fn pairs_compared(&self) -> u64 {
-        CentralJoin::new(self).pairs()
     }
 
     /// The tuples of `table` that arrive in a round.
@@ -99,10 +53,19 @@ impl Tuples {
     #[inline]
     pub fn value(&self, table: Table, id: u32) -> Value {
         let values = &self.values[table.index()];
-        values.get(id as usize).copied().unwrap_or_else(|| match self.sequences {
-            Some(sequences) => sequences[table.index()].value(id),
+        values.get(id as usize).copied().unwrap_or_else(|| match &self.generator {
+            Some(generator) => generator.value(table, id),
             None => values[id as usize % values.len()],
         })
+    }
+
+    /// The ids of the tuples that arrive in the first round.
+    pub(crate) fn ids_of_round(&self, table: Table) -> Range<Id> {
+        self.preloaded[table.index()]..self.values[table.index()].len() as Id
+    }
+
+    pub(crate) fn key_named(&self, name: &str) -> Option<Value> {
+        self.names.as_ref().map_or_else(|| name.parse().ok(), |names| names.get(name).copied())
     }
 
     /// The place of an arriving tuple's source among the sources of its table.

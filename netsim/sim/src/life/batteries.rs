@@ -1,8 +1,8 @@
-use joinbench_model::scenario::EnergySpec;
+use joinbench_model::scenario::{EnergySpec, HopJoules};
 use joinbench_model::{Instance, Network, Node};
 
-use crate::Frames;
-use crate::medium::Medium;
+use crate::medium::{Frames, Medium};
+use crate::way::Hop;
 
 /// Amounts of energy this close, relatively, are equal: sums in another order differ by rounding.
 const ROUNDING: f64 = 1e-10;
@@ -20,24 +20,26 @@ pub(super) struct Batteries<'a> {
     pub(super) any_empty: bool,
     /// The frames that were sent one by one.
     pub(super) frames: Vec<Frames>,
+    /// Their total.
+    pub(super) sent: u64,
+    /// The share of a tuple's energy that one frame takes. Frames are of one size.
+    frame_share: f64,
 }
 
 impl<'a> Batteries<'a> {
-    pub(super) fn new(energy: &'a EnergySpec, instance: &'a Instance, battery: f64) -> Self {
+    pub(super) fn new(energy: &'a EnergySpec, instance: &'a Instance) -> Self {
         let nodes = instance.network.node_count();
-        let mut capacity = vec![battery; nodes];
-        if energy.sink_on_mains {
-            capacity[instance.sink] = f64::INFINITY;
-        }
         Batteries {
             energy,
             network: &instance.network,
-            capacity,
+            capacity: (0..nodes).map(|node| energy.battery_of(instance, node)).collect(),
             spent: vec![0.0; nodes],
             alive: vec![true; nodes],
             live_nodes: nodes,
             any_empty: false,
             frames: vec![Frames::default(); nodes],
+            sent: 0,
+            frame_share: 1.0 / energy.frames_per_tuple() as f64,
         }
     }
 
@@ -45,12 +47,10 @@ impl<'a> Batteries<'a> {
         self.capacity[node] - self.spent[node]
     }
 
-    pub(super) fn sent(&self) -> u64 {
-        self.frames.iter().map(|frames| frames.sent).sum()
-    }
-
-    pub(super) fn send_joules(&self, from: Node, to: Node) -> f64 {
-        self.energy.send_joules(self.network.position(from).distance(self.network.position(to)))
+    #[inline]
+    pub(super) fn hop_joules(&self, hop: Hop) -> HopJoules {
+        let [from, to] = [hop.from, hop.to].map(|end| self.network.position(end as Node));
+        self.energy.hop_joules(from.distance(to))
     }
 
     /// A node that fails keeps its energy.
@@ -91,19 +91,19 @@ impl<'a> Batteries<'a> {
 
 impl Medium for Batteries<'_> {
     #[inline]
-    fn transmit(&mut self, from: u32, to: u32) -> bool {
-        let (from, to) = (from as Node, to as Node);
-        if !self.pay(from, self.send_joules(from, to)) {
+    fn transmit(&mut self, hop: Hop) -> bool {
+        let (from, to, joules) = (hop.from as Node, hop.to as Node, self.hop_joules(hop));
+        if !self.pay(from, joules.sender * self.frame_share) {
             return false;
         }
         self.frames[from].sent += 1;
-        let joules = self.energy.receive_joules();
+        self.sent += 1;
         if self.energy.overhearing {
             for bystander in self.network.neighbours(from).filter(|&other| other != to) {
-                self.pay(bystander, joules);
+                self.pay(bystander, joules.bystander * self.frame_share);
             }
         }
-        let is_received = self.pay(to, joules);
+        let is_received = self.pay(to, joules.receiver * self.frame_share);
         self.frames[to].received += u64::from(is_received);
         is_received
     }
@@ -115,6 +115,7 @@ mod tests {
     use joinbench_model::{Deployment, Scenario};
 
     use super::*;
+    use crate::way::Way;
 
     /// A, B and C in a line 10 m apart, with 1,000-bit frames and the first-order radio.
     fn line() -> (EnergySpec, Instance) {
@@ -136,19 +137,22 @@ mod tests {
     #[test]
     fn a_frame_costs_60_110_and_50_microjoules() {
         let (energy, instance) = line();
-        let mut batteries = Batteries::new(&energy, &instance, 100.0);
-        assert!(batteries.carry(&[0, 1, 2]));
+        let mut batteries = Batteries::new(&energy, &instance);
+        assert!(batteries.carry(&Way::new(&instance.network, &[0, 1, 2])));
         assert_spent(&batteries, [60e-6, 110e-6, 50e-6]);
-        assert!((1..100_000).all(|_| batteries.carry(&[0, 1, 2])));
+        assert!((1..100_000).all(|_| batteries.carry(&Way::new(&instance.network, &[0, 1, 2]))));
         assert_spent(&batteries, [6.0, 11.0, 5.0]);
     }
 
     #[test]
     fn one_millijoule_relays_nine_frames() {
         let (energy, instance) = line();
-        let mut batteries = Batteries::new(&energy, &instance, 100.0);
+        let mut batteries = Batteries::new(&energy, &instance);
         batteries.capacity[1] = 1e-3;
-        assert_eq!((0..20).filter(|_| batteries.carry(&[0, 1, 2])).count(), 9);
+        assert_eq!(
+            (0..20).filter(|_| batteries.carry(&Way::new(&instance.network, &[0, 1, 2]))).count(),
+            9
+        );
         assert_eq!((batteries.alive[1], batteries.left(1)), (false, 0.0));
     }
 
@@ -156,8 +160,8 @@ mod tests {
     fn a_bystander_pays_for_what_it_overhears() {
         let (mut energy, instance) = line();
         energy.overhearing = true;
-        let mut batteries = Batteries::new(&energy, &instance, 100.0);
-        batteries.carry(&[0, 1, 2]);
+        let mut batteries = Batteries::new(&energy, &instance);
+        batteries.carry(&Way::new(&instance.network, &[0, 1, 2]));
         assert_spent(&batteries, [110e-6, 110e-6, 50e-6]);
     }
 
@@ -170,8 +174,8 @@ mod tests {
             (Radio::Cc1000, 31.2e-3, 22.2e-3, 19.2e3),
         ] {
             energy.radio = radio;
-            let mut batteries = Batteries::new(&energy, &instance, 100.0);
-            batteries.carry(&[0, 1]);
+            let mut batteries = Batteries::new(&energy, &instance);
+            batteries.carry(&Way::new(&instance.network, &[0, 1]));
             for (spent, watts) in batteries.spent.iter().zip([send, receive]) {
                 assert!((spent / (watts * 1000.0 / rate) - 1.0).abs() < 0.003, "{radio:?}");
             }

@@ -10,7 +10,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::batteries::Batteries;
 use crate::SimError;
-use crate::medium::{Purpose, random_stream};
+use crate::random::{Purpose, random_stream};
 
 enum Victims {
     Share(f64),
@@ -99,6 +99,10 @@ fn victims(
     }
     let centre = match &event.center {
         None => return Ok(Victims::Share(event.share.unwrap_or(0.0))),
+        Some(_) if !network.has_positions() => {
+            let advice = "a disk needs the nodes' positions; list the nodes, or give network.file";
+            return Err(("center", advice.to_owned()));
+        }
         Some(Place::Point(point)) if point.x.is_finite() && point.y.is_finite() => *point,
         Some(Place::Node { node }) => network.position(find("center", node)?),
         Some(_) => {

@@ -1,50 +1,65 @@
-//! Which stored tuples change nodes when the placement changes.
+//! Which stored tuples change nodes when the arrangement changes.
 
-use joinbench_model::{Instance, Placement, Table};
+use joinbench_model::{Dataflow, Node};
 
-use crate::courses::Way;
-use crate::storage::{Member, quotas};
+use crate::slots::Member;
 use crate::topology::Topology;
+use crate::way::Way;
 
-/// Slots of one table that pass from a member of the old region to a member of the new.
+/// The tuples of one table that lie on one node, and belong to one part of the new arrangement.
+pub(super) struct Holding {
+    pub(super) part: usize,
+    pub(super) node: Node,
+    pub(super) tuples: u64,
+}
+
+/// Tuples that pass from a holding to a member of their part.
 pub(super) struct Transfer {
-    pub(super) giver: Member,
+    /// The holding's place in its list.
+    pub(super) giver: usize,
     pub(super) taker: Member,
-    pub(super) slots: u64,
-    /// One node if the slots stay where they are, and empty if either end is dead or cut off.
+    pub(super) tuples: u64,
+    /// One node if the tuples stay where they are, and none if either end is dead or cut off.
     pub(super) way: Way,
 }
 
-/// Accounts for every slot of `table`. A node keeps as many as it may. The nodes with a surplus
-/// then give to those with room, both in ascending order.
+/// Finds slots for the `holdings`, which ascend by part and then by node, as far as there is `room`
+/// by part and member. A node keeps as many as it may. The nodes with a surplus then give to those
+/// with room, both in ascending order.
 pub(super) fn transfers(
-    intact: &Instance,
     topology: Topology<'_>,
-    [old, new]: [&Placement; 2],
-    table: Table,
+    holdings: &[Holding],
+    new: &Dataflow,
+    mut room: Vec<Vec<u64>>,
 ) -> Vec<Transfer> {
-    let [mut surplus, mut room] = [old, new].map(|placement| quotas(intact, placement, table));
+    let mut surplus: Vec<u64> = holdings.iter().map(|holding| holding.tuples).collect();
     let mut transfers = Vec::new();
-    let mut transfer = |giver: usize, taker: usize, slots: u64, way: Way| {
-        transfers.push(Transfer { giver: giver as Member, taker: taker as Member, slots, way });
-    };
-    for (giver, node) in old.region().iter().enumerate() {
-        if let Ok(taker) = new.region().binary_search(node) {
-            let slots = surplus[giver].min(room[taker]);
-            (surplus[giver], room[taker]) = (surplus[giver] - slots, room[taker] - slots);
-            transfer(giver, taker, slots, vec![*node as u32]);
+    for (giver, &Holding { part, node, .. }) in holdings.iter().enumerate() {
+        if let Ok(taker) = new.parts[part].stores.binary_search_by_key(&node, |store| store.node) {
+            let tuples = surplus[giver].min(room[part][taker]);
+            (surplus[giver], room[part][taker]) =
+                (surplus[giver] - tuples, room[part][taker] - tuples);
+            transfers.push(Transfer { giver, taker: taker as Member, tuples, way: Way::at(node) });
         }
     }
-    let mut givers = (0..surplus.len()).peekable();
-    for (taker, mut wanted) in room.into_iter().enumerate().filter(|&(_, wanted)| wanted > 0) {
-        let mut way_from = topology.ways_to(new.region()[taker]);
-        while let Some(&giver) = givers.peek().filter(|_| wanted > 0) {
-            let slots = surplus[giver].min(wanted);
-            if slots > 0 {
-                (surplus[giver], wanted) = (surplus[giver] - slots, wanted - slots);
-                transfer(giver, taker, slots, way_from(old.region()[giver]));
+    for (part, room) in room.into_iter().enumerate() {
+        let start_of = |part| holdings.partition_point(|holding| holding.part < part);
+        let mut givers = (start_of(part)..start_of(part + 1)).peekable();
+        for (taker, mut wanted) in (0..).zip(room) {
+            let mut ways = topology.ways_to(new.parts[part].stores[taker as usize].node);
+            while let Some(&giver) = givers.peek().filter(|_| wanted > 0) {
+                let tuples = surplus[giver].min(wanted);
+                if tuples > 0 {
+                    (surplus[giver], wanted) = (surplus[giver] - tuples, wanted - tuples);
+                    transfers.push(Transfer {
+                        giver,
+                        taker,
+                        tuples,
+                        way: ways.from(holdings[giver].node),
+                    });
+                }
+                givers.next_if(|&giver| surplus[giver] == 0);
             }
-            givers.next_if(|&giver| surplus[giver] == 0);
         }
     }
     transfers

@@ -1,155 +1,179 @@
 //! What a round costs each node, and what it delivers, on average.
 
-use joinbench_model::{Node, Placement, Table};
+use std::collections::BTreeMap;
+
+use joinbench_model::dataflow::Part;
+use joinbench_model::scenario::FailuresSpec;
+use joinbench_model::{Dataflow, Node, Table};
 
 use super::batteries::Batteries;
-use crate::Simulator;
-use crate::courses::Courses;
-use crate::storage::{Member, quotas};
+use crate::courses::{Course, Courses, Homeward};
+use crate::partition::room;
+use crate::simulator::Simulator;
+use crate::way::{Hop, Way};
 
-/// Some of the traffic of a round.
-pub(super) struct Load {
-    /// By node.
-    pub(super) joules: Vec<f64>,
-    pub(super) transmissions: f64,
-}
+/// An amount for each kind of traffic: the results found where R is kept, those found where S is,
+/// and then the tuples, with idling. Results are for windows as full as their intake makes them.
+pub(super) type Load = [f64; 3];
+const TUPLES: usize = 2;
 
 pub(super) struct Rates {
-    /// Moving tuples to the region and across it, and idling.
-    pub(super) tuples: Load,
+    /// The live nodes that spend anything, ascending, with their joules.
+    pub(super) joules: Vec<(Node, Load)>,
+    pub(super) transmissions: Load,
     /// By table: the share of its tuples that reach their slots.
     pub(super) intake: [f64; 2],
-    /// By stored table: the results found in it, when it is as full as its intake makes it.
-    pub(super) results: [Load; 2],
     /// By stored table: the pairs compared in it whose result, if any, would reach the sink.
     pub(super) pairs: [f64; 2],
 }
 
 impl Rates {
-    /// `produced` has each source's tuples a round.
+    /// By table, `produced` has each source's tuples a round, and `with_room` the share of them
+    /// that find a slot.
     pub(super) fn new(
         simulator: Simulator<'_>,
         batteries: &Batteries<'_>,
         produced: &[Vec<f64>; 2],
-        placement: &Placement,
-        courses: &mut Courses,
+        with_room: [f64; 2],
+        dataflow: &Dataflow,
+        courses: &mut [Courses<'_>],
     ) -> Rates {
-        let (instance, failures) = (simulator.instance, &simulator.scenario.failures);
-        let meter = || Meter {
-            batteries,
-            success: failures.hop_success(),
-            attempts: failures.mean_attempts(),
-            joules: vec![0.0; batteries.alive.len()],
-            sent: vec![0.0; batteries.alive.len()],
-        };
-        let quotas = Table::BOTH.map(|table| quotas(instance, placement, table));
-        let mut tuples = meter();
-        let reach = Table::BOTH.map(|table| {
-            let is_dealt = !placement.stored().holds(table.other());
-            let dealt = is_dealt.then_some(&quotas[table.index()][..]);
-            tuples.spread(table, &produced[table.index()], dealt, courses)
-        });
-        let (mut intake, mut pairs) = ([1.0; 2], [0.0; 2]);
-        let results = Table::BOTH.map(|table| {
-            let (own, other) = (table.index(), table.other().index());
-            let probes: f64 = produced[other].iter().sum();
-            let (mut results, mut held) = (meter(), 0.0);
-            for (member, way) in courses.outbound.iter().enumerate() {
-                let stored = quotas[own][member] as f64 * reach[own][member];
-                let compared = stored * probes * reach[other][member];
-                pairs[own] += compared * results.carry(way, compared * instance.query.selectivity);
-                held += stored;
+        let query = &simulator.instance.query;
+        let held = query.held(dataflow.stored);
+        let mut meter = Meter::new(batteries, &simulator.scenario.failures);
+        let (mut intake, mut pairs) = ([0.0; 2], [0.0; 2]);
+        for (part, Courses { tables, outbound }) in dataflow.parts.iter().zip(courses) {
+            let reach = Table::BOTH.map(|table| {
+                let index = table.index();
+                meter.spread(part, table, &produced[index], with_room[index], &mut tables[index])
+            });
+            for (own, other) in [(0, 1), (1, 0)] {
+                let probes: f64 = produced[other].iter().sum();
+                for (member, way) in outbound.iter().enumerate() {
+                    let stored = part.share * reach[own][member].stored;
+                    let compared = stored * held[own] as f64 * probes * reach[other][member].probed;
+                    pairs[own] += compared * meter.carry(own, way, compared * query.selectivity);
+                    intake[own] += stored;
+                }
             }
-            intake[own] = held / quotas[own].iter().sum::<u64>().max(1) as f64;
-            results.finish(0.0)
-        });
-        Rates { tuples: tuples.finish(batteries.energy.idle_joules()), intake, results, pairs }
+        }
+        let transmissions = meter.transmissions;
+        Rates { joules: meter.finish(), transmissions, intake, pairs }
     }
 }
 
-/// Adds up expected frames.
+/// The shares of a part's tuples of one table that probe a store, and that end in it.
+#[derive(Clone, Copy, Default)]
+struct Reach {
+    probed: f64,
+    stored: f64,
+}
+
+/// Adds up expected transmissions.
 struct Meter<'a> {
     batteries: &'a Batteries<'a>,
-    success: f64,
-    attempts: f64,
-    joules: Vec<f64>,
-    sent: Vec<f64>,
+    failures: &'a FailuresSpec,
+    transmissions: Load,
+    /// By node.
+    joules: Vec<Load>,
+    /// By node: what each of its neighbours pays to overhear it.
+    overheard: Vec<Load>,
+    /// By node of the latest tree: the share of the tuples that get there.
+    arriving: Vec<f64>,
 }
 
-impl Meter<'_> {
-    fn transmit(&mut self, from: u32, to: u32, frames: f64) {
-        let (from, to, attempts) = (from as Node, to as Node, frames * self.attempts);
-        self.sent[from] += attempts;
-        self.joules[from] += attempts * self.batteries.send_joules(from, to);
-        if !self.batteries.energy.overhearing {
-            self.joules[to] += attempts * self.batteries.energy.receive_joules();
+impl<'a> Meter<'a> {
+    fn new(batteries: &'a Batteries<'a>, failures: &'a FailuresSpec) -> Self {
+        let nodes = batteries.alive.len();
+        Meter {
+            batteries,
+            failures,
+            transmissions: Load::default(),
+            joules: vec![Load::default(); nodes],
+            overheard: vec![Load::default(); if batteries.energy.overhearing { nodes } else { 0 }],
+            arriving: vec![0.0; nodes],
         }
     }
 
-    /// The share of the frames that get to the end of the way.
-    fn carry(&mut self, way: &[u32], frames: f64) -> f64 {
-        let mut share = if way.is_empty() { 0.0 } else { 1.0 };
-        for hop in way.windows(2) {
-            self.transmit(hop[0], hop[1], frames * share);
-            share *= self.success;
+    /// The share of the tuples that get across.
+    fn transmit(&mut self, kind: usize, hop: Hop, tuples: f64) -> f64 {
+        let split = self.batteries.energy.frames_per_tuple();
+        let delivery = self.failures.delivery(hop.cost.into(), split);
+        let (attempts, joules) = (tuples * delivery.attempts, self.batteries.hop_joules(hop));
+        self.transmissions[kind] += attempts * split as f64;
+        self.joules[hop.from as Node][kind] += attempts * joules.sender;
+        // The receiver is a neighbour too, and pays the rest as one.
+        self.joules[hop.to as Node][kind] += attempts * (joules.receiver - joules.bystander);
+        if let Some(overheard) = self.overheard.get_mut(hop.from as Node) {
+            overheard[kind] += attempts * joules.bystander;
         }
-        share
+        delivery.success
     }
 
-    /// Takes a table to the region and over its trees. If `dealt` gives the members' quotas, each
-    /// tuple goes only to its own. Returns, by member, the chance that a tuple gets there.
+    /// The share of the tuples that get to the end of the way.
+    fn carry(&mut self, kind: usize, way: &Way, tuples: f64) -> f64 {
+        let start = if way.exists() { 1.0 } else { 0.0 };
+        way.hops().fold(start, |share, hop| share * self.transmit(kind, hop, tuples * share))
+    }
+
+    /// Takes a part's share of a table along its course, and tells what gets to each store.
     fn spread(
         &mut self,
+        part: &Part,
         table: Table,
         produced: &[f64],
-        dealt: Option<&[u64]>,
-        courses: &mut Courses,
-    ) -> Vec<f64> {
-        let Courses { members, inbound, trees, at_rest, .. } = courses;
-        let total: f64 = produced.iter().sum();
-        let mut entering = vec![0.0; members.len()];
-        for ((way, root), &tuples) in inbound[table.index()].iter().zip(produced) {
-            entering[*root as usize] += tuples * self.carry(way, tuples);
-        }
-        if at_rest[table.index()] {
-            return vec![entering.iter().sum::<f64>() / total; members.len()];
-        }
-        let mut reach = vec![0.0; members.len()];
-        for (root, &tuples) in entering.iter().enumerate().filter(|&(_, &tuples)| tuples > 0.0) {
-            let branches = &trees.rooted_at(root as Member).branches;
-            let bound_for = dealt.map(|quotas| shares_beyond(branches, quotas));
-            let mut arriving = vec![tuples; members.len()];
-            for [parent, child] in branches.iter().map(|ends| ends.map(|end| end as usize)) {
-                let share = bound_for.as_ref().map_or(1.0, |shares| shares[child]);
-                self.transmit(members[parent], members[child], arriving[parent] * share);
-                arriving[child] = arriving[parent] * self.success;
+        with_room: f64,
+        course: &mut Course<'_>,
+    ) -> Vec<Reach> {
+        let (total, room) = (produced.iter().sum::<f64>(), room(part, table).max(1) as f64);
+        let tuples = part.share * total;
+        // By the node at which they enter: a share of the tuples, and one of their sources.
+        let mut entering: BTreeMap<u32, (f64, usize)> = BTreeMap::new();
+        for (source, (way, &made)) in course.inbound.iter().zip(produced).enumerate() {
+            if let Some(&entry) = way.nodes().last().filter(|_| made > 0.0) {
+                let arrived = made / total * self.carry(TUPLES, way, part.share * made);
+                entering.entry(entry).or_insert((0.0, source)).0 += arrived;
             }
-            reach.iter_mut().zip(arriving).for_each(|(reach, tuples)| *reach += tuples / total);
+        }
+        if course.trees.is_none() && matches!(course.homeward, Homeward::Shared(_)) {
+            // Where they entered no longer matters.
+            entering = BTreeMap::from([(0, (entering.values().map(|entry| entry.0).sum(), 0))]);
+        }
+        let mut reach = vec![Reach::default(); part.stores.len()];
+        for (entry, (share, source)) in entering {
+            self.arriving[entry as Node] = share;
+            for &hop in course.trees.as_mut().map_or(&[][..], |trees| trees.rooted_at(entry)) {
+                let before = self.arriving[hop.from as Node];
+                self.arriving[hop.to as Node] =
+                    before * self.transmit(TUPLES, hop, tuples * before);
+            }
+            for (member, (store, reach)) in part.stores.iter().zip(&mut reach).enumerate() {
+                if store.quotas[table.other().index()] > 0 {
+                    reach.probed += self.arriving[store.node];
+                }
+                let quota = store.quotas[table.index()];
+                if quota > 0 {
+                    let way = course.homeward.way(source, member);
+                    let exit = way.nodes().first().filter(|_| course.trees.is_some());
+                    let at_exit = exit.map_or(share, |&exit| self.arriving[exit as Node]);
+                    let leaving = at_exit * with_room * quota as f64 / room;
+                    reach.stored += leaving * self.carry(TUPLES, way, tuples * leaving);
+                }
+            }
         }
         reach
     }
 
-    fn finish(mut self, idle_joules: f64) -> Load {
+    fn finish(mut self) -> Vec<(Node, Load)> {
         let Batteries { energy, network, alive, .. } = self.batteries;
-        if energy.overhearing {
-            for (sender, sent) in self.sent.iter().enumerate().filter(|&(_, &sent)| sent > 0.0) {
-                let joules = sent * energy.receive_joules();
-                network.neighbours(sender).for_each(|hearer| self.joules[hearer] += joules);
+        let is_busy = |load: &Load| load.iter().any(|&joules| joules > 0.0);
+        for (sender, load) in self.overheard.iter().enumerate().filter(|(_, load)| is_busy(load)) {
+            for hearer in network.neighbours(sender) {
+                self.joules[hearer].iter_mut().zip(load).for_each(|(sum, more)| *sum += more);
             }
         }
-        for (joules, &is_alive) in self.joules.iter_mut().zip(alive) {
-            *joules = if is_alive { *joules + idle_joules } else { 0.0 };
-        }
-        Load { joules: self.joules, transmissions: self.sent.iter().sum() }
+        let idle = energy.idle_joules();
+        let loads = self.joules.into_iter().map(|[r, s, tuples]| [r, s, tuples + idle]).enumerate();
+        loads.filter(|(node, load)| is_busy(load) && alive[*node]).collect()
     }
-}
-
-/// By member: the share of all slots that lie on it or beyond it in the tree.
-fn shares_beyond(branches: &[[Member; 2]], quotas: &[u64]) -> Vec<f64> {
-    let total = quotas.iter().sum::<u64>() as f64;
-    let mut shares: Vec<f64> = quotas.iter().map(|&quota| quota as f64 / total).collect();
-    for &[parent, child] in branches.iter().rev() {
-        shares[parent as usize] += shares[child as usize];
-    }
-    shares
 }

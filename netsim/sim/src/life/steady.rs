@@ -1,21 +1,30 @@
 //! Advancing at the expected rates, from one event to the next.
 
-use joinbench_model::{Mode, Placement, Table};
+use std::collections::BTreeMap;
+
+use joinbench_model::{Dataflow, Mode, Node, Table};
 
 use super::batteries::Batteries;
-use super::moves::transfers;
-use super::rates::Rates;
+use super::moves::{Holding, transfers};
+use super::rates::{Load, Rates};
 use super::window::Window;
-use super::{Pace, World};
+use super::world::{Pace, World};
+use crate::SimError;
 use crate::courses::Courses;
 use crate::limits::{MAX_TUPLES, require_within};
 use crate::medium::Medium;
-use crate::storage::stored_tuples;
+use crate::partition::{Partition, room};
+use crate::simulator::Simulator;
+use crate::slots::slot_counts;
 use crate::topology::Topology;
-use crate::{SimError, Simulator, Tuples};
+use crate::tuples::Tuples;
 
 pub(super) struct Steady<'a> {
     simulator: Simulator<'a>,
+    tuples: Option<&'a Tuples>,
+    partition: Partition,
+    /// By table: the share of its tuples that find a slot.
+    with_room: [f64; 2],
     /// By table and source: tuples a round.
     produced: [Vec<f64>; 2],
     windows: [Window; 2],
@@ -26,21 +35,21 @@ pub(super) struct Steady<'a> {
 /// A span of time over which every rate is taken as constant.
 struct Span {
     rounds: f64,
-    /// By table: its fill, over the fill that [`Rates::results`] assumes.
+    /// By table: its fill, over the fill that a [`Load`] assumes.
     fullness: [f64; 2],
     /// The node that the span leaves empty, if that is what ends it.
-    emptied: Option<usize>,
+    emptied: Option<Node>,
 }
 
 impl<'a> Steady<'a> {
     pub(super) fn new(
         simulator: Simulator<'a>,
-        tuples: Option<&Tuples>,
-        first: &Placement,
+        tuples: Option<&'a Tuples>,
+        first: &Dataflow,
     ) -> Result<Self, SimError> {
         let (instance, query) = (simulator.instance, &simulator.instance.query);
         // Moves go tuple by tuple.
-        let stored: u64 = stored_tuples(instance, first).iter().sum();
+        let stored: u64 = query.held(first.stored).iter().sum();
         require_within(stored as f64, MAX_TUPLES, "stored tuples")?;
         let produced = Table::BOTH.map(|table| {
             let sources = instance.sources(table).len();
@@ -51,7 +60,9 @@ impl<'a> Steady<'a> {
             Mode::Stream => Window::full(query.windows[table] as f64 / query.tuples[table] as f64),
             Mode::Static => Window::Whole { fill: 1.0, rounds_left: 0.0 },
         });
-        Ok(Steady { simulator, produced, windows, intake: [1.0; 2] })
+        let partition = Partition::new(instance, tuples, first)?;
+        let with_room = partition.shares_with_room(first, query.held(first.stored));
+        Ok(Steady { simulator, tuples, partition, with_room, produced, windows, intake: [1.0; 2] })
     }
 
     /// [`Span::fullness`] over the next `rounds`.
@@ -68,8 +79,8 @@ impl Span {
     /// The next `longest` rounds, or those until a battery is empty.
     fn new(rates: &Rates, batteries: &Batteries<'_>, longest: f64, fullness: [f64; 2]) -> Span {
         let mut span = Span { rounds: longest, fullness, emptied: None };
-        for node in batteries.network.nodes() {
-            let joules = span.joules(rates, node);
+        for &(node, load) in &rates.joules {
+            let joules = span.total(load);
             if joules > 0.0 && batteries.left(node) / joules < span.rounds {
                 (span.rounds, span.emptied) = (batteries.left(node) / joules, Some(node));
             }
@@ -77,13 +88,8 @@ impl Span {
         span
     }
 
-    fn weigh(&self, [r, s]: [f64; 2]) -> f64 {
-        self.fullness[0] * r + self.fullness[1] * s
-    }
-
-    fn joules(&self, rates: &Rates, node: usize) -> f64 {
-        let results = rates.results.each_ref().map(|load| load.joules[node]);
-        rates.tuples.joules[node] + self.weigh(results)
+    fn total(&self, [r, s, tuples]: Load) -> f64 {
+        tuples + (self.fullness[0] * r + self.fullness[1] * s)
     }
 }
 
@@ -92,44 +98,57 @@ impl Pace for Steady<'_> {
         &mut self,
         world: &mut World<'_>,
         topology: Topology<'_>,
-        old: &Placement,
-        new: &Placement,
+        old: &Dataflow,
+        new: &Dataflow,
     ) -> Result<(), SimError> {
-        let intact = self.simulator.instance;
-        let is_between_joins = intact.query.mode == Mode::Static && world.now.fract() == 0.0;
-        if old == new || is_between_joins {
+        let (intact, held) = (topology.intact, topology.intact.query.held(new.stored));
+        let before =
+            std::mem::replace(&mut self.partition, Partition::new(intact, self.tuples, new)?);
+        self.with_room = self.partition.shares_with_room(new, held);
+        if intact.query.mode == Mode::Static && world.now.fract() == 0.0 {
             return Ok(());
         }
-        let sent_before = world.links.inner.sent();
-        for table in Table::BOTH.into_iter().filter(|&table| new.stored().holds(table)) {
+        for table in Table::BOTH.into_iter().filter(|&table| new.stored.holds(table)) {
             let (window, intake) = (&mut self.windows[table.index()], self.intake[table.index()]);
-            let (fill, mut kept) = (window.fill(intake), 0.0);
-            for transfer in transfers(intact, topology, [old, new], table) {
-                let tuples = (transfer.slots as f64 * fill).ceil().min(transfer.slots as f64);
-                let arrived = match transfer.way.len() {
+            let (fill, held, mut kept) = (window.fill(intake), held[table.index()], 0.0);
+            let holdings = holdings(old, table, before.overlap(&self.partition, table, held));
+            let room = slot_counts(new, &self.partition, table, held);
+            for transfer in transfers(topology, &holdings, new, room) {
+                let slots = transfer.tuples as f64;
+                let tuples = (slots * fill).ceil().min(slots);
+                let arrived = match transfer.way.nodes().len() {
                     0 => 0,
                     1 => tuples as usize,
                     _ => (0..tuples as usize).filter(|_| world.links.carry(&transfer.way)).count(),
                 };
-                kept += transfer.slots as f64 * arrived as f64 / tuples.max(1.0);
+                kept += slots * arrived as f64 / tuples.max(1.0);
             }
-            window.lose(intake, kept / stored_tuples(intact, new)[table.index()] as f64, world.now);
+            // What a full part has no room for is already missing from the intake.
+            let stored = holdings.iter().map(|holding| holding.tuples).sum::<u64>() as f64;
+            let expected = stored * self.with_room[table.index()];
+            window.lose(intake, (kept / expected.max(1.0)).min(1.0), world.now);
         }
-        world.chronicle.life.move_transmissions += world.links.inner.sent() - sent_before;
         Ok(())
     }
 
     fn advance(
         &mut self,
         world: &mut World<'_>,
-        placement: &Placement,
-        courses: &mut Courses,
+        dataflow: &Dataflow,
+        courses: &mut [Courses<'_>],
         until: f64,
     ) -> Result<(), SimError> {
         let (batteries, query) = (&mut world.links.inner, &self.simulator.instance.query);
-        let rates = Rates::new(self.simulator, batteries, &self.produced, placement, courses);
+        let rates = Rates::new(
+            self.simulator,
+            batteries,
+            &self.produced,
+            self.with_room,
+            dataflow,
+            courses,
+        );
         self.intake = rates.intake;
-        let [held_r, held_s] = stored_tuples(self.simulator.instance, placement);
+        let [held_r, held_s] = query.held(dataflow.stored);
         let all_pairs = (held_r * query.tuples[1] + held_s * query.tuples[0]) as f64;
         let live_nodes = batteries.live_nodes;
         while world.now < until && batteries.live_nodes == live_nodes {
@@ -142,22 +161,38 @@ impl Pace for Steady<'_> {
                 // The windows refill less in the shorter time.
                 span = Span::new(&rates, batteries, longest, self.fullness(span.rounds));
             }
-            let pairs = span.weigh(rates.pairs);
-            world.chronicle.note(world.now, live_nodes, pairs / all_pairs);
+            let pairs = span.total([rates.pairs[0], rates.pairs[1], 0.0]);
+            world.recorder.note(world.now, live_nodes, pairs / all_pairs);
             world.now = if span.rounds == remaining { until } else { world.now + span.rounds };
             if span.rounds.is_infinite() {
                 break;
             }
-            for node in batteries.network.nodes() {
-                batteries.drain(node, span.joules(&rates, node) * span.rounds);
+            for &(node, load) in &rates.joules {
+                batteries.drain(node, span.total(load) * span.rounds);
             }
             span.emptied.into_iter().for_each(|node| batteries.empty(node));
             (0..2).for_each(|table| self.windows[table].pass(self.intake[table], span.rounds));
-            let life = &mut world.chronicle.life;
-            let results = span.weigh(rates.results.each_ref().map(|load| load.transmissions));
-            life.transmissions += (rates.tuples.transmissions + results) * span.rounds;
+            let life = &mut world.recorder.life;
+            life.transmissions += span.total(rates.transmissions) * span.rounds;
             life.results += pairs * query.selectivity * span.rounds;
         }
         Ok(())
     }
+}
+
+/// Where a full window lies, if each part spreads its tuples in proportion to its quotas. `overlap`
+/// counts the tuples by their old part and their new.
+fn holdings(old: &Dataflow, table: Table, overlap: BTreeMap<[usize; 2], u64>) -> Vec<Holding> {
+    let mut held: BTreeMap<(usize, Node), u64> = BTreeMap::new();
+    for ([from, to], tuples) in overlap {
+        let (part, mut quotas, mut placed) = (&old.parts[from], 0, 0);
+        let room = u128::from(room(part, table).max(1));
+        for store in &part.stores {
+            quotas += u128::from(store.quotas[table.index()]);
+            let so_far = ((u128::from(tuples) * quotas + room / 2) / room) as u64;
+            *held.entry((to, store.node)).or_default() += so_far - placed;
+            placed = so_far;
+        }
+    }
+    held.into_iter().map(|((part, node), tuples)| Holding { part, node, tuples }).collect()
 }

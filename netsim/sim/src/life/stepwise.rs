@@ -1,9 +1,12 @@
 //! Advancing one tuple at a time.
 
-use joinbench_model::{Instance, Mode, Placement, Stored, Table};
+use std::cmp::Reverse;
 
-use super::moves::transfers;
-use super::{Pace, World};
+use joinbench_model::{Dataflow, Instance, Mode, Stored, Table};
+
+use super::moves::{Holding, transfers};
+use super::world::{Pace, World};
+use crate::SimError;
 use crate::courses::Courses;
 use crate::join::Join;
 use crate::limits::{MAX_ARRIVALS, require_within};
@@ -11,8 +14,7 @@ use crate::medium::Medium;
 use crate::storage::Storage;
 use crate::store::Store;
 use crate::topology::Topology;
-use crate::tuples::Id;
-use crate::{Pair, SimError, Tuples};
+use crate::tuples::{Pair, Tuples};
 
 /// The yield is measured over as many whole rounds as it takes the central join to give this many.
 const LEAST_SAMPLE: u64 = 100;
@@ -41,7 +43,7 @@ impl<'a, F: FnMut(Table, Pair)> Stepwise<'a, F> {
     pub(super) fn new(
         instance: &'a Instance,
         tuples: &'a Tuples,
-        first: &Placement,
+        first: &Dataflow,
         sink: F,
     ) -> Result<Self, SimError> {
         let central = Table::BOTH.map(|table| {
@@ -58,14 +60,18 @@ impl<'a, F: FnMut(Table, Pair)> Stepwise<'a, F> {
     pub(super) fn close_tally(&mut self, world: &mut World<'_>) {
         let Tally { delivered, central, live_nodes } = std::mem::take(&mut self.tally);
         let result_yield = if central == 0 {
-            world.chronicle.latest_yield()
+            world.recorder.latest_yield()
         } else {
             delivered as f64 / central as f64
         };
         for (round, live_nodes) in live_nodes {
-            world.chronicle.note(round, live_nodes, result_yield);
+            world.recorder.note(round, live_nodes, result_yield);
         }
-        world.chronicle.life.results += delivered as f64;
+        world.recorder.life.results += delivered as f64;
+    }
+
+    pub(super) fn overflowed(&self) -> u64 {
+        self.join.storage.overflowed
     }
 
     /// The place of the next arrival in its round.
@@ -86,7 +92,7 @@ impl<'a, F: FnMut(Table, Pair)> Stepwise<'a, F> {
         }
         if stored.holds(table) {
             let own = &mut self.central[table.index()];
-            if let Some(oldest) = id.checked_sub(self.join.storage.slots(table)) {
+            if let Some(oldest) = id.checked_sub(self.join.storage.held(table)) {
                 own.remove(self.tuples.value(table, oldest), oldest);
             }
             own.insert(value, id);
@@ -99,44 +105,55 @@ impl<F: FnMut(Table, Pair)> Pace for Stepwise<'_, F> {
         &mut self,
         world: &mut World<'_>,
         topology: Topology<'_>,
-        old: &Placement,
-        new: &Placement,
+        old: &Dataflow,
+        new: &Dataflow,
     ) -> Result<(), SimError> {
-        if old == new || self.is_between_joins() {
+        if self.is_between_joins() {
             return Ok(());
         }
-        let sent_before = world.links.inner.sent();
-        let mut before = std::mem::replace(
-            &mut self.join.storage,
-            Storage::new(self.instance, self.tuples, new),
-        );
+        let after = Storage::new(self.instance, self.tuples, new)?;
+        let mut before = std::mem::replace(&mut self.join.storage, after);
+        let after = &mut self.join.storage;
+        after.overflowed = before.overflowed;
         for table in Table::BOTH {
-            // One id for each slot: that of the tuple which belongs there now, or else will first.
-            let oldest = self.join.next[table.index()].saturating_sub(before.slots(table));
-            let mut ids: Vec<Vec<Id>> = vec![Vec::new(); old.region().len()];
-            for id in oldest..oldest + before.slots(table) {
-                before.holder(table, id).into_iter().for_each(|at| ids[at as usize].push(id));
-            }
-            for transfer in transfers(self.instance, topology, [old, new], table) {
-                let held = &mut ids[transfer.giver as usize];
-                for id in held.drain(held.len() - transfer.slots as usize..) {
+            let next = self.join.next[table.index()];
+            // Each tuple with a slot, by its new part and its old node, the latest first.
+            let window = (next.saturating_sub(before.held(table))..next).filter_map(|id| {
+                let home = before.home(table, id)?;
+                let node = old.parts[before.partition.part(table, id)].stores[home as usize].node;
+                Some(((after.partition.storing_part(table, id)?, node), Reverse(id), home))
+            });
+            let mut window: Vec<_> = window.collect();
+            window.sort_unstable();
+            let mut groups: Vec<_> = window.chunk_by(|a, b| a.0 == b.0).collect();
+            let holdings = groups.iter().map(|group| {
+                let (part, node) = group[0].0;
+                Holding { part, node, tuples: group.len() as u64 }
+            });
+            let holdings: Vec<Holding> = holdings.collect();
+            let mut homes = Vec::with_capacity(window.len());
+            for transfer in transfers(topology, &holdings, new, after.free_counts(table)) {
+                let (moved, left) = groups[transfer.giver].split_at(transfer.tuples as usize);
+                groups[transfer.giver] = left;
+                for &(_, Reverse(id), home) in moved.iter().rev() {
                     let value = self.tuples.value(table, id);
-                    self.join.storage.assign(table, id, transfer.taker);
-                    if before.take(table, id, value) && world.links.carry(&transfer.way) {
-                        self.join.storage.put(table, id, value)?;
+                    homes.push((id, transfer.taker));
+                    if before.take(table, id, value, home) && world.links.carry(&transfer.way) {
+                        after.put(table, id, value, transfer.taker)?;
                     }
                 }
             }
+            after.overflowed += (window.len() - homes.len()) as u64;
+            after.assign(table, homes.into_iter());
         }
-        world.chronicle.life.move_transmissions += world.links.inner.sent() - sent_before;
         Ok(())
     }
 
     fn advance(
         &mut self,
         world: &mut World<'_>,
-        placement: &Placement,
-        courses: &mut Courses,
+        dataflow: &Dataflow,
+        courses: &mut [Courses<'_>],
         until: f64,
     ) -> Result<(), SimError> {
         let (live_nodes, steps) = (world.links.inner.live_nodes, self.tuples.steps() as f64);
@@ -149,14 +166,14 @@ impl<F: FnMut(Table, Pair)> Pace for Stepwise<'_, F> {
                 }
             }
             if self.is_between_joins() {
-                self.join.storage = Storage::new(self.instance, self.tuples, placement);
+                self.join.storage = Storage::new(self.instance, self.tuples, dataflow)?;
                 self.central = Default::default();
             }
             if self.tally.live_nodes.last().is_none_or(|&(_, noted)| noted != live_nodes) {
                 self.tally.live_nodes.push((world.now, live_nodes));
             }
-            let table = self.tuples.table_at(self.step(), placement.stored());
-            self.join_centrally(table, placement.stored());
+            let table = self.tuples.table_at(self.step(), dataflow.stored);
+            self.join_centrally(table, dataflow.stored);
             self.join.arrive(table, courses, &mut world.links, &mut |prober, pair| {
                 self.tally.delivered += 1;
                 (self.sink)(prober, pair);

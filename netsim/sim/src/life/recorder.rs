@@ -1,6 +1,6 @@
 //! What a lifetime run reports.
 
-use joinbench_model::Table;
+use joinbench_model::{Node, Table};
 
 use super::batteries::Batteries;
 
@@ -9,12 +9,12 @@ const MAX_STATES: usize = 4096;
 /// Yields this close are equal.
 const ROUNDING: f64 = 1e-9;
 
-/// Why a run stopped.
+/// Why a run stopped. It is exhaustive, so that no match can mistake one ending for another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Ending {
     /// No source of this table can reach the sink.
     CutOff(Table),
+    /// The sink failed, or emptied its battery.
     SinkDead,
     /// Too few nodes can reach the sink to hold what the join stores.
     NoRoom,
@@ -29,7 +29,9 @@ pub enum Ending {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct State {
+    /// The moment.
     pub round: f64,
+    /// Those that are alive, whether or not they can reach the sink.
     pub live_nodes: usize,
     /// The share of the central join's results that reach the sink.
     pub result_yield: f64,
@@ -43,8 +45,11 @@ pub struct Life {
     pub first_death: Option<f64>,
     /// The first death of an empty battery.
     pub first_empty: Option<f64>,
+    /// When the yield first fell below `lifetime.low_yield`.
     pub low_yield: Option<f64>,
+    /// When a table was cut off, or the sink died.
     pub cut_off: Option<f64>,
+    /// Why the run stopped.
     pub ending: Ending,
     /// How long the run lasted. If it would never end, this is the time of its last change.
     pub rounds: f64,
@@ -54,28 +59,32 @@ pub struct Life {
     pub results: f64,
     /// Every frame sent, with retries and moves.
     pub transmissions: f64,
-    /// The times that the placement changed.
+    /// The times that the arrangement changed.
     pub moves: usize,
-    /// The frames that took stored tuples to a new placement.
+    /// The frames that took stored tuples to a new arrangement.
     pub move_transmissions: u64,
+    /// How many nodes were alive at the end.
     pub live_nodes: usize,
+    /// The others, ascending.
+    pub dead: Vec<Node>,
     /// By node, in joules.
     pub spent: Vec<f64>,
     /// By node, in joules. It is infinite on mains.
     pub left: Vec<f64>,
+    /// Each state holds until the next. It is empty unless the run was traced.
     pub timeline: Vec<State>,
 }
 
-pub(super) struct Chronicle {
+pub(super) struct LifetimeRecorder {
     pub(super) life: Life,
     low_yield: f64,
     trace: bool,
     latest: Option<State>,
 }
 
-impl Chronicle {
+impl LifetimeRecorder {
     pub(super) fn new(low_yield: f64, trace: bool) -> Self {
-        Chronicle { life: Life::default(), low_yield, trace, latest: None }
+        LifetimeRecorder { life: Life::default(), low_yield, trace, latest: None }
     }
 
     pub(super) fn latest_yield(&self) -> f64 {
@@ -117,12 +126,13 @@ impl Chronicle {
         if life.timeline.last().is_some_and(|last| last.round < round) {
             life.timeline.extend(self.latest);
         }
-        life.transmissions += batteries.sent() as f64;
+        life.transmissions += batteries.sent as f64;
         Life {
             cut_off: matches!(ending, Ending::CutOff(_) | Ending::SinkDead).then_some(now),
             ending,
             rounds: round,
             live_nodes: batteries.live_nodes,
+            dead: batteries.network.nodes().filter(|&node| !batteries.alive[node]).collect(),
             left: batteries.network.nodes().map(|node| batteries.left(node)).collect(),
             spent: batteries.spent,
             ..life
@@ -156,11 +166,11 @@ mod tests {
 
     #[test]
     fn a_long_timeline_is_thinned_without_changing_its_area() {
-        let mut chronicle = Chronicle::new(0.5, true);
+        let mut recorder = LifetimeRecorder::new(0.5, true);
         for step in 0..20_000 {
-            chronicle.note(f64::from(step).powf(1.1), 9, f64::from(step % 7) / 7.0);
+            recorder.note(f64::from(step).powf(1.1), 9, f64::from(step % 7) / 7.0);
         }
-        let Life { timeline, delivered_rounds, .. } = chronicle.life;
+        let Life { timeline, delivered_rounds, .. } = recorder.life;
         let spans = timeline.windows(2);
         let area: f64 = spans.map(|two| two[0].result_yield * (two[1].round - two[0].round)).sum();
         assert!(timeline.len() <= MAX_STATES);
