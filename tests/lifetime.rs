@@ -1,16 +1,22 @@
 //! Energy, deaths, failures and schedules, against closed forms and the tuple-by-tuple run.
 
+mod open_plans;
+
 use std::path::Path;
 
 use joinbench::model::scenario::{Advance, FailureEvent, Place, Radio};
 use joinbench::model::{
-    Deployment, Instance, Mode, Placement, Plan, Scenario, Shape, Shift, Stored, Table,
+    Arrangement, Deployment, Flow, Instance, Link, Mode, OpenPlan, Part, Placement, Plan,
+    Resources, Scenario, Shape, Shift, Stored, Table, Turn,
 };
 use joinbench::planner::Problem;
-use joinbench::planner::testing::random_problem;
+use joinbench::planner::testing::{any_problem, random_problem};
 use joinbench::records::LifetimeComparison;
 use joinbench::runner::Trials;
 use joinbench::sim::{Ending, Life, SimError, Simulator, Tuples};
+use proptest::prelude::*;
+
+use self::open_plans::{cases, open_problem, random_open_plan};
 
 /// What a CC2420 pays to send a frame of 45 bytes, and to receive one.
 const SEND: f64 = 45.0 * 1.67e-6;
@@ -258,7 +264,24 @@ fn a_schedule_pays_for_moving_the_windows_and_loses_no_result() {
 }
 
 #[test]
-fn failures_within_a_round_lose_results_but_invent_none() {
+fn a_failure_within_a_round_loses_exactly_the_results_of_the_dead_nodes_tuples() {
+    let problem = grid(3, |scenario| {
+        scenario.query.selectivity = 1.0;
+        scenario.failures.events = vec![failure(0.5, &[3])];
+    });
+    let tuples = Tuples::synthetic(&problem.instance).unwrap();
+    let round = simulator(&problem).round(&tuples, &pair(2, 3), |_| ()).unwrap();
+    // Every pair matches. Node 3 dies with the odd ones of each window, and 50 arrivals of each table
+    // are to come. One that follows k arrivals of the other table misses 50 − ⌊k/2⌋ tuples, and R
+    // goes first.
+    let missed = |k: u64| 50 - k / 2;
+    let lost: u64 = (0..50).map(|k| missed(k) + missed(k + 1)).sum();
+    assert_eq!((tuples.central_results(), round.failed), (20_000, 1));
+    assert_eq!(round.results, 20_000 - lost);
+}
+
+#[test]
+fn a_share_of_failures_spares_the_sink_and_invents_no_result() {
     for seed in 0..16 {
         let mut problem = random_problem(seed, 150);
         problem.instance.query.selectivity = 0.01;
@@ -268,10 +291,10 @@ fn failures_within_a_round_lose_results_but_invent_none() {
         let tuples = Tuples::synthetic(&problem.instance).unwrap();
         for planner in ["naive", "heuristic", "median"] {
             let plan = plan_of(&problem, planner);
+            // The simulator's own check refuses any pair that the central join lacks.
             let round = simulator(&problem).round_of_plan(&tuples, &plan, |_| ()).unwrap();
             let others = problem.network().node_count() - 1;
             assert_eq!(round.failed, (0.1 * others as f64).round() as usize);
-            assert!(round.results <= tuples.central_results());
         }
     }
 }
@@ -328,6 +351,146 @@ fn energy_is_conserved_and_a_trace_changes_nothing() {
         assert!(untraced.timeline.is_empty() && traced.timeline.len() >= 2);
         untraced.timeline = traced.timeline.clone();
         assert_eq!(untraced, traced);
+    }
+}
+
+/// The line of [`grid`] with no positions, and links that each take two attempts.
+fn measured_line(resources: &[(usize, Resources)], change: impl FnOnce(&mut Scenario)) -> Problem {
+    let mut scenario = grid(1, change).scenario;
+    let node = |id: &str| Place::Node { node: id.to_owned() };
+    let query = &mut scenario.query;
+    (query.r.center, query.s.center, query.sink) = (node("0"), node("4"), node("6"));
+    let mut nodes = Deployment::unplaced((0..7).map(|node| node.to_string()).collect());
+    nodes.links = Some((0..6).map(|node| Link::new([node, node + 1], 2.0)).collect());
+    nodes.resources = vec![Resources::default(); 7];
+    resources.iter().for_each(|&(node, own)| nodes.resources[node] = own);
+    let instance = Instance::new(&scenario, nodes).unwrap();
+    Problem::new(scenario, instance)
+}
+
+#[test]
+fn a_relay_pays_for_every_attempt_frame_and_acknowledgement_from_its_own_battery() {
+    let mut small = Resources::default();
+    small.battery = Some(30.0);
+    let problem = measured_line(&[(2, small)], |scenario| {
+        let energy = &mut scenario.energy;
+        (energy.battery, energy.tuple_bytes, energy.acknowledgements) = (100.0, 200, true);
+    });
+    // Node 2 relays R's 100 tuples. Each is two frames, which are sent twice on average.
+    let joules = 100.0 * 2.0 * (200.0 + 2.0 * (17.0 + 11.0)) * (1.67e-6 + 1.80e-6);
+    for (advance, tolerance) in BOTH_PACES.into_iter().zip([1e-9, 0.01]) {
+        let life = live(&problem, &base_station(), advance);
+        assert_near(life.first_death.unwrap(), 30.0 / joules, tolerance);
+        assert_near(life.transmissions / life.rounds, 100.0 * (6.0 + 2.0) * 4.0, tolerance);
+        assert_near(life.delivered_rounds, life.rounds, tolerance);
+        assert_eq!(life.dead, [2]);
+    }
+}
+
+#[test]
+fn given_retries_cut_short_a_measured_link() {
+    let problem = measured_line(&[], |scenario| {
+        (scenario.query.r.tuples, scenario.query.s.tuples) = (20_000, 20_000);
+        (scenario.query.selectivity, scenario.failures.retries) = (0.01, 2);
+        (scenario.energy.battery, scenario.lifetime.max_rounds) = (1e6, Some(1.0));
+    });
+    let success: f64 = 1.0 - 0.125;
+    let attempts = |hops: i32| (0..hops).map(|hop| 1.75 * success.powi(hop)).sum::<f64>();
+    for (advance, tolerance) in BOTH_PACES.into_iter().zip([0.005, 0.03]) {
+        let life = live(&problem, &base_station(), advance);
+        assert_near(life.transmissions, 20_000.0 * (attempts(6) + attempts(2)), tolerance);
+        assert_near(life.delivered_rounds, success.powi(8), tolerance);
+    }
+}
+
+#[test]
+fn what_needs_positions_is_refused_without_them() {
+    let refusal = |change: fn(&mut Scenario)| {
+        let problem = measured_line(&[], change);
+        simulator(&problem).lifetime(&base_station(), None, false).unwrap_err().to_string()
+    };
+    let first_order = refusal(|scenario| {
+        (scenario.energy.radio, scenario.energy.metres_per_unit) = (Radio::FirstOrder, Some(1.0));
+    });
+    assert!(first_order.starts_with("energy.radio: "), "{first_order}");
+    let disk = refusal(|scenario| {
+        let mut event = FailureEvent::default();
+        (event.center, event.radius) = (Some(Place::Node { node: "3".into() }), Some(1.0));
+        scenario.failures.events = vec![event];
+    });
+    assert!(disk.starts_with("failures.events[0].center: "), "{disk}");
+}
+
+/// R's window on one node and S's on another. Each table enters where the other is kept.
+fn apart(r: usize, s: usize) -> OpenPlan {
+    let flows = [Flow::new(s, vec![]), Flow::new(r, vec![])];
+    OpenPlan::new(Stored::Both, vec![Part::new(1.0, [(r, [100, 0]), (s, [0, 100])].into(), flows)])
+}
+
+#[test]
+fn an_open_schedule_pays_for_its_moves_and_an_open_plan_outlives_a_store() {
+    let mut problem = grid(2, |scenario| {
+        scenario.query.selectivity = 0.05;
+        (scenario.energy.battery, scenario.lifetime.max_rounds) = (100.0, Some(5.0));
+    });
+    let turns = [
+        Arrangement::Open(apart(3, 2)),
+        Arrangement::Open(apart(3, 8)),
+        Arrangement::Region(pair(2, 3)),
+    ];
+    let schedule = Plan::schedule(turns.map(|turn| Turn::new(turn, 1.5)).to_vec());
+    for advance in BOTH_PACES {
+        let life = live(&problem, &schedule, advance);
+        // S goes from 2 to 8. Then half of R goes from 3 to 2, and half of S to each of 2 and 3.
+        assert_eq!((life.moves, life.move_transmissions), (2, 200 + 50 + 100 + 150));
+        assert_near(life.delivered_rounds, 5.0, 1e-12);
+    }
+    problem.scenario.failures.events = vec![failure(2.0, &[3])];
+    for advance in BOTH_PACES {
+        let life = live(&problem, &Plan::Open(apart(3, 2)), advance);
+        assert_eq!((life.ending, life.moves, &life.dead[..]), (Ending::Horizon, 1, &[3][..]));
+        // R's window is lost, and comes back evenly over one round.
+        assert_near(5.0 - life.delivered_rounds, 0.25, 0.05);
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(40))]
+
+    #[test]
+    fn open_schedules_wear_the_nodes_alike_at_both_paces_and_lose_nothing(seed in 0..1u64 << 32) {
+        let mut problem = open_problem(seed);
+        (problem.scenario.energy.battery, problem.scenario.lifetime.max_rounds) = (1e6, Some(3.0));
+        problem.scenario.energy.overhearing = seed % 3 == 0;
+        let turn = |turn| Turn::new(Arrangement::Open(random_open_plan(&problem, seed + turn)), 1.0);
+        let plan = Plan::schedule((0..3).map(turn).collect());
+        let [steady, stepped] = BOTH_PACES.map(|advance| live(&problem, &plan, advance));
+        assert_near(steady.delivered_rounds, 3.0, 1e-9);
+        assert_near(stepped.delivered_rounds, 3.0, 1e-9);
+        assert_near(steady.transmissions, stepped.transmissions, 0.03);
+        let off: f64 = steady.spent.iter().zip(&stepped.spent).map(|(a, b)| (a - b).abs()).sum();
+        prop_assert!(off <= 0.05 * steady.spent.iter().sum::<f64>());
+    }
+
+    #[test]
+    fn any_plan_is_repaired_until_a_table_is_cut_off_or_memory_runs_short(seed in 0..1u64 << 32) {
+        let (open, region) = (open_problem(seed), any_problem(seed, 40));
+        let plans = [Plan::Open(random_open_plan(&open, seed)), plan_of(&region, "naive")];
+        for (mut problem, plan) in [open, region].into_iter().zip(plans) {
+            problem.scenario.energy.battery = 1e4;
+            let (life, instance) = (live(&problem, &plan, Advance::Steady), &problem.instance);
+            let alive: Vec<bool> = life.left.iter().map(|&left| left > 0.0).collect();
+            let (survivors, _) = instance.survivors(&alive).unwrap();
+            let needed = match &plan {
+                Plan::Open(plan) => plan.parts.iter().map(|part| part.room(Table::R) + part.room(Table::S)).sum(),
+                _ => instance.query.choices().iter().map(|&stored| instance.workload(stored).held).max().unwrap(),
+            };
+            match life.ending {
+                Ending::CutOff(table) => prop_assert!(survivors.sources(table).is_empty()),
+                Ending::NoRoom => prop_assert!(survivors.room(survivors.network.nodes()) < needed),
+                ending => prop_assert_eq!(ending, Ending::Never),
+            }
+        }
     }
 }
 

@@ -1,17 +1,27 @@
-//! The simulator against answers that share no code with it: the evaluator, and nested loops.
+//! The simulator against independent answers: the evaluator, and nested loops.
+
+mod open_plans;
 
 use std::collections::VecDeque;
 
-use joinbench::cost::expected_traffic;
-use joinbench::model::{Mode, Placement, Scenario, Table};
+use joinbench::cost::{expected_traffic, floor, score_open};
+use joinbench::model::scenario::Predicate as Assumed;
+use joinbench::model::{
+    Arrangement, Dataflow, Flow, Mode, OpenPlan, Part, Placement, Plan, Scenario, Stored, Table,
+    Turn,
+};
 use joinbench::planner::Problem;
-use joinbench::planner::testing::random_problem;
+use joinbench::planner::testing::{any_problem, random_problem};
 use joinbench::records::Status;
+use joinbench::runner::simulation::Simulation;
 use joinbench::runner::{Options, Trials, compare, load};
 use joinbench::sim::{MISSING, Pair, Predicate, Reading, SimError, Simulator, Tuples};
+use proptest::prelude::{prop_assert, prop_assert_eq, proptest};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+
+use self::open_plans::{cases, open_problem, random_open_plan};
 
 fn simulator(problem: &Problem) -> Simulator<'_> {
     Simulator::new(&problem.scenario, &problem.instance, &problem.router)
@@ -73,6 +83,132 @@ fn synthetic_values_give_the_requested_number_of_results() {
             assert!((results as f64 - wanted).abs() <= slack, "{results}, not {wanted}");
         }
     }
+}
+
+#[test]
+fn synthetic_keys_give_the_requested_number_of_results() {
+    for seed in 0..8 {
+        let mut instance = random_problem(seed, 40).instance;
+        instance.query.predicate = Assumed::Equal;
+        instance.query.tuples = instance.query.tuples.map(|tuples| 10 * tuples);
+        for selectivity in [0.0, 1e-12, 3e-5, 1e-3, 0.014, 0.3, 0.7, 1.0] {
+            instance.query.selectivity = selectivity;
+            let wanted = instance.query.workload(instance.query.choices()[0]).results;
+            let results = Tuples::synthetic(&instance).unwrap().central_results() as f64;
+            assert_eq!(results > 0.0, selectivity > 0.0);
+            assert!((results - wanted).abs() <= 2e-3 * wanted + 12.0, "{results}, not {wanted}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(96))]
+
+    #[test]
+    fn an_open_plan_costs_what_it_sends_and_no_less_than_the_floor_and_loses_nothing(seed in 0..1u64 << 32) {
+        let problem = open_problem(seed);
+        let (instance, plan) = (&problem.instance, random_open_plan(&problem, seed));
+        let cost = score_open(instance, &problem.router, &plan).unwrap().total();
+        prop_assert!(floor(instance).cost <= cost * (1.0 + 1e-9));
+        let tuples = Tuples::synthetic(instance).unwrap();
+        let round = simulator(&problem).round_of_plan(&tuples, &Plan::Open(plan), |_| ()).unwrap();
+        prop_assert_eq!((round.results, round.overflowed), (tuples.central_results(), 0));
+        let sent = round.transmissions() as f64;
+        prop_assert!((sent / cost - 1.0).abs() <= 0.03, "{sent} frames at a cost of {cost}");
+    }
+
+    #[test]
+    fn a_streams_region_is_the_same_written_as_an_open_plan(seed in 0..1u64 << 30) {
+        let problem = any_problem(4 * seed + seed % 2, 30);
+        let (instance, network) = (&problem.instance, problem.network());
+        let grown = joinbench_layout::Region::around(instance, Stored::Both, seed as usize % network.node_count());
+        let entries = [grown.nodes()[0], grown.nodes()[grown.nodes().len() - 1]];
+        let region = Placement::new(grown.into_nodes(), entries, Stored::Both);
+        let tree: Vec<_> = network.spanning_tree(region.region()).iter().map(|link| link.ends).collect();
+        let stores = Dataflow::of_region(instance, &region).parts.remove(0).stores;
+        let quotas = stores.iter().map(|store| (store.node, store.quotas)).collect();
+        let flows = entries.map(|entry| Flow::new(entry, tree.clone()));
+        let open = OpenPlan::new(Stored::Both, vec![Part::new(1.0, quotas, flows)]);
+
+        // Rounding gives a node less than two tuples of each table too many or too few.
+        let mut to_sink = problem.router.to(instance.sink);
+        let routes: f64 = region.region().iter().map(|&node| to_sink.cost(node).unwrap()).sum();
+        let probes = instance.query.tuples.iter().sum::<u64>() as f64;
+        let cost = joinbench::cost::score(instance, &problem.router, &region).unwrap().total();
+        let difference = score_open(instance, &problem.router, &open).unwrap().total() - cost;
+        prop_assert!(difference.abs() <= 2.0 * instance.query.selectivity * probes * routes + 1e-9 * cost);
+        let tuples = Tuples::synthetic(instance).unwrap();
+        let [as_region, as_open] = [Plan::Nodes(region), Plan::Open(open)]
+            .map(|plan| simulator(&problem).round_of_plan(&tuples, &plan, |_| ()).unwrap());
+        prop_assert_eq!(as_region.results, as_open.results);
+        prop_assert!((as_region.transmissions() as f64 / as_open.transmissions() as f64 - 1.0).abs() < 0.05);
+    }
+
+    #[test]
+    fn a_plan_made_for_smaller_tables_is_repaired_to_lose_nothing(seed in 0..1u64 << 32) {
+        let truth = open_problem(seed);
+        let mut believed = truth.instance.clone();
+        believed.query.tuples = believed.query.tuples.map(|tuples| tuples / 3);
+        believed.query.windows = believed.query.windows.map(|window| window / 3);
+        let plan = Plan::Open(random_open_plan(&truth.with_instance(believed), seed));
+        let repaired = simulator(&truth).repair_plan(&plan).unwrap();
+        let tuples = Tuples::synthetic(&truth.instance).unwrap();
+        let round = simulator(&truth).round_of_plan(&tuples, &repaired, |_| ()).unwrap();
+        prop_assert_eq!(round.results, tuples.central_results());
+    }
+}
+
+/// Two parts of equal shares, each on one node with `room` for each table.
+fn halves(nodes: [usize; 2], room: u64) -> OpenPlan {
+    let part = |node| {
+        Part::new(0.5, [(node, [room; 2])].into(), [(); 2].map(|()| Flow::new(node, vec![])))
+    };
+    OpenPlan::new(Stored::Both, nodes.map(part).to_vec())
+}
+
+#[test]
+fn real_keys_go_to_the_parts_that_name_them_and_a_full_part_loses_results() {
+    let mut problem = random_problem(0, 40);
+    let query = &mut problem.instance.query;
+    (query.predicate, query.windows, query.memory) = (Assumed::Equal, [4, 4], 8);
+    let arrivals = [7, 7, 7, MISSING]
+        .map(|value| (Table::R, value))
+        .into_iter()
+        .chain([(Table::S, 7), (Table::S, 9)]);
+    let reading =
+        |(table, value)| Reading { table, source: problem.instance.sources(table)[0], value };
+    let readings: Vec<Reading> = arrivals.map(reading).collect();
+    let mut tuples = Tuples::recorded(&problem.instance, &readings, Predicate::Within(0)).unwrap();
+    tuples.name_keys([("oak".to_owned(), 7), ("elm".to_owned(), 9)]);
+    for (quotas, results, overflowed) in [([3, 2], 3, 0), ([2, 3], 2, 1)] {
+        let mut plan = halves([1, 2], 2);
+        for ((part, key), quota) in plan.parts.iter_mut().zip(["oak", "elm"]).zip(quotas) {
+            part.keys = Some(vec![key.to_owned()]);
+            part.stores.values_mut().for_each(|quotas| quotas[0] = quota);
+        }
+        let round = simulator(&problem).round_of_plan(&tuples, &Plan::Open(plan), |_| ()).unwrap();
+        assert_eq!((round.results, round.overflowed), (results, overflowed));
+    }
+}
+
+#[test]
+fn every_shift_is_simulated_and_a_loss_in_any_shows() {
+    let mut scenario = random_problem(0, 40).scenario;
+    // With three keys, one of two parts has two thirds of the tuples.
+    (scenario.query.predicate, scenario.query.selectivity) = (Assumed::Equal, 0.3);
+    scenario.network.memory = 400;
+    let loaded = load(scenario).unwrap();
+    let simulation = Simulation::new(&loaded).unwrap();
+    let run = |plan: Plan| simulation.run_plan(&loaded.problem, &plan).unwrap();
+    let plans = [halves([1, 2], 140), halves([3, 4], 100)];
+    let [roomy, tight] = plans.clone().map(|plan| run(Plan::Open(plan)));
+    assert!(roomy.results == roomy.results_central && tight.results < roomy.results);
+    let turns = plans.into_iter().zip([30.0, 10.0]);
+    let both = run(Plan::schedule(
+        turns.map(|(plan, rounds)| Turn::new(Arrangement::Open(plan), rounds)).collect(),
+    ));
+    let mean = (3 * roomy.transmissions + tight.transmissions) as f64 / 4.0;
+    assert_eq!((both.results, both.transmissions), (tight.results, mean.round() as u64));
 }
 
 /// The sliding-window join, or the static one, by comparing every pair.

@@ -104,6 +104,15 @@ impl Query {
         [0, 1].map(|table| self.selectivity * held[table] as f64 * self.tuples[1 - table] as f64)
     }
 
+    /// K: how many equally frequent keys synthetic tuples have under an equality. It is ⌊1/f⌋, but
+    /// no more than the larger window or static table. Of any W tuples in a row, W being their own
+    /// window or table, m consecutive keys have at most ⌈m·W/K⌉.
+    pub fn key_count(&self) -> u64 {
+        let [r, s] = if self.mode == Mode::Stream { self.windows } else { self.tuples };
+        // In floating point, 1/10⁻⁵ falls just short of 10⁵.
+        (((1.0 + 1e-9) / self.selectivity) as u64).min(r.max(s)).max(1)
+    }
+
     /// The coefficients for nodes of equal memory. [`Instance::workload`](crate::Instance::workload)
     /// holds for any.
     pub fn workload(&self, stored: Stored) -> Workload {

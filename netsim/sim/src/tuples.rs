@@ -81,7 +81,7 @@ impl Tuples {
     }
 
     /// The tuples that each of a table's `sources` produces in a round, unless they take turns.
-    pub(crate) fn listed_output(&self, table: Table, sources: usize) -> Option<Vec<f64>> {
+    pub fn listed_output(&self, table: Table, sources: usize) -> Option<Vec<f64>> {
         let Origins::Listed(lists) = &self.origins else { return None };
         let mut output = vec![0.0; sources];
         lists[table.index()].iter().for_each(|&source| output[source as usize] += 1.0);

@@ -77,10 +77,9 @@ pub(crate) struct EvenKeys {
 
 impl EvenKeys {
     pub(crate) fn new(instance: &Instance) -> EvenKeys {
-        let Query { mode, windows, tuples, selectivity, .. } = instance.query;
+        let Query { mode, windows, tuples, .. } = instance.query;
         let periods = if mode == Mode::Stream { windows } else { tuples };
-        // In floating point, 1/10⁻⁵ falls just short of 10⁵.
-        let count = (((1.0 + 1e-9) / selectivity) as u64).clamp(1, periods[0].max(periods[1]));
+        let count = instance.query.key_count();
         let strides = [0, 1].map(|table| {
             let mut onward = (periods[table] as f64 * KEY_STRIDES[table]).round() as u64..;
             onward.find(|&stride| gcd(stride, periods[table]) == 1).unwrap_or(1)

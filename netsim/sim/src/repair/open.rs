@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use joinbench_model::{Flow, LeastCosts, Node, OpenPlan, Part, Table};
 
 use crate::topology::Topology;
-use crate::values::EvenKeys;
 
 /// A hop onto a node that the tree must reach anyway counts for this share of its cost, so that new
 /// stores are strung together rather than reached one by one.
@@ -46,7 +45,7 @@ fn restore_room(topology: Topology<'_>, plan: &OpenPlan, parts: &mut [Part]) {
         *used.entry(node).or_default() += r + s;
     }
     // A part's keys are whole, so one that was too small is given room for one more.
-    let key = if parts.len() > 1 { 1.0 / EvenKeys::new(instance).count as f64 } else { 0.0 };
+    let key = if parts.len() > 1 { 1.0 / instance.query.key_count() as f64 } else { 0.0 };
     for wants_spare in [false, true] {
         for (part, before) in parts.iter_mut().zip(&plan.parts) {
             for table in Table::BOTH {
