@@ -42,6 +42,7 @@ pub fn lifetime_of(loaded: &Loaded, plan: &Plan) -> Result<Lifetime, RunError> {
     record.move_transmissions = life.move_transmissions;
     record.timeline = life.timeline.iter().map(state).collect();
     record.load = life.spent;
+    record.dead = life.dead;
     record.seconds = started.elapsed().as_secs_f64();
     Ok(record)
 }

@@ -9,8 +9,9 @@ const MAX_STATES: usize = 4096;
 /// Yields this close are equal.
 const ROUNDING: f64 = 1e-9;
 
-/// Why a run stopped. It is exhaustive, so that no match can mistake one ending for another.
+/// Why a run stopped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ending {
     /// No source of this table can reach the sink.
     CutOff(Table),
