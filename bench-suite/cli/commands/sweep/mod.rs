@@ -97,7 +97,7 @@ fn summarise(
     results: Results,
     look: &Options,
 ) -> anyhow::Result<String> {
-    let summary = joinbench_plots::summary(&results, look)?;
+    let summary = joinbench_plots::summary(&results, look)?.for_reading(look);
     let mut text = table::render(&summary.headings(), 1, summary.shown_rows());
     text +=
         &format!("\n\n{}", [summary.notes(), &[summary.caption().to_owned()]].concat().join("\n"));
