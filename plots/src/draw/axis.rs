@@ -179,21 +179,28 @@ impl Axis {
     }
 
     pub fn ticked_across(self, length: f64) -> Axis {
-        self.ticked(length, text::width, 6.0)
+        self.ticked(length, text::width, 6.0, GUTTER / 2.0 - 0.5)
     }
 
     pub fn ticked_upward(self, length: f64) -> Axis {
-        self.ticked(length, |_| text::LINE, 4.0)
+        // Any lower, and a label would meet the first one under the frame.
+        self.ticked(length, |_| text::LINE, 4.0, 2.5)
     }
 
-    /// Keeps the densest ticks whose labels stay `spacing` apart.
-    fn ticked(self, length: f64, extent: impl Fn(&str) -> f64, spacing: f64) -> Axis {
+    /// Keeps the densest ticks whose labels stay `spacing` apart, and pass neither end by more than
+    /// `overhang`.
+    fn ticked(
+        self,
+        length: f64,
+        extent: impl Fn(&str) -> f64,
+        spacing: f64,
+        overhang: f64,
+    ) -> Axis {
         const STEPS: i32 = 100_000;
         let span = |(value, label): &(f64, String)| {
             let middle = f64::from(self.map(value, (0, STEPS))) / f64::from(STEPS) * length;
             (middle - extent(label) / 2.0, middle + extent(label) / 2.0)
         };
-        let overhang = GUTTER / 2.0 - 0.5;
         let mut sets = self.ticks.clone();
         for set in &mut sets {
             set.retain(|tick| span(tick).0 >= -overhang && span(tick).1 <= length + overhang);

@@ -90,7 +90,7 @@ impl MapChart<'_> {
             labels: y.label_width(),
             notes: 0.0,
             footer: if self.colour_bar.is_some() { 46.0 } else { 0.0 },
-            frames: Frames { roomy: 100.0, narrowest: 78.0, widest: 330.0, heights: &heights },
+            frames: Frames { roomy: 100.0, narrowest: 66.0, widest: 330.0, heights: &heights },
         };
         let panel = |sheet: &mut Sheet, Cell { index, frame, starts_row }: Cell| {
             let mesh = Mesh { grid: false, y_labels: starts_row };
