@@ -10,6 +10,7 @@ use crate::costs::{Costs, TOLERANCE, first_incumbent, rank};
 use crate::limits::{MAX_LINK_ENDS, TooLarge, check_links, check_memory};
 use crate::program::{Program, Relation, Variable, times};
 use crate::reduction;
+use crate::sizes::sizes;
 
 /// Some readers refuse long lines.
 const TERMS_PER_LINE: usize = 4;
@@ -23,6 +24,8 @@ const HEADER: &str = "\
 \\ joinbench placement model, format 1. The optimum is the least cost, in tuple-hops.
 \\ In block B, bB_xV is 1 if node V is in the region, and bB_entryRV and bB_entrySV if a table
 \\ enters there. bB_toRU_V, bB_toSU_V and bB_supplyU_V are flows from node U to node V.
+\\ Where links differ in cost, bB_treeU_V is 1 if the tree has that link. Where memories differ,
+\\ bB_wV is bB_xV times the block's least room over the region's room.
 ";
 
 /// The integer program as the text of an LP file, whose optimum is the least cost of any placement.
@@ -41,7 +44,9 @@ pub fn lp_file(problem: &Problem, known: &[Placement]) -> Result<String, TooLarg
         anchors.push(block.formulate(&mut program, &format!("b{number}_"))[0]);
         let (stored, size) = (block.costs.workload.stored.name(), block.costs.size);
         let anchor = block.patch.nodes[0];
-        text += &format!("\\ block {number}: stores {stored}, {size} nodes, anchor {anchor}\n");
+        text += &format!("\\ block {number}: stores {stored}, {size} nodes, anchor {anchor}");
+        text.extend(block.costs.rooms.map(|[least, most]| format!(", room {least} to {most}")));
+        text += "\n";
     }
     program.require(times(1.0, &anchors), Relation::Equal, 1.0);
     for &node in blocks.iter().flat_map(|block| &block.patch.nodes).collect::<BTreeSet<_>>() {
@@ -72,7 +77,7 @@ fn blocks_near<'a>(
 
 fn blocks_below(problem: &Problem, cutoff: f64, limit: usize) -> Result<Vec<Block<'_>>, TooLarge> {
     let (mut blocks, mut link_ends, search) = (Vec::new(), 0, Search::unlimited());
-    for (costs, _) in reduction::sizes(problem).into_iter().filter(|&(_, bound)| bound < cutoff) {
+    for (costs, _) in sizes(problem, cutoff) {
         check_memory(problem, costs.size)?;
         for (anchor, _) in reduction::anchors(costs, cutoff, &search).unwrap_or_default() {
             let members = reduction::members(costs, anchor, cutoff, &search).unwrap_or_default();

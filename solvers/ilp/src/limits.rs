@@ -4,13 +4,15 @@ use joinbench_planner::Problem;
 
 /// The tables of the reduction take 32 bytes for each node and each place in the region.
 const MAX_TABLE_CELLS: usize = 50_000_000;
-/// A program has three variables for each end of a link.
+/// A program has three or four variables for each end of a link.
 pub(crate) const MAX_LINK_ENDS: usize = 500_000;
 
 /// Without being asked, the planner keeps to problems that it proves within seconds.
 const QUICK_NODES: usize = 500;
 const QUICK_LINKS: usize = 5_000;
 const QUICK_SIZE: usize = 60;
+/// It also stops after this many evaluations, which take a second or two.
+pub(crate) const QUICK_WORK: u64 = 1_000_000_000;
 
 /// The integer program would not fit in reasonable memory.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -7,8 +7,8 @@ use joinbench_model::{Network, Node};
 /// Some nodes and the links among them. A node's *slot* is its place in `nodes`.
 pub(crate) struct Patch {
     pub(crate) nodes: Vec<Node>,
-    /// The slots next to each slot.
-    pub(crate) links: Vec<Vec<usize>>,
+    /// The slots next to each slot, each with what its link costs beyond 1.
+    pub(crate) links: Vec<Vec<(usize, f64)>>,
     /// Hops from slot 0 inside the patch.
     pub(crate) depths: Vec<usize>,
 }
@@ -26,12 +26,12 @@ impl Patch {
         while let Some(&node) = patch.nodes.get(patch.links.len()) {
             let depth = patch.depths[patch.links.len()];
             let mut links = Vec::new();
-            for next in network.neighbours(node) {
+            for (next, cost) in network.links(node) {
                 if let Some(&slot) = slots.get(&next) {
-                    links.push(slot);
+                    links.push((slot, cost - 1.0));
                 } else if depth < hops && allowed(next) {
                     slots.insert(next, patch.nodes.len());
-                    links.push(patch.nodes.len());
+                    links.push((patch.nodes.len(), cost - 1.0));
                     patch.nodes.push(next);
                     patch.depths.push(depth + 1);
                 }

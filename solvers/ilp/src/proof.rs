@@ -5,16 +5,15 @@ use std::collections::BinaryHeap;
 
 use joinbench_model::{Node, Placement, Plan};
 use joinbench_planner::{Ending, Outcome, Problem, Search};
+use ordered_float::OrderedFloat;
 
 use crate::block::Block;
 use crate::costs::{Costs, TOLERANCE};
+use crate::sizes::sizes;
 use crate::warm_start::warm_start;
 use crate::{limits, reduction, solver};
 
-/// The first program of a block has about this many nodes for each one that is to be chosen.
-const FIRST_CORE_FACTOR: usize = 3;
-
-/// A set of regions that has not been ruled out. `sizes` lists the workloads and sizes.
+/// A set of regions that has not been ruled out. `sizes` lists the workloads, sizes and rooms.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Task {
     /// One block, whose next program takes its `core` most promising nodes.
@@ -33,28 +32,44 @@ pub(crate) struct Proof<'a> {
     problem: &'a Problem,
     search: &'a Search,
     sizes: Vec<(Costs<'a>, f64)>,
-    /// Keyed by the bits of the bound, as non-negative floats sort as their bits do.
-    open: BinaryHeap<Reverse<(u64, Task)>>,
+    /// The first program of a block has about this many nodes for each one that is to be chosen.
+    core: usize,
+    open: BinaryHeap<Reverse<(OrderedFloat<f64>, Task)>>,
     best: Placement,
     cost: f64,
 }
 
 impl<'a> Proof<'a> {
-    pub(crate) fn new(problem: &'a Problem, search: &'a Search, start: Placement) -> Self {
+    pub(crate) fn new(
+        problem: &'a Problem,
+        search: &'a Search,
+        start: Placement,
+        core: usize,
+    ) -> Self {
         search.improved(Plan::Nodes(start.clone()));
-        let (sizes, cost) = (reduction::sizes(problem), problem.cost(&start));
-        Proof { problem, search, sizes, open: BinaryHeap::new(), best: start, cost }
+        let cost = problem.cost(&start);
+        Proof {
+            problem,
+            search,
+            sizes: sizes(problem, cost),
+            core,
+            open: BinaryHeap::new(),
+            best: start,
+            cost,
+        }
     }
 
-    /// The least size is usually the best, so it goes first and its plan prunes the others.
+    /// With equal memories the least size is usually the best, so it goes first and its plan
+    /// prunes the others.
     pub(crate) fn run(mut self) -> Outcome {
-        let is_least = |costs: &Costs| costs.size == costs.workload.least_size;
+        let is_least =
+            |costs: &Costs| costs.size == costs.workload.least_size && costs.rooms.is_none();
         self.open_sizes(is_least);
         let first = self.exhaust();
         self.open_sizes(|costs| !is_least(costs));
         let result = first.and_then(|()| self.exhaust());
 
-        let least_open = self.open.peek().map(|&Reverse((bits, _))| f64::from_bits(bits));
+        let least_open = self.open.peek().map(|&Reverse((bound, _))| bound.0);
         let bound = least_open.filter(|&bound| bound < self.cutoff()).unwrap_or(self.cost);
         let mut outcome = Outcome::finished(Plan::Nodes(self.best)).with_bound(bound);
         outcome.ending = match result {
@@ -80,13 +95,12 @@ impl<'a> Proof<'a> {
 
     fn add(&mut self, bound: f64, task: Task) {
         if bound < self.cutoff() {
-            self.open.push(Reverse((bound.max(0.0).to_bits(), task)));
+            self.open.push(Reverse((OrderedFloat(bound.max(0.0)), task)));
         }
     }
 
     fn exhaust(&mut self) -> Result<(), Stop> {
-        while let Some(Reverse((bits, task))) = self.open.pop() {
-            let bound = f64::from_bits(bits);
+        while let Some(Reverse((OrderedFloat(bound), task))) = self.open.pop() {
             if bound < self.cutoff() {
                 self.work_on(task, bound).inspect_err(|_| self.add(bound, task))?;
             }
@@ -110,7 +124,7 @@ impl<'a> Proof<'a> {
             .map_err(|why| Stop::Failed(why.to_string()))?;
         let anchors = reduction::anchors(costs, self.cutoff(), self.search);
         for (anchor, own) in anchors.ok_or(Stop::OutOfTime)? {
-            let core = FIRST_CORE_FACTOR * costs.size;
+            let core = self.core * costs.size;
             self.add(bound.max(own), Task::Block { size, anchor, core });
         }
         Ok(())
@@ -146,8 +160,7 @@ impl<'a> Proof<'a> {
         let fault = |what: String| Stop::Failed(format!("the solver failed: {what}"));
         limits::check_links(block.patch.link_ends(), limits::MAX_LINK_ENDS)
             .map_err(|why| Stop::Failed(why.to_string()))?;
-        let answer = solver::solve(block, self.cutoff(), self.search)
-            .map_err(|error| fault(error.to_string()))?;
+        let answer = solver::solve(block, self.cutoff(), self.search).map_err(fault)?;
         if let Some(placement) = answer.placement {
             placement.validate(&self.problem.instance).map_err(|error| fault(error.to_string()))?;
             self.offer(placement);

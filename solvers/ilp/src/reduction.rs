@@ -1,73 +1,56 @@
-//! Lower bounds that remove sizes, anchors and nodes before any program is built.
+//! Lower bounds that remove anchors and nodes before any program is built.
 //!
-//! For any `floor` λ, a region P of k nodes, all from a set A, has
-//!
-//! ```text
-//! Σ_P level(v)  ≥  k·λ  +  Σ_P max(level(v) − λ, 0)  −  Σ_A max(λ − level(v), 0)
-//! ```
-//!
-//! The middle sum has no negative terms, so the cheapest tree of [`Walks`] bounds it, entries
-//! included. The last sum is the *rebate*. Nothing here assumes shortest-path routing.
+//! Each adds the cheapest tree of [`Walks`] to the base of a [`Lagrangian`], less its rebates.
 
 use std::collections::{HashMap, HashSet};
 
 use joinbench_model::{Node, Table};
-use joinbench_planner::{Problem, Search};
+use joinbench_planner::{Search, lesser};
 
-use crate::costs::{Costs, rank, ranked};
+use crate::costs::{Costs, rank};
+use crate::lagrangian::Lagrangian;
 use crate::patch::Patch;
 use crate::walks::{Walks, allow_fewer, lower_by_meetings};
-
-/// Each floor gives a valid bound, so trying only a few is safe.
-const MAX_FLOORS: usize = 5;
-
-/// Every workload and size, with a bound that ignores connectivity.
-pub(crate) fn sizes(problem: &Problem) -> Vec<(Costs<'_>, f64)> {
-    let order = ranked(problem);
-    let mut sizes = Vec::new();
-    for workload in problem.instance.workloads() {
-        let any = Costs { problem, workload, size: 1 };
-        let routes = Table::BOTH.map(|table| least(order.iter().map(|&at| any.entry(table, at))));
-        let mut levels = 0.0;
-        for (&node, size) in order.iter().zip(1..) {
-            let costs = Costs { size, ..any };
-            levels += costs.level(node);
-            if size >= workload.least_size {
-                let results = costs.hop_price() * levels;
-                sizes.push((costs, routes[0] + routes[1] + costs.spread() + results));
-            }
-        }
-    }
-    sizes
-}
 
 /// The anchors of the regions that might cost less than `cutoff`, each with a bound.
 pub(crate) fn anchors(costs: Costs, cutoff: f64, search: &Search) -> Option<Vec<(Node, f64)>> {
     let patch = Patch::around(costs.network(), costs.problem.instance.sink, usize::MAX, |_| true);
-    let levels = patch.map(|node| costs.level(node));
-    let mut order: Vec<usize> = (0..patch.len()).collect();
+    let mut order: Vec<usize> =
+        (0..patch.len()).filter(|&at| costs.admits(patch.nodes[at])).collect();
     order.sort_unstable_by_key(|&slot| rank(costs.problem, patch.nodes[slot]));
-    let mut bounds = vec![0.0_f64; patch.len()];
-    for floor in floors(&levels, costs.size) {
-        let prices = excess(costs, &levels, floor);
-        let walks = Walks { patch: &patch, prices: &prices, size: costs.size, search };
-        let [r, s] = Table::BOTH.map(|table| walks.arm(patch.map(|at| costs.entry(table, at))));
-        let trees = walks.fork(&r?, &s?)?;
-        search.count(1);
-        // No node of a region comes before its anchor, so none costs less or earns an earlier rebate.
-        let mut rebate = 0.0;
-        for &slot in order.iter().rev() {
-            rebate += (floor - levels[slot]).max(0.0);
-            let padded =
-                |count: usize| trees[count][slot] + (costs.size - count) as f64 * prices[slot];
-            let bound = base(costs, floor, rebate) + least((0..costs.size).map(padded));
-            bounds[slot] = bounds[slot].max(bound);
-        }
-        if bounds.iter().all(|&bound| bound >= cutoff) {
+    let admitted: Vec<Node> = order.iter().map(|&slot| patch.nodes[slot]).collect();
+    let trees = |price: &dyn Fn(Node) -> f64| {
+        let prices = patch.map(|node| if costs.admits(node) { price(node) } else { f64::INFINITY });
+        let walks = Walks { costs, patch: &patch, prices: &prices, search };
+        let [r, s] = Table::BOTH.map(|table| walks.leg(table));
+        walks.fork(&r?, &s?)
+    };
+
+    // No result leaves from a lower level than the anchor's.
+    let mut bounds = patch.map(|node| costs.spread() + costs.workload.results * costs.level(node));
+    if costs.rooms.is_some() {
+        let free = trees(&|_| 0.0)?;
+        (0..patch.len()).for_each(|slot| bounds[slot] += least(free.iter().map(|row| row[slot])));
+    }
+    for choice in Lagrangian::choices(costs, &admitted) {
+        if order.iter().all(|&slot| bounds[slot] >= cutoff) {
             break;
         }
+        let trees = trees(&|node| choice.price(node))?;
+        // No node of a region comes before its anchor, so only later ones pad it or earn a rebate.
+        let (mut rebates, mut cheapest) = (0.0, f64::INFINITY);
+        for (&slot, &node) in order.iter().zip(&admitted).rev() {
+            (rebates, cheapest) =
+                (rebates + choice.rebate(node), lesser(cheapest, choice.price(node)));
+            let padded =
+                |count: usize| trees[count][slot] + (costs.size - 1 - count) as f64 * cheapest;
+            let bound =
+                choice.base() - rebates + choice.price(node) + least((0..costs.size).map(padded));
+            bounds[slot] = bounds[slot].max(bound);
+        }
     }
-    Some(patch.nodes.into_iter().zip(bounds).filter(|&(_, bound)| bound < cutoff).collect())
+    let bounded = patch.nodes.iter().copied().zip(bounds);
+    Some(bounded.filter(|&(node, bound)| bound < cutoff && costs.admits(node)).collect())
 }
 
 /// The nodes of the regions with this anchor that might cost less than `cutoff`. Each comes with a
@@ -78,12 +61,13 @@ pub(crate) fn members(
     cutoff: f64,
     search: &Search,
 ) -> Option<Vec<(Node, f64)>> {
-    let follows = |node: Node| rank(costs.problem, node) > rank(costs.problem, anchor);
+    let follows =
+        |node| rank(costs.problem, node) > rank(costs.problem, anchor) && costs.admits(node);
     let mut patch = Patch::around(costs.network(), anchor, costs.size - 1, follows);
     let mut bounds = HashMap::<Node, f64>::new();
-    for floor in floors(&patch.map(|node| costs.level(node)), costs.size) {
+    for choice in Lagrangian::choices(costs, &patch.nodes) {
         let mut kept = HashSet::new();
-        for (&node, bound) in patch.nodes.iter().zip(bounds_through(costs, &patch, floor, search)?)
+        for (&node, bound) in patch.nodes.iter().zip(bounds_through(costs, &patch, choice, search)?)
         {
             let best = bounds.entry(node).or_default();
             *best = best.max(bound);
@@ -92,7 +76,7 @@ pub(crate) fn members(
             }
         }
         patch = Patch::around(costs.network(), anchor, costs.size - 1, |node| kept.contains(&node));
-        if !kept.contains(&anchor) || patch.len() < costs.size {
+        if !kept.contains(&anchor) || !can_fill(costs, &patch) {
             return Some(Vec::new());
         }
     }
@@ -103,12 +87,28 @@ pub(crate) fn members(
     Some(members)
 }
 
+/// Whether slot 0 and some others have the size and the room, connected or not.
+pub(crate) fn can_fill(costs: Costs, patch: &Patch) -> bool {
+    let has_room = |[least, most]: [f64; 2]| {
+        let mut memories = patch.map(|node| costs.memory(node));
+        let own = memories.swap_remove(0);
+        memories.sort_by(f64::total_cmp);
+        own + memories.iter().take(costs.size - 1).sum::<f64>() <= most
+            && own + memories.iter().rev().take(costs.size - 1).sum::<f64>() >= least
+    };
+    patch.len() >= costs.size && costs.rooms.is_none_or(has_room)
+}
+
 /// For each slot, a bound on the regions inside the patch that contain it and slot 0.
-fn bounds_through(costs: Costs, patch: &Patch, floor: f64, search: &Search) -> Option<Vec<f64>> {
-    let levels = patch.map(|node| costs.level(node));
-    let prices = excess(costs, &levels, floor);
-    let walks = Walks { patch, prices: &prices, size: costs.size, search };
-    let [r, s] = Table::BOTH.map(|table| walks.arm(patch.map(|node| costs.entry(table, node))));
+fn bounds_through(
+    costs: Costs,
+    patch: &Patch,
+    choice: Lagrangian,
+    search: &Search,
+) -> Option<Vec<f64>> {
+    let prices = patch.map(|node| choice.price(node));
+    let walks = Walks { costs, patch, prices: &prices, search };
+    let [r, s] = Table::BOTH.map(|table| walks.leg(table));
     let from_anchor = patch.map(|node| if node == patch.nodes[0] { 0.0 } else { f64::INFINITY });
     let arms = [walks.arm(from_anchor)?, r?, s?];
 
@@ -123,36 +123,17 @@ fn bounds_through(costs: Costs, patch: &Patch, floor: f64, search: &Search) -> O
             beside = others[costs.size - 2][0] + prices[0];
         }
     }
-    search.count(1);
-    let rebate = levels.iter().map(|level| (floor - level).max(0.0)).sum();
-    let base = base(costs, floor, rebate);
+    let base = choice.base() - patch.nodes.iter().map(|&node| choice.rebate(node)).sum::<f64>();
     let bound = |slot: usize| {
-        let others = if slot == 0 { through[0] } else { through[slot].min(beside) };
+        // A node beside the tree hangs from a link of its own.
+        let link = least(patch.links[slot].iter().map(|&(_, surcharge)| surcharge));
+        let hanging = beside + costs.workload.per_link * link;
+        let others = if slot == 0 { through[0] } else { lesser(through[slot], hanging) };
         base + others + prices[slot]
     };
     Some((0..patch.len()).map(bound).collect())
 }
 
-/// Floors spread from the least level to that of the `size`-th lowest node, ascending.
-pub(crate) fn floors(levels: &[f64], size: usize) -> Vec<f64> {
-    let mut lowest = levels.to_vec();
-    lowest.sort_by(f64::total_cmp);
-    lowest.truncate(size);
-    lowest.dedup();
-    let pick = |step: usize| lowest[step * (lowest.len() - 1) / (MAX_FLOORS - 1)];
-    let mut floors: Vec<f64> = (0..MAX_FLOORS).map(pick).collect();
-    floors.dedup();
-    floors
-}
-
-pub(crate) fn excess(costs: Costs, levels: &[f64], floor: f64) -> Vec<f64> {
-    levels.iter().map(|level| costs.hop_price() * (level - floor).max(0.0)).collect()
-}
-
-fn base(costs: Costs, floor: f64, rebate: f64) -> f64 {
-    costs.spread() + costs.hop_price() * (costs.size as f64 * floor - rebate)
-}
-
 pub(crate) fn least(values: impl IntoIterator<Item = f64>) -> f64 {
-    values.into_iter().fold(f64::INFINITY, f64::min)
+    values.into_iter().fold(f64::INFINITY, lesser)
 }

@@ -1,21 +1,24 @@
 //! The cheapest walks by their number of nodes.
 //!
-//! A connected region holds a tree of three arms that joins its two entries and its anchor. Letting
-//! the arms revisit nodes can only make that tree cheaper, and makes it easy to tabulate.
+//! A region's spanning tree holds three arms that join its two entries and its anchor. Letting the
+//! arms revisit nodes can only make them cheaper, and makes them easy to tabulate.
 
-use joinbench_planner::Search;
+use joinbench_model::Table;
+use joinbench_planner::{Search, lesser};
+use ordered_float::OrderedFloat;
 
+use crate::costs::Costs;
 use crate::patch::Patch;
 
 /// `rows[count][slot]` is the least cost of arriving at `slot` over `count` other nodes.
 pub(crate) type Rows = Vec<Vec<f64>>;
 
-/// Walks on a patch where each visit to a slot costs its price. `None` means out of time.
+/// Walks on a patch where each visit to a slot costs its price, and each link c times its
+/// surcharge. There is a row for each node that a region may have. `None` means out of time.
 pub(crate) struct Walks<'a> {
+    pub(crate) costs: Costs<'a>,
     pub(crate) patch: &'a Patch,
     pub(crate) prices: &'a [f64],
-    /// The most nodes that a tree may have, and so the number of rows.
-    pub(crate) size: usize,
     pub(crate) search: &'a Search,
 }
 
@@ -23,16 +26,21 @@ impl Walks<'_> {
     /// One arm, which may begin at any slot for its `start` cost.
     pub(crate) fn arm(&self, start: Vec<f64>) -> Option<Rows> {
         let mut rows = vec![start];
-        while rows.len() < self.size {
+        while rows.len() < self.costs.size {
             rows.push(self.step(rows.last()?)?);
         }
         Some(rows)
     }
 
+    /// The arm that begins at a table's entry.
+    pub(crate) fn leg(&self, table: Table) -> Option<Rows> {
+        self.arm(self.patch.map(|node| self.costs.entry(table, node)))
+    }
+
     /// Two arms that meet anywhere and go on as one.
     pub(crate) fn fork(&self, first: &Rows, second: &Rows) -> Option<Rows> {
-        let mut rows: Rows = Vec::with_capacity(self.size);
-        for count in 0..self.size {
+        let mut rows: Rows = Vec::with_capacity(self.costs.size);
+        for count in 0..self.costs.size {
             let mut row = match rows.last() {
                 Some(previous) => self.step(previous)?,
                 None => vec![f64::INFINITY; self.patch.len()],
@@ -52,7 +60,7 @@ impl Walks<'_> {
     ) -> Option<Vec<usize>> {
         let forks = self.fork(first, second)?;
         let mut count =
-            (0..self.size).min_by(|&a, &b| forks[a][slot].total_cmp(&forks[b][slot]))?;
+            (0..self.costs.size).min_by(|&a, &b| forks[a][slot].total_cmp(&forks[b][slot]))?;
         let mut slots = vec![slot];
         let split = loop {
             let meets =
@@ -76,17 +84,23 @@ impl Walks<'_> {
 
     /// The neighbour from which `slot` is reached most cheaply after `row`.
     fn step_back(&self, row: &[f64], slot: usize) -> Option<usize> {
-        let leaving = |from: usize| row[from] + self.prices[from];
-        self.patch.links[slot].iter().copied().min_by(|&a, &b| leaving(a).total_cmp(&leaving(b)))
+        let leaving = |&&(from, surcharge): &&(usize, f64)| {
+            OrderedFloat(row[from] + self.prices[from] + self.costs.workload.per_link * surcharge)
+        };
+        self.patch.links[slot].iter().min_by_key(leaving).map(|&(from, _)| from)
     }
 
+    /// Each slot and each end of a link is an evaluation.
     fn step(&self, row: &[f64]) -> Option<Vec<f64>> {
         if self.search.is_out_of_time() {
             return None;
         }
+        self.search.count((self.patch.len() + self.patch.link_ends()) as u64);
         let leaving: Vec<f64> = row.iter().zip(self.prices).map(|(cost, own)| cost + own).collect();
-        let cheapest = |links: &Vec<usize>| {
-            links.iter().map(|&from| leaving[from]).fold(f64::INFINITY, lesser)
+        let per_link = self.costs.workload.per_link;
+        let cheapest = |links: &Vec<(usize, f64)>| {
+            let costs = links.iter().map(|&(from, surcharge)| leaving[from] + per_link * surcharge);
+            costs.fold(f64::INFINITY, lesser)
         };
         Some(self.patch.links.iter().map(cheapest).collect())
     }
@@ -109,10 +123,4 @@ pub(crate) fn allow_fewer(rows: &mut Rows) {
             *cost = lesser(*cost, *shorter);
         }
     }
-}
-
-/// Unlike `f64::min`, this compiles to one vector instruction.
-#[inline]
-fn lesser(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
 }

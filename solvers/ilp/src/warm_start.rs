@@ -1,26 +1,22 @@
 //! A first plan for a block. Where many regions tie, the solver is slow to find even one.
 
-use joinbench_layout::Region;
 use joinbench_model::{Placement, Table};
 use joinbench_planner::Search;
+use ordered_float::OrderedFloat;
 
 use crate::block::Block;
-use crate::reduction::{excess, floors};
+use crate::lagrangian::Lagrangian;
 use crate::walks::Walks;
 
-/// The cheapest tree of walks at each floor, filled out with the neighbours nearest the sink.
+/// The best of the cheapest trees of walks under each choice of prices, filled out greedily.
 pub(crate) fn warm_start(block: &Block, search: &Search) -> Option<Placement> {
-    let Block { costs, patch } = block;
-    let levels = patch.map(|node| costs.level(node));
-    let at_floor = |floor: f64| {
-        let prices = excess(*costs, &levels, floor);
-        let walks = Walks { patch, prices: &prices, size: costs.size, search };
-        let [r, s] = Table::BOTH.map(|table| walks.arm(patch.map(|node| costs.entry(table, node))));
-        let slots = walks.cheapest_tree(&r?, &s?, 0)?;
-        let mut region: Region = slots.into_iter().map(|slot| patch.nodes[slot]).collect();
-        region.grow(costs.network(), costs.size, |node| costs.level(node));
-        costs.place(region.into_nodes())
+    let (costs, patch) = (block.costs, &block.patch);
+    let priced = |choice: Lagrangian| {
+        let prices = patch.map(|node| choice.price(node));
+        let walks = Walks { costs, patch, prices: &prices, search };
+        let [r, s] = Table::BOTH.map(|table| walks.leg(table));
+        costs.complete(walks.cheapest_tree(&r?, &s?, 0)?.into_iter().map(|slot| patch.nodes[slot]))
     };
-    let placements = floors(&levels, costs.size).into_iter().filter_map(at_floor);
-    placements.min_by(|a, b| costs.problem.cost(a).total_cmp(&costs.problem.cost(b)))
+    let placements = Lagrangian::choices(costs, &patch.nodes).into_iter().filter_map(priced);
+    placements.min_by_key(|placement| OrderedFloat(costs.problem.cost(placement)))
 }

@@ -44,6 +44,11 @@ pub trait Planner: Send + Sync {
         None
     }
 
+    /// The evaluations that it may take when the user neither names it nor sets a limit.
+    fn default_work_limit(&self) -> Option<u64> {
+        None
+    }
+
     /// The planners whose placements the runner should put in [`Search::warm_starts`].
     /// Their time counts as this planner's own.
     fn warm_starts(&self, _problem: &Problem) -> Vec<&'static str> {
