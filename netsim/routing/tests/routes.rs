@@ -2,11 +2,16 @@ use std::sync::Arc;
 
 use joinbench_geometry::{Curve, Geodesic, Point};
 use joinbench_layout::lay_out;
-use joinbench_model::scenario::Place;
+use joinbench_model::scenario::{Layout, Place};
 use joinbench_model::{
-    Deployment, Instance, Network, Node, Plan, Routing, Scenario, Shape, Stored, Table, generate,
+    Deployment, Instance, Link, Network, Node, Plan, RouteFinder, Routing, Scenario, Shape, Stored,
+    Table, generate,
 };
 use joinbench_routing::{HopMode, HopTables, Router};
+use proptest::prelude::{
+    Just, ProptestConfig, Strategy, prop, prop_assert_eq, prop_oneof, proptest,
+};
+use proptest::test_runner::RngSeed;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -52,7 +57,7 @@ fn twins_reach_each_other_and_their_neighbour_in_one_hop() {
 
 #[test]
 fn an_unreachable_destination_ends_the_route() {
-    for routing in [Routing::Gpsr, Routing::Shortest] {
+    for routing in [Routing::Gpsr, Routing::Shortest, Routing::Etx, Routing::Rpl] {
         let router = router([[0.0, 0.0], [-1.0, 0.0], [5.0, 0.0]], 1.0, routing);
         assert_eq!(
             (router.to(2).path(0), router.to(2).hops(0), router.to(0).path(2)),
@@ -141,7 +146,7 @@ fn gpsr_delivers_on_turned_stacked_lattices_with_holes() {
 
 #[test]
 fn hop_tables_equal_the_routes_walked_one_by_one() {
-    for routing in [Routing::Gpsr, Routing::Shortest] {
+    for routing in [Routing::Gpsr, Routing::Shortest, Routing::Etx, Routing::Rpl] {
         let instance = field(2, routing);
         assert!(instance.sources(Table::R).len() > 64);
         let router = Router::of(&instance);
@@ -165,6 +170,92 @@ fn hop_tables_equal_the_routes_walked_one_by_one() {
     }
 }
 
+/// A connected network: each node has a link to an earlier one, and some have more. Costs often tie.
+fn measured_network() -> impl Strategy<Value = Network> {
+    let etx = || prop_oneof![Just(1.0), Just(2.0), 1.0..4.0];
+    let tree = prop::collection::vec((0..100usize, etx()), 1..14);
+    let more = prop::collection::vec((0..100usize, 0..100usize, etx()), 0..25);
+    (tree, more).prop_map(|(tree, more)| {
+        let nodes = tree.len() + 1;
+        let tree =
+            tree.into_iter().zip(1..).map(|((earlier, etx), node)| (earlier % node, node, etx));
+        let ends = tree.chain(more.into_iter().map(|(a, b, etx)| (a % nodes, b % nodes, etx)));
+        let links = ends.filter(|(a, b, _)| a != b).map(|(a, b, etx)| Link::new([a, b], etx));
+        let mut deployment = Deployment::unplaced((0..nodes).map(|id| id.to_string()).collect());
+        deployment.links = Some(links.collect());
+        Network::measured(deployment, 4.0).unwrap()
+    })
+}
+
+/// Floyd and Warshall's distances, where a link's length is a function of its cost.
+fn distances(network: &Network, length: fn(f64) -> f64) -> Vec<Vec<f64>> {
+    let direct = |a, b| if a == b { 0.0 } else { network.link_cost(a, b).map_or(1e9, length) };
+    let row = |a| network.nodes().map(|b| direct(a, b)).collect();
+    let mut between: Vec<Vec<f64>> = network.nodes().map(row).collect();
+    for via in network.nodes() {
+        for (a, b) in network.nodes().flat_map(|a| network.nodes().map(move |b| (a, b))) {
+            between[a][b] = between[a][b].min(between[a][via] + between[via][b]);
+        }
+    }
+    between
+}
+
+/// A route straight from its definition.
+fn defined_path(
+    network: &Network,
+    routing: Routing,
+    sink: Node,
+    [from, to]: [Node; 2],
+) -> Vec<Node> {
+    let length: fn(f64) -> f64 = if routing == Routing::Shortest { |_| 1.0 } else { |cost| cost };
+    let between = distances(network, length);
+    let descend = |start: Node, goal: Node| -> Vec<Node> {
+        let next = |&at: &Node| {
+            let is_best =
+                |&(by, cost): &(Node, f64)| length(cost) + between[by][goal] == between[at][goal];
+            network.links(at).filter(is_best).map(|(by, _)| by).min()
+        };
+        std::iter::successors(Some(start), next).collect()
+    };
+    if routing != Routing::Rpl {
+        return descend(from, to);
+    }
+    let (mut up, down) = (descend(from, sink), descend(to, sink));
+    up.truncate(up.iter().position(|node| down.contains(node)).unwrap() + 1);
+    let below = down.iter().position(|node| Some(node) == up.last()).unwrap();
+    up.extend(down[..below].iter().rev());
+    up
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn routes_on_measured_links_match_their_definitions(network in measured_network(), sink in 0..100usize) {
+        let (sink, nodes) = (sink % network.node_count(), Vec::from_iter(network.nodes()));
+        let network = Arc::new(network);
+        for routing in [Routing::Etx, Routing::Rpl, Routing::Shortest] {
+            let router = Router::rooted(Arc::clone(&network), routing, sink);
+            let mut means = Vec::new();
+            for &to in &nodes {
+                let (mut routes, mut costs) = (router.to(to), Vec::new());
+                for &from in &nodes {
+                    let path = defined_path(&network, routing, sink, [from, to]);
+                    let links = path.windows(2).map(|hop| network.link_cost(hop[0], hop[1]).unwrap());
+                    costs.push(links.sum::<f64>());
+                    prop_assert_eq!(routes.cost(from), Some(costs[from]));
+                    prop_assert_eq!(routes.hops(from), Some(path.len() as u32 - 1));
+                    prop_assert_eq!(routes.path(from), Some(path));
+                }
+                means.push(costs[1..].iter().sum::<f64>() / (nodes.len() - 1) as f64);
+            }
+            // With fewer targets than sources, the searches start from the other end.
+            prop_assert_eq!(router.mean_costs(&nodes[1..], &nodes[..1]), &means[..1]);
+            prop_assert_eq!(router.mean_costs(&nodes[1..], &nodes), means);
+        }
+    }
+}
+
 fn lay_out_legs(
     instance: &Instance,
     legs: [Geodesic; 2],
@@ -175,9 +266,10 @@ fn lay_out_legs(
 }
 
 #[test]
-fn a_curved_leg_is_kept_whole_and_stays_near_its_curve() {
+fn a_literal_curved_leg_is_kept_whole_and_stays_near_its_curve() {
     let mut scenario = Scenario::default();
     (scenario.network.nodes, scenario.network.radius) = (Some(4000), 0.4);
+    scenario.model.layout = Layout::Literal;
     let instance = Instance::new(&scenario, generate(&scenario.network).unwrap()).unwrap();
     let junction = Point::new(4.5, -5.0);
     let leg = Geodesic::new(Point::new(-4.0, -6.0), junction);

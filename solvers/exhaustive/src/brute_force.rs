@@ -22,6 +22,14 @@ impl Planner for BruteForce {
         "brute-force"
     }
 
+    fn guarantee(&self) -> &str {
+        "the best quartet in the geometric model, by trying them all"
+    }
+
+    fn needs_positions(&self) -> bool {
+        true
+    }
+
     fn uses_hop_tables(&self) -> bool {
         false
     }
@@ -44,12 +52,12 @@ impl Planner for BruteForce {
         let junctions: Vec<Node> = problem.network().nodes().collect();
         for workload in &field.workloads {
             for batch in junctions.chunks(BATCH).take_while(|_| !search.is_out_of_time()) {
-                let found = batch
-                    .par_iter()
-                    .map(|&junction| enumerate(&field, workload, junction, best, search));
-                if let Some(better) =
-                    found.reduce_with(Quartet::cheaper).filter(|found| found.cost < best.cost)
-                {
+                let found: Vec<(Quartet, u64)> = (batch.par_iter())
+                    .map(|&junction| enumerate(&field, workload, junction, best, search))
+                    .collect();
+                search.count(found.iter().map(|&(_, quartets)| quartets).sum());
+                let better = found.iter().map(|&(quartet, _)| quartet).fold(best, Quartet::cheaper);
+                if better.cost < best.cost {
                     best = better;
                     search.improved(best.plan(problem));
                 }
@@ -59,18 +67,19 @@ impl Planner for BruteForce {
     }
 }
 
+/// The best quartet with this junction, or `best`, and how many were tried.
 fn enumerate(
     field: &Field<'_>,
     workload: &Workload,
     junction: Node,
     mut best: Quartet,
     search: &Search,
-) -> Quartet {
+) -> (Quartet, u64) {
     let (model, spots, hub) = (field.model, &field.spots, field.spots[junction]);
     let legs: Vec<Measure> =
         spots.iter().map(|spot| Geodesic::new(spot.at, hub.at).measure()).collect();
     let entering_s: Vec<f64> = spots.iter().map(|spot| spot.entering[1]).collect();
-    let mut costs = vec![0.0; spots.len()];
+    let (mut costs, mut tried) = (vec![0.0; spots.len()], 0);
     for size in (workload.least_size..=spots.len()).take_while(|_| !search.is_out_of_time()) {
         let (room, allowance) = (size as f64 * model.hop_length, model.leg_allowance(size));
         let (spread, price) =
@@ -96,7 +105,7 @@ fn enumerate(
                 }
             }
         }
-        search.count(spots.len().pow(2) as u64);
+        tried += spots.len().pow(2) as u64;
     }
-    best
+    (best, tried)
 }

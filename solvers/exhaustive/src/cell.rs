@@ -1,8 +1,9 @@
 //! A group of possible junctions, and bounds on a leg that hold for all of them.
 
 use joinbench_geometry::{Point, Rect};
+use joinbench_planner::lesser;
 
-use crate::min_plus::{greater, lesser};
+use crate::min_plus::greater;
 use crate::quartet::Spot;
 use crate::relaxation::Leg;
 

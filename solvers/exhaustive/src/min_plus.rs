@@ -1,5 +1,7 @@
 //! Products of lists in which minimum stands for sum, and sum for product.
 
+use joinbench_planner::lesser;
+
 /// `result[t]` is the least `a[i] + b[j]` with i + j = t.
 pub(crate) fn convolve(a: &[f64], b: &[f64]) -> Vec<f64> {
     let mut result = vec![f64::INFINITY; a.len() + b.len() - 1];
@@ -28,12 +30,7 @@ fn lower_to(targets: &mut [f64], costs: &[f64], extra: f64) {
     }
 }
 
-/// Unlike `f64::min`, which must handle NaN, this is one SIMD instruction.
-#[inline]
-pub(crate) fn lesser(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
+/// The counterpart of [`lesser`].
 #[inline]
 pub(crate) fn greater(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }

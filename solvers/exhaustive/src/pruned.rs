@@ -29,6 +29,14 @@ impl Planner for Exhaustive {
         "exhaustive"
     }
 
+    fn guarantee(&self) -> &str {
+        "the best quartet in the geometric model, by exact pruning"
+    }
+
+    fn needs_positions(&self) -> bool {
+        true
+    }
+
     fn uses_hop_tables(&self) -> bool {
         false
     }

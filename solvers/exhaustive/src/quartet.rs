@@ -56,18 +56,22 @@ impl<'a> Field<'a> {
         const CLOCK_STRIDE: usize = 256;
         let (model, instance) = (&problem.geometry, &problem.instance);
         let workloads = instance.workloads();
-        let spot = |is_late: &mut bool, node: Node| {
-            *is_late = *is_late || (node.is_multiple_of(CLOCK_STRIDE) && search.is_out_of_time());
+        let spot = |node: Node, is_late: bool| {
             let at = instance.offset(node);
             let entering = Table::BOTH.map(|table| match workloads.first() {
-                Some(workload) if !*is_late || node == instance.sink => {
+                Some(workload) if !is_late || node == instance.sink => {
                     model.entry_cost(workload, table, at)
                 }
                 _ => f64::INFINITY,
             });
             Spot { at, reach: at.norm(), entering }
         };
-        let spots = problem.network().nodes().into_par_iter().map_init(|| false, spot).collect();
+        let stride = |nodes: Vec<Node>| {
+            let is_late = search.is_out_of_time();
+            nodes.into_iter().map(move |node| spot(node, is_late))
+        };
+        let nodes = problem.network().nodes().into_par_iter();
+        let spots = nodes.chunks(CLOCK_STRIDE).flat_map_iter(stride).collect();
         Field { model, workloads, spots }
     }
 

@@ -11,8 +11,9 @@ use std::ops::RangeInclusive;
 
 use joinbench_cost::GeometricModel;
 use joinbench_model::Workload;
+use joinbench_planner::lesser;
 
-use crate::min_plus::{convolve, correlate, greater, lesser};
+use crate::min_plus::{convolve, correlate, greater};
 
 /// A possible leg from one entry. Its true length and moment may be known only within bounds.
 #[derive(Clone, Copy, Debug)]
