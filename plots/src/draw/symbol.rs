@@ -162,7 +162,7 @@ impl Sheet<'_> {
                 self.area.draw(&Circle::new(pixel(at), pixels(4.2), colour.stroke(0.5)))
             }
             Flag::AtLeast => self.arrow(at, Point::new(0.0, -1.0), colour),
-            Flag::Hole => self.area.draw(&Cross::new(pixel(at), pixels(1.6), colour.stroke(0.7))),
+            Flag::Hole => self.area.draw(&Cross::new(pixel(at), pixels(1.8), colour.stroke(0.7))),
         }
     }
 

@@ -37,8 +37,10 @@ pub fn log(low: f64, high: f64) -> Vec<Ticks> {
         let decade = |power| of.iter().map(move |&m| number::decade(m, power, plain));
         powers.clone().flat_map(decade).collect()
     };
-    let narrow = (high < 101.0 * low).then(|| [multiples(&[1, 2, 5]), multiples(&[1, 3])]);
-    narrow.into_iter().flatten().chain(decades(low, high, plain)).collect()
+    let narrow: [(f64, &[u8]); 3] =
+        [(10.0, &[1, 2, 3, 4, 6]), (101.0, &[1, 2, 5]), (101.0, &[1, 3])];
+    let narrow = narrow.into_iter().filter(|(ratio, _)| high < ratio * low);
+    narrow.map(|(_, of)| multiples(of)).chain(decades(low, high, plain)).collect()
 }
 
 /// Zero, and the powers of ten from `knee` to `largest` on both sides of it.

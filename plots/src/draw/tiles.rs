@@ -46,7 +46,7 @@ impl TileChart {
         let entry = |Tile { label, style, .. }: &Tile| {
             Entry::new(label, Swatch::Marker(style.marker, style.colour))
         };
-        let heights = |_| [(HEIGHT * self.rows.len() as f64).min(400.0); 2];
+        let heights = |_| [(HEIGHT * self.rows.len() as f64).clamp(110.0, 400.0); 2];
         let roomy = 28.0 * self.columns.len() as f64;
         let grid = Grid {
             legend: &distinct(tiles.map(entry)),

@@ -79,6 +79,12 @@ impl View<'_> {
     }
 
     pub(super) fn key_quantity(&self, key: &str) -> Quantity {
+        if let Some((planner, setting)) = planner_setting(key) {
+            return Quantity::new(
+                key,
+                format!("{setting} of {}", self.options.label(planner, planner)),
+            );
+        }
         let length = self.length_unit();
         let (name, unit) = match (key, key.rsplit('.').next().unwrap_or(key)) {
             ("network.radius", _) => ("Radio radius", length),
@@ -96,6 +102,11 @@ impl View<'_> {
         };
         Quantity::new(key, format!("{name} ({unit})"))
     }
+}
+
+/// The planner and the setting of a swept key such as `planners.rotation.max_traffic`.
+pub fn planner_setting(key: &str) -> Option<(&str, &str)> {
+    key.strip_prefix("planners.")?.rsplit_once('.')
 }
 
 /// Log where the positive values span a wide ratio.

@@ -4,11 +4,11 @@ use joinbench_records::NetworkState;
 
 use super::axes::{Quantity, Side, scale_for};
 use super::draft::Draft;
-use super::references;
 use super::subject::{Average, Subject};
-use crate::draw::{AxisSpec, Chart, Datum, Guide, Join, Pen, RowChart, RowPanel, Rule, Series};
+use super::{references, trade};
+use crate::Scale;
+use crate::draw::{AxisSpec, Chart, Datum, Guide, Join, RowChart, RowPanel, Rule};
 use crate::view::{Group, Milestone, Sample, View};
-use crate::{Scale, style};
 
 const INTERVALS: usize = 100;
 
@@ -27,7 +27,7 @@ pub fn figures(view: &View) -> Vec<Draft> {
     let result_yield = Quantity::new("yield", "Result yield (%)");
     let drafts = [
         by_planner(view),
-        against_traffic(view, &first_death),
+        trade::figure(view, &first_death),
         over_time(view, live, "The nodes still alive", |state| state.live_nodes as f64),
         over_time(
             view,
@@ -64,43 +64,6 @@ fn by_planner(view: &View) -> Option<Draft> {
     );
     let chart = RowChart { separate: true, ..RowChart::new(x, panels) };
     view.row_chart("lifetime-by-planner", caption, chart)
-}
-
-fn against_traffic(view: &View, first_death: &Subject) -> Option<Draft> {
-    let example = view.example_point();
-    let mut panel = view.panel(&example, |runs| {
-        let cost = runs.mean(|sample| sample.first_death().and(sample.run.cost));
-        cost.and_then(|cost| first_death.datum(cost, runs)).into_iter().collect()
-    });
-    let data = || panel.series.iter().flat_map(|series| &series.data);
-    data().nth(1)?;
-    let (costs, rounds): (Vec<f64>, Vec<f64>) = data().map(|it| (it.x.mean, it.y.mean)).unzip();
-    let ceilings = references::ceilings(&example).into_iter().map(Guide::level);
-    panel.guides = ceilings.chain(trades(view, &panel.series)).collect();
-    let x = view.axis(Side::X, Quantity::cost(), scale_for(&costs));
-    let y = view.amount_axis(Side::Y, first_death.quantity.clone(), &rounds);
-    let caption = format!(
-        "The first death against the traffic of a round{}. Up and to the left is better. {}",
-        view.setting_of(&example),
-        view.method(false)
-    );
-    view.chart("traffic-vs-lifetime", caption, Chart::new(x, y, Join::Points, vec![panel]))
-}
-
-/// A line through the variants of each planner that has several.
-fn trades(view: &View, series: &[Series]) -> Vec<Guide> {
-    let mut series: Vec<&Series> = series.iter().filter(|it| !it.data.is_empty()).collect();
-    series.sort_by_key(|series| style::family(&series.name));
-    let families = series.chunk_by(|a, b| style::family(&a.name) == style::family(&b.name));
-    let line = |variants: &[&Series]| {
-        let data = variants.iter().flat_map(|variant| &variant.data);
-        let mut values: Vec<(f64, f64)> = data.map(|it| (it.x.mean, it.y.mean)).collect();
-        values.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let family = style::family(&variants[0].name);
-        let label = format!("variants of {}", view.options.label(family, family));
-        Guide { label, pen: Pen::solid(variants[0].style.colour.tint(0.5), 0.9), values }
-    };
-    families.filter(|variants| variants.len() > 1).map(line).collect()
 }
 
 fn over_time(

@@ -14,6 +14,7 @@ mod panels;
 mod references;
 mod runtime;
 mod subject;
+mod trade;
 mod trend;
 mod winners;
 

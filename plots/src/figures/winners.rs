@@ -1,13 +1,13 @@
 //! Which strategy costs least at each selectivity and memory, and by how much.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 
 use joinbench_records::Standing;
 
 use super::draft::Draft;
 use crate::draw::{Colour, Marker, Outline, Style, Tile, TileChart, TilePanel};
 use crate::tables::{Cell, Table};
-use crate::view::{BASE_STATION, Group, Sample, View};
+use crate::view::{Group, View};
 use crate::{number, style};
 
 const KEYS: [&str; 2] = ["query.selectivity", "network.memory"];
@@ -41,7 +41,7 @@ fn figure(view: &View) -> Option<Draft> {
     });
     let (groups, pooled) = view.panel_groups(&keys);
     let (mut panels, mut table, mut has_rivals) = (Vec::new(), Table::default(), false);
-    for group in &groups {
+    for group in &with_twins(view, groups, &keys) {
         let mut tiles = Vec::new();
         for runs in view.split(group, &keys) {
             let ranking = ranking(view, &runs);
@@ -85,11 +85,11 @@ fn figure(view: &View) -> Option<Draft> {
     let chart = TileChart { x_title, y_title, columns, rows, panels };
     let mut caption = format!(
         "The strategy that costs least at each selectivity and memory, and what it saves against \
-         the next. Costs are geometric means over the seeds{}. A strategy takes part only where it \
+         the next. Costs are geometric means over the seeds{}. A planner takes part only where it \
          gave a plan on every instance that any did.",
         if pooled { " and the other settings" } else { "" }
     );
-    if view.planners.iter().any(|shown| shown.name == BASE_STATION) {
+    if view.planners.iter().any(|shown| shown.unlimited_memory) {
         caption += " The base station's memory is unlimited.";
     }
     let width = view.options.points(chart.panels.len() * chart.columns.len().div_ceil(NARROW));
@@ -105,29 +105,40 @@ fn note(saving: Option<f64>) -> String {
     }
 }
 
-/// The strategies with their mean costs, from the cheapest. A tie goes to the region.
+/// Each strategy with the mean cost of its best planner, from the cheapest. A tie goes to the region.
 fn ranking(view: &View, runs: &Group) -> Vec<(Strategy, f64)> {
-    let strategy = |sample: &Sample| {
-        let family = style::family(&sample.run.planner);
-        let first = view.planners.iter().position(|shown| style::family(&shown.name) == family);
-        first.filter(|_| !sample.run.in_class)
-    };
-    let mut least: BTreeMap<Strategy, BTreeMap<usize, f64>> = BTreeMap::new();
     let planned = runs.only(|sample| sample.run.cost.is_some());
-    for (sample, cost) in planned.samples.iter().filter_map(|s| Some((s, s.run.cost?))) {
-        let best =
-            least.entry(strategy(sample)).or_default().entry(sample.instance).or_insert(cost);
-        *best = best.min(cost);
-    }
     let instances = planned.instances().samples.len();
-    least.retain(|_, costs| costs.len() == instances);
-    let mean = |costs: BTreeMap<usize, f64>| {
-        (costs.values().map(|cost| cost.ln()).sum::<f64>() / instances as f64).exp()
+    let ranked = |planner: usize| {
+        let runs = Some(planned.of(planner)).filter(|runs| runs.samples.len() == instances)?;
+        let family = style::family(&view.planners[planner].name);
+        let first = view.planners.iter().position(|shown| style::family(&shown.name) == family);
+        let strategy = first.filter(|_| runs.count(|sample| !sample.run.in_class) > 0);
+        Some((strategy, runs.geometric_mean(|sample| sample.run.cost)?.mean))
     };
-    let mut ranking: Vec<_> = least.into_iter().map(|(it, costs)| (it, mean(costs))).collect();
+    let mut ranking: Vec<_> = (0..view.planners.len()).filter_map(ranked).collect();
     let handicapped = |&(strategy, cost): &(Strategy, f64)| {
         cost * if strategy.is_some() { 1.0 + Standing::TOLERANCE } else { 1.0 }
     };
     ranking.sort_by(|a, b| handicapped(a).total_cmp(&handicapped(b)));
+    let mut seen = HashSet::new();
+    ranking.retain(|&(strategy, _)| seen.insert(strategy));
     ranking
+}
+
+/// Where a base station wins, each panel gets a twin without it, since its memory is unlimited.
+fn with_twins<'a>(view: &View<'a>, groups: Vec<Group<'a>>, keys: &[usize]) -> Vec<Group<'a>> {
+    let is_unlimited = |planner: usize| view.planners[planner].unlimited_memory;
+    let mut settings = groups.iter().flat_map(|group| view.split(group, keys));
+    if !settings.any(|runs| view.cheapest(&runs).into_iter().any(is_unlimited)) {
+        return groups;
+    }
+    let twins = |group: Group<'a>| {
+        let comma = if group.title.is_empty() { "" } else { ", " };
+        let [any, within] = ["any memory", "within the nodes' memory"]
+            .map(|it| format!("{}{comma}{it}", group.title));
+        let ordinary = group.only(|sample| !is_unlimited(sample.planner));
+        [Group { title: any, ..group }, Group { title: within, ..ordinary }]
+    };
+    groups.into_iter().flat_map(twins).collect()
 }

@@ -203,19 +203,3 @@ fn shown_planners(results: &Results, options: &Options) -> Vec<Shown> {
     }
     shown
 }
-
-// Until the figures use `Sample::percent_above`.
-#[allow(dead_code)]
-impl<'a> Group<'a> {
-    pub fn pairs(&self, first: usize, second: usize) -> Vec<[&'a Sample<'a>; 2]> {
-        let seconds: HashMap<_, _> =
-            self.of(second).samples.iter().map(|&s| (s.instance, s)).collect();
-        let firsts = self.of(first).samples.into_iter();
-        firsts.filter_map(|sample| Some([sample, *seconds.get(&sample.instance)?])).collect()
-    }
-}
-
-#[allow(dead_code)]
-pub fn excess_percents<'a>(pairs: &[[&'a Sample<'a>; 2]]) -> Vec<(&'a Sample<'a>, f64)> {
-    pairs.iter().filter_map(|[a, b]| Some((*a, a.percent_above(b)?))).collect()
-}

@@ -98,6 +98,26 @@ fn the_winner_is_measured_against_another_strategy() {
 }
 
 #[test]
+fn a_winning_base_station_gets_a_panel_without_it() {
+    let run = |at: At| [costing(100.0), outside(80.0), outside(10.0)][at.planner].clone();
+    let results = sweep(&["graph-dp", "split", "base-station"], run);
+    let winners =
+        figure(&rekeyed(results, "network.memory", [1, 2, 4].map(Value::from)), "winners");
+    assert_numbers(&winners, "any memory", "saving_percent", &[87.5; 9]);
+    assert_eq!(cells(&winners, "within the nodes' memory", "winner"), ["split"; 9]);
+}
+
+#[test]
+fn a_swept_setting_charts_its_planners_trade() {
+    let results = sweep(&["rotation", "naive"], |at| costing(1.0 + at.radius as f64));
+    let results = rekeyed(results, "planners.rotation.max_traffic", [1, 2, 3].map(Value::from));
+    let trade = figure(&results, "traffic-vs-lifetime");
+    assert_numbers(&trade, "rotation", "cost", &[1.0, 2.0, 3.0]);
+    assert_numbers(&trade, "naive", "cost", &[2.0]);
+    assert!(has_text(&trade, "variants of rotation"));
+}
+
+#[test]
 fn lines_mark_missing_runs() {
     let results = sweep(&["naive", "ilp", "spring"], |at| match (at.planner, at.radius, at.seed) {
         (1, 1, _) | (1, 2, 1) | (2, ..) => Run::unplanned("", Status::Failed, "broke"),

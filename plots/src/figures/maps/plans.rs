@@ -26,7 +26,7 @@ const STORES: [(&str, [bool; 2], Colour); 3] = [
     ("stores both", [true, true], Colour(0x772277)),
 ];
 /// The widths of links, in steps from the lightest load to the heaviest.
-const WIDTHS: [f64; 8] = [0.2, 0.4, 0.65, 0.9, 1.2, 1.5, 1.8, 2.1];
+const WIDTHS: [f64; 8] = [0.3, 0.5, 0.7, 0.95, 1.2, 1.5, 1.8, 2.1];
 /// A plan with more entries than this, for one table, would be buried under their markers.
 const MAX_ENTRIES: usize = 6;
 const MAX_SHIFTS: usize = 12;
