@@ -71,7 +71,7 @@ fn believed(truth: &Problem, estimates: &Estimates) -> Problem {
         site.nodes = heard.clone();
     }
     instance.model.density.get_or_insert(estimates.density);
-    Problem::new(truth.scenario.clone(), instance)
+    truth.with_instance(instance)
 }
 
 /// The trial as the true problem scores it. What was proven of the estimates proves nothing here.

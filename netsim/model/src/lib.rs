@@ -30,7 +30,7 @@ pub use instance::Instance;
 pub use least_costs::LeastCosts;
 pub use link::{Link, Node};
 pub use network::Network;
-pub use open::{EvenKeys, Flow, OpenPlan, OpenPlanError, Part, RecordedKeys};
+pub use open::{Flow, OpenPlan, OpenPlanError, Part, RecordedKeys};
 pub use placement::{Class, Placement, PlacementError};
 pub use plan::{Arrangement, Plan, Shape, Shift, Turn};
 pub use routes::RouteFinder;

@@ -2,12 +2,14 @@
 
 mod error;
 mod keys;
+#[cfg(test)]
+mod tests;
 mod validation;
 
 use std::collections::BTreeMap;
 
 pub use self::error::OpenPlanError;
-pub use self::keys::{EvenKeys, RecordedKeys};
+pub use self::keys::RecordedKeys;
 use crate::{Node, Stored, Table};
 
 /// A plan outside the paper's class. A result is routed to the sink from the node that stores its

@@ -77,15 +77,19 @@ impl Part {
         if !(self.share > 0.0 && self.share <= 1.0 + ROUNDING) {
             return refuse("share", "give a number above 0, and at most 1");
         }
-        let mut mentioned =
-            self.flows.iter().flat_map(Flow::nodes).chain(self.stores.keys().copied());
-        if let Some(node) = mentioned.find(|&node| node >= instance.network.node_count()) {
-            return refuse("stores", PlacementError::UnknownNode(node).to_string());
+        let [r, s] = self.flows.each_ref().map(Flow::nodes);
+        for (key, nodes) in [("stores", self.stores.keys().copied().collect()), ("r", r), ("s", s)]
+        {
+            if let Some(&node) = nodes.last().filter(|&&node| node >= instance.network.node_count())
+            {
+                return refuse(key, PlacementError::UnknownNode(node).to_string());
+            }
         }
-        for (table, key) in Table::BOTH.into_iter().zip(["r", "s"]) {
+        for table in Table::BOTH {
             let (room, needed) = (self.room(table), self.share * held[table.index()] as f64);
-            if (room as f64) < needed - ROUNDING {
-                let needed = (needed - ROUNDING).ceil();
+            // However small its share, a part with no room at all could hold none of it.
+            let needed = (needed - ROUNDING).ceil().max(needed.min(1.0).ceil());
+            if (room as f64) < needed {
                 return refuse(
                     "stores",
                     format!(
@@ -99,9 +103,9 @@ impl Part {
                     format!("{table} has quotas, but only {} is stored", table.other()),
                 );
             }
-            self.validate_flow(instance, table, key)?;
         }
-        Ok(())
+        self.validate_flow(instance, Table::R, "r")?;
+        self.validate_flow(instance, Table::S, "s")
     }
 
     fn validate_flow(
@@ -113,12 +117,13 @@ impl Part {
         let (flow, network, other) = (&self.flows[table.index()], &instance.network, table.other());
         let (id, tree_key) = (|node| network.id(node), format!("{key}.tree"));
         let Some(entry) = flow.entry else {
-            if self.room(other) == 0 && flow.tree.is_empty() {
-                return Ok(());
-            }
-            let fault = format!(
-                "it may be null only with no tree, and where {other} is not stored, as {table} would not meet it"
-            );
+            let fault = match (self.room(other), flow.tree.len()) {
+                (0, 0) => return Ok(()),
+                (0, _) => "a tree needs one; give it, or leave the tree empty".to_owned(),
+                _ => format!(
+                    "without one, {table} would not meet the stores of {other}, so their results would be lost"
+                ),
+            };
             return refuse(format!("{key}.entry"), fault);
         };
         if let Some(&[a, b]) = flow.tree.iter().find(|&&[a, b]| !network.are_linked(a, b)) {
