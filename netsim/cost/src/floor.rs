@@ -1,10 +1,13 @@
 //! A cost that no plan of any kind goes below.
 
-use joinbench_model::{Instance, LeastCosts, Node, Table};
+use joinbench_model::{Instance, LeastCosts, Node, Table, Workload};
 use rayon::prelude::*;
 
-/// The nodes and links that the searches for a floor may visit in all: about a second's work.
-const WORK: usize = 100_000_000;
+/// The nodes and links that the searches for a floor may visit in all: a fraction of a second's work.
+const WORK: usize = 40_000_000;
+/// So many sources of a table are taken one by one on any network, as every planner's time grows
+/// with the network too.
+const LEAST_GROUPS: usize = 64;
 /// The costs kept at once, at four bytes each.
 const MAX_KEPT: usize = 25_000_000;
 
@@ -30,43 +33,79 @@ pub struct Floor {
 pub fn floor(instance: &Instance) -> Floor {
     let network = &instance.network;
     let search = network.node_count() + 2 * network.link_count();
-    let most = (WORK / 2 / search).min(MAX_KEPT / network.node_count());
-    floor_of_groups(instance, most.min((WORK / network.node_count()).isqrt() * 4).max(1))
+    // Each pair of groups tries some of the nodes, which is far quicker than searching them.
+    let affordable = (WORK / 2 / search).min((9 * WORK / network.node_count()).isqrt());
+    let most = affordable.max(LEAST_GROUPS).min(MAX_KEPT / network.node_count());
+    floor_of_groups(instance, most.max(1))
 }
 
 fn floor_of_groups(instance: &Instance, most: usize) -> Floor {
-    let (network, query) = (&*instance.network, &instance.query);
-    let (to_sink, workload) =
-        (distances(instance, &[instance.sink]), query.workload(query.choices()[0]));
+    let query = &instance.query;
+    let Workload { tuples, results, .. } = query.workload(query.choices()[0]);
     let [r, s] = Table::BOTH.map(|table| groups(instance, instance.sources(table), most));
-    // The costs are multiples of 1/128, so an f32 holds any up to 131,072 and is rounded down past it.
-    let rounded_down = |cost: f64| {
-        Some(cost as f32)
-            .filter(|&near| f64::from(near) <= cost)
-            .unwrap_or((cost as f32).next_down())
-    };
-    let from_s: Vec<Vec<f32>> = s
-        .par_iter()
-        .map(|group| distances(instance, group).into_iter().map(rounded_down).collect())
-        .collect();
+    let to_sink = distances(instance, &[instance.sink]);
+    let partners = Partners::new(instance, &s, tuples[1]);
     let with_all_of_s = |group: &Vec<Node>| -> f64 {
         let mut rest = distances(instance, group);
-        network
-            .nodes()
-            .for_each(|v| rest[v] = workload.tuples[0] * rest[v] + workload.results * to_sink[v]);
-        let meet = |from: &Vec<f32>| {
-            let costs =
-                rest.iter().zip(from).map(|(rest, &d)| rest + workload.tuples[1] * f64::from(d));
-            costs.fold(f64::INFINITY, |least, cost| if cost < least { cost } else { least })
-        };
-        s.iter()
-            .zip(&from_s)
-            .map(|(other, from)| (group.len() * other.len()) as f64 * meet(from))
-            .sum()
+        rest.iter_mut().zip(&to_sink).for_each(|(d, on)| *d = tuples[0] * *d + results * on);
+        let costs = s.iter().zip(partners.cheapest_meetings(&rest));
+        costs.map(|(other, cost)| (group.len() * other.len()) as f64 * cost).sum()
     };
     let sums: Vec<f64> = r.par_iter().map(with_all_of_s).collect();
     let pairs = instance.sources(Table::R).len() * instance.sources(Table::S).len();
-    Floor { cost: sums.iter().sum::<f64>() / pairs as f64, is_weakened: r.len() * s.len() < pairs }
+    let cost = sums.iter().sum::<f64>() / pairs.max(1) as f64;
+    Floor { cost, is_weakened: r.len() * s.len() < pairs }
+}
+
+/// The least costs between S's groups of sources and every node.
+struct Partners {
+    /// N_S.
+    tuples: f64,
+    /// By group and node. Costs are multiples of 1/128, so an `f32` holds any up to 131,072. Past
+    /// that they are rounded down.
+    costs: Vec<Vec<f32>>,
+    /// By node: the least and the greatest of them.
+    ranges: Vec<[f32; 2]>,
+}
+
+impl Partners {
+    fn new(instance: &Instance, groups: &[Vec<Node>], tuples: f64) -> Self {
+        let rounded_down = |cost: f64| match cost as f32 {
+            near if f64::from(near) <= cost => near,
+            near => near.next_down(),
+        };
+        let from =
+            |group: &Vec<Node>| distances(instance, group).into_iter().map(rounded_down).collect();
+        let costs: Vec<Vec<f32>> = groups.par_iter().map(from).collect();
+        let mut ranges = vec![[f32::INFINITY, 0.0]; instance.network.node_count()];
+        for (node, &cost) in costs.iter().flat_map(|costs| costs.iter().enumerate()) {
+            ranges[node] = [ranges[node][0].min(cost), ranges[node][1].max(cost)];
+        }
+        Partners { tuples, costs, ranges }
+    }
+
+    /// For each group j, the least `rest`(v) + N_S·d(j, v).
+    ///
+    /// Nodes are tried in the order of their cost with the nearest group, until that cannot win.
+    fn cheapest_meetings(&self, rest: &[f64]) -> impl Iterator<Item = f64> {
+        let meet = move |node: Node, cost: f32| rest[node] + self.tuples * f64::from(cost);
+        let bounds = |end: usize| {
+            self.ranges.iter().enumerate().map(move |(node, range)| (meet(node, range[end]), node))
+        };
+        let enough = bounds(1).map(|(cost, _)| cost).fold(f64::INFINITY, f64::min);
+        let mut hopeful: Vec<(f64, Node)> = bounds(0).filter(|&(cost, _)| cost < enough).collect();
+        hopeful.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        self.costs.iter().map(move |costs| {
+            let mut least = enough;
+            for &(bound, node) in &hopeful {
+                if bound >= least {
+                    break;
+                }
+                least = least.min(meet(node, costs[node]));
+            }
+            least
+        })
+    }
 }
 
 /// At most `most` groups, each of the sources nearest to one of evenly chosen leaders.
@@ -97,9 +136,70 @@ fn distances(instance: &Instance, origins: &[Node]) -> Vec<f64> {
 
 #[cfg(test)]
 mod tests {
-    use joinbench_model::{Scenario, generate};
+    use joinbench_model::scenario::Place;
+    use joinbench_model::{Deployment, Link, Mode, Routing, Scenario, generate};
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
 
     use super::*;
+
+    const NODES: usize = 9;
+
+    /// The definition, on distances from Floyd and Warshall's method.
+    fn enumerated(instance: &Instance) -> f64 {
+        let cost = |a, b| {
+            if a == b { 0.0 } else { instance.network.link_cost(a, b).unwrap_or(f64::INFINITY) }
+        };
+        let mut d: [[f64; NODES]; NODES] =
+            std::array::from_fn(|a| std::array::from_fn(|b| cost(a, b)));
+        for via in 0..NODES {
+            d = std::array::from_fn(|a| {
+                std::array::from_fn(|b| d[a][b].min(d[a][via] + d[via][b]))
+            });
+        }
+        let query = &instance.query;
+        let [r, s] = query.tuples.map(|tuples| tuples as f64);
+        let pairs = if query.mode == Mode::Static { r * s } else { r * 20.0 + s * 30.0 };
+        let meet = |i: Node, j: Node| {
+            let costs =
+                (0..NODES).map(|v| r * d[i][v] + s * d[j][v] + query.selectivity * pairs * d[v][0]);
+            costs.fold(f64::INFINITY, f64::min)
+        };
+        let [from_r, from_s] = Table::BOTH.map(|table| instance.sources(table));
+        let sum: f64 = from_r.iter().flat_map(|&i| from_s.iter().map(move |&j| meet(i, j))).sum();
+        sum / (from_r.len() * from_s.len()) as f64
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn the_floor_is_the_mean_of_each_pairs_cheapest_meeting(
+            shortcuts in prop::collection::vec([0..NODES, 0..NODES], 0..6),
+            costs in prop_oneof![Just(vec![1.0; 14]), prop::collection::vec(1.0..4.0, 14)],
+            sources in prop::array::uniform2(prop::collection::btree_set(0..NODES, 1..5)),
+            tuples in [1..200u64, 1..200u64],
+            selectivity in 0.0..0.05,
+            mode in prop_oneof![Just(Mode::Stream), Just(Mode::Static)],
+        ) {
+            let mut nodes = Deployment::unplaced((0..NODES).map(|node| node.to_string()).collect());
+            let ends = (1..NODES).map(|node| [node - 1, node]).chain(shortcuts).filter(|[a, b]| a != b);
+            nodes.links = Some(ends.zip(costs).map(|(ends, cost)| Link::new(ends, cost)).collect());
+            let mut scenario = Scenario::default();
+            scenario.network.routing = Routing::Etx;
+            let query = &mut scenario.query;
+            (query.mode, query.selectivity, query.sink) = (mode, selectivity, Place::Node { node: "0".into() });
+            for (index, table) in [&mut query.r, &mut query.s].into_iter().enumerate() {
+                table.nodes = Some(sources[index].iter().map(Node::to_string).collect());
+                (table.center, table.radius) = (Place::Absent, 0.0);
+                (table.tuples, table.window) = (tuples[index], Some([30, 20][index]));
+            }
+            let instance = Instance::new(&scenario, nodes).unwrap();
+            let (found, expected) = (floor(&instance), enumerated(&instance));
+            prop_assert!(!found.is_weakened && (found.cost - expected).abs() <= 1e-9 * expected);
+            prop_assert!(floor_of_groups(&instance, 2).cost <= expected * (1.0 + 1e-9));
+        }
+    }
 
     #[test]
     fn grouping_sources_only_lowers_the_floor() {

@@ -10,5 +10,5 @@ mod score;
 pub use floor::{Floor, floor};
 pub use geometric::GeometricModel;
 pub use load::{Traffic, expected_traffic, traffic};
-pub use open::{nearest_on_tree, score_open};
+pub use open::{nearest_on_tree, score_open, ways_home};
 pub use score::{Score, score, score_with_tables};
