@@ -3,12 +3,14 @@
 //! A planner reads a [`Problem`], works within a [`Search`] and returns an [`Outcome`]. It never
 //! scores itself and never calls another planner: the runner does both.
 
+mod growth;
 mod outcome;
 mod problem;
 mod search;
 mod settings;
 pub mod testing;
 
+pub use growth::Growth;
 pub use outcome::{Ending, Outcome};
 pub use problem::Problem;
 pub use search::Search;
