@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use joinbench::geometry::Point;
-use joinbench::model::scenario::Place;
+use joinbench::model::scenario::{Place, Predicate};
 use joinbench::model::{Deployment, Instance, Mode, Placement, Plan, Routing, Scenario, Stored};
-use joinbench::planner::testing::{enumerated_optimum, random_problem};
+use joinbench::planner::testing::{any_problem, enumerated_optimum, random_problem};
 use joinbench::planner::{Outcome, Planner, Problem, Search};
 use joinbench::records::{Run, Standing, Status};
-use joinbench::runner::{Options, RunError, Trials, compare, load};
+use joinbench::runner::{Options, RunError, Selected, Trials, compare, load};
 use joinbench::sim::{Simulator, Tuples};
 
 /// Runs every planner, and checks that each plan is valid and loses no result in the simulator.
@@ -18,10 +18,15 @@ fn run_all(problem: &Problem, limit: Option<Duration>, case: &str) -> Vec<Run> {
     let tuples = Tuples::synthetic(&problem.instance).unwrap();
     let simulator = Simulator::new(&problem.scenario, &problem.instance, &problem.router);
     let names: Vec<String> = registry.names().map(str::to_owned).collect();
-    let check = |selected| {
+    let check = |selected: Selected| {
         let trial = trials.run(&selected);
-        let (Some(plan), run) = (trial.plan, trial.run) else {
-            panic!("{case}: {} gave no plan", selected.planner.name())
+        let (run, planner) = (trial.run, &selected.planner);
+        let Some(plan) = trial.plan else {
+            // Those that need an equality also need spare room, which a case may lack.
+            let is_excused = ["partition", "ght"].contains(&planner.name())
+                || (planner.needs_positions() && !problem.network().has_positions());
+            assert!(is_excused && run.status == Status::Skipped, "{case}: {run:?}");
+            return run;
         };
         let round = simulator.round_of_plan(&tuples, &plan, |_| ()).unwrap();
         assert_eq!(round.results, tuples.central_results(), "{case}: {}", run.planner);
@@ -42,8 +47,10 @@ fn named<'a>(runs: &'a [Run], planner: &str) -> &'a Run {
 
 #[test]
 fn bounds_are_below_the_enumerated_optimum_and_plans_above_it() {
-    for seed in 0..32 {
-        let problem = random_problem(seed, 14);
+    for seed in 0..48 {
+        let mut problem = any_problem(seed, 14);
+        problem.instance.query.predicate =
+            [Predicate::Any, Predicate::Equal][seed as usize % 5 % 2];
         let optimum = enumerated_optimum(&problem);
         let runs = run_all(&problem, None, &format!("seed {seed}"));
         for run in &runs {
@@ -130,11 +137,13 @@ fn with_no_time_every_planner_still_gives_a_plan() {
 #[test]
 fn results_do_not_depend_on_the_number_of_threads() {
     let registry = joinbench::registry();
-    for seed in 0..4 {
+    for (seed, work_limit) in
+        [None, None, None, Some(0), Some(3000), Some(300_000)].into_iter().enumerate()
+    {
         let [one, three] = [1, 3].map(|threads| {
             rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-                let problem = random_problem(seed, 1500);
-                let mut trials = Trials::new(&problem, &registry, None);
+                let problem = random_problem(seed as u64, 1500);
+                let mut trials = Trials::new(&problem, &registry, None).with_work_limit(work_limit);
                 let untimed = |planner| {
                     let mut run = trials.run(&planner).run;
                     run.seconds = 0.0;
@@ -145,7 +154,44 @@ fn results_do_not_depend_on_the_number_of_threads() {
             })
         });
         one.iter().zip(&three).for_each(|(a, b)| assert_eq!(a, b, "seed {seed}"));
+        assert_eq!(
+            named(&one, "exhaustive").status == Status::TimeLimit,
+            work_limit.is_some(),
+            "seed {seed}"
+        );
     }
+}
+
+/// Counts until it is stopped, after the warm starts that it names.
+struct Counter(&'static str, &'static [&'static str]);
+
+impl Planner for Counter {
+    fn name(&self) -> &str {
+        self.0
+    }
+
+    fn warm_starts(&self, _problem: &Problem) -> Vec<&'static str> {
+        self.1.to_vec()
+    }
+
+    fn plan(&self, _problem: &Problem, search: &Search) -> Outcome {
+        while !search.is_out_of_time() {
+            search.count(1);
+        }
+        Outcome::out_of_time(None)
+    }
+}
+
+#[test]
+fn warm_starts_share_half_of_a_work_limit() {
+    let (mut registry, problem) = (joinbench::registry(), random_problem(0, 14));
+    registry.add(Counter("cold", &[])).unwrap();
+    registry.add(Counter("warm", &["cold", "cold"])).unwrap();
+    let mut trials = Trials::new(&problem, &registry, None).with_work_limit(Some(101));
+    let planners = registry.select(&["warm".to_owned(), "cold".to_owned()]).unwrap();
+    let work: Vec<u64> =
+        planners.iter().map(|planner| trials.run(planner).run.evaluations).collect();
+    assert_eq!(work, [51, 101]);
 }
 
 struct Faulty(&'static str);

@@ -216,6 +216,9 @@ fn failures_are_rows() {
     assert_eq!(lab.run("sweep e.toml --out out --json --dpi 36")["failed"], 3);
     let statuses: Vec<Value> = lab.results("out").iter().map(|run| run["status"].clone()).collect();
     assert_eq!(statuses, ["failed", "failed", "feasible", "failed"]);
+    let told = String::from_utf8(lab.command(SWEEP).output().unwrap().stderr).unwrap();
+    assert!(told.contains("3 of the saved runs had failed; --retry-failed"), "{told}");
+    assert!(told.contains("broken failed in 1 of its runs: the command failed (exit status: 3)"));
     assert_eq!(lab.run(&format!("{SWEEP} --retry-failed"))["ran"], 3);
     assert_eq!(
         csv::Reader::from_path(lab.path("out/results.csv")).unwrap().records().flatten().count(),
@@ -240,6 +243,78 @@ fn the_tasks_of_a_job_array_merge_to_a_local_run() {
 }
 
 #[test]
+fn the_merge_waits_for_every_array_on_its_cluster() {
+    let lab = Lab::new("planners = ['naive']\nseeds = 1200");
+    lab.run(&format!("{SWEEP} --slurm 1100"));
+    lab.write("sbatch", "#!/bin/sh\necho \"$*\" >> calls\necho \"$(grep -c '' calls);east\"");
+    let submit = "chmod +x sbatch; PATH=$PWD:$PATH sh out/slurm/submit.sh -a 1-9%2 -p short --dependency=afterok:7";
+    assert!(lab.shell(submit).status.success());
+    assert_eq!(
+        fs::read_to_string(lab.path("out/slurm/calls")).unwrap(),
+        "--parsable -a 1-9%2 -p short --dependency=afterok:7 array.sbatch 0\n\
+         --parsable -a 1-9%2 -p short --dependency=afterok:7 --clusters=east array.sbatch 1000\n\
+         --dependency=afterany:1:2 -p short --clusters=east merge.sbatch\n"
+    );
+    assert!(
+        fs::read_to_string(lab.path("out/slurm/array.sbatch"))
+            .unwrap()
+            .contains("--array=1-1000\n")
+    );
+    // Shard 1,100 has one instance, and there is no shard 1,101.
+    let tasks = "for task in 100 101; do SLURM_ARRAY_TASK_ID=$task sh out/slurm/array.sbatch 1000 || exit; done";
+    assert!(lab.shell(tasks).status.success() && lab.saved() == 1);
+}
+
+#[test]
+fn a_full_disk_leaves_the_gathered_results_whole() {
+    let lab = Lab::new("planners = ['naive']");
+    lab.sweep();
+    let gathered = || {
+        ["outline.json", "results.jsonl"].map(|name| fs::read(lab.path("out").join(name)).unwrap())
+    };
+    let before = gathered();
+    let message =
+        complaint(lab.shell(&format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {SWEEP} --merge")));
+    assert!(message.contains("cannot be written") && gathered() == before, "{message}");
+    let merges = format!("for i in 1 2 3 4; do \"$0\" {SWEEP} --merge || echo lost & done; wait");
+    assert!(
+        !String::from_utf8(lab.shell(&merges).stdout).unwrap().contains("lost")
+            && gathered() == before
+    );
+}
+
+#[test]
+fn a_sweep_spares_results_that_it_did_not_write() {
+    let lab = Lab::new("planners = ['naive']");
+    fs::create_dir(lab.path("out")).unwrap();
+    lab.write("out/results.csv", "mine");
+    assert!(lab.error(SWEEP).contains("results.csv was not written by joinbench"));
+    assert_eq!(lab.run(&format!("{SWEEP} --force"))["ran"], 1);
+}
+
+#[test]
+fn a_planner_s_setting_and_a_work_limit_apply_as_in_compare() {
+    let lab = Lab::new(
+        "planners = ['gradient', 'median']\nwork_limit = 900\nsweep.planners.gradient.starts = [1, 60]",
+    );
+    lab.sweep();
+    let alone = lab.run(
+        "compare base.toml --planners gradient:starts=1,gradient:starts=60 --work-limit 900 --json",
+    );
+    let swept = lab.results("out");
+    for (run, expected) in [&swept[0], &swept[2]].into_iter().zip(alone["runs"].as_array().unwrap())
+    {
+        assert_eq!(run["planner"], "gradient");
+        assert!(["cost", "evaluations", "status"].iter().all(|key| run[key] == expected[key]));
+    }
+    assert_eq!(
+        (&swept[2]["planners.gradient.starts"], &swept[2]["status"]),
+        (&json!(60), &json!("time-limit"))
+    );
+    assert_ne!(swept[0]["evaluations"], swept[2]["evaluations"]);
+}
+
+#[test]
 fn a_faulty_experiment_is_refused_before_any_run() {
     let faults = [
         ("seed = 3", "line 3: seed: unknown key \"seed\"; did you mean \"seeds\"?"),
@@ -253,6 +328,8 @@ fn a_faulty_experiment_is_refused_before_any_run() {
         ("sweep.network.seed = [1, 2]", "top-level key `seeds`"),
         ("[[case]]\nname = 'a'\nnetwork.memory = 0", "case[0].network.memory: 0 is not usable"),
         ("seeds = 1000\nsweep.network.radius = { log = [1, 2], steps = 1000 }", "limit of 250000"),
+        ("sweep.planners.gradient.starts = [1]", "unknown listed planner"),
+        ("set.planners.naive.starts = 1", "set.planners.naive.starts: planner"),
         ("format = 2", "install a newer joinbench"),
     ];
     for (keys, expected) in faults {

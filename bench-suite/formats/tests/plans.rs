@@ -2,7 +2,7 @@ use joinbench_formats::{PlanFile, PlanResolver};
 use joinbench_geometry::Point;
 use joinbench_model::scenario::Place;
 use joinbench_model::{
-    Deployment, Instance, Mode, Placement, Plan, Scenario, Shift, Stored, Table,
+    Arrangement, Deployment, Instance, Mode, Placement, Plan, Scenario, Shift, Stored, Table, Turn,
 };
 
 /// Nodes 10 to 15 in a line, with R at 10, S at 12 and the sink at 15. Node 99 is far away.
@@ -38,6 +38,44 @@ fn every_kind_of_plan_survives_saving() {
     }
 }
 
+/// R's window is on node 11 and S's on node 12.
+const OPEN: &str = r#"{"format":2,"stored":"both","parts":[{"share":1.0,"stores":{"11":{"r":8000},"12":{"s":8000}},"r":{"entry":"11","tree":[["11","12"]]},"s":{"entry":"11","tree":[]}}]}"#;
+
+#[test]
+fn open_plans_are_format_2_alone_or_in_a_schedule() {
+    let instance = line(Mode::Stream);
+    let region = Placement::new(vec![1, 2], [1, 2], Stored::Both);
+    let save =
+        |plan: &Plan| serde_json::to_string(&PlanFile::new(&instance, plan, &region)).unwrap();
+    let plan = resolve(&instance, OPEN).unwrap();
+    assert_eq!(save(&plan), OPEN);
+    assert_eq!(
+        resolve(&instance, &OPEN.replace("8000", "8000.0").replace("\"11\"]", "11]")),
+        Ok(plan.clone())
+    );
+    let Plan::Open(open) = plan else { panic!("{plan:?}") };
+    let turns = [Arrangement::Region(region.clone()), Arrangement::Open(open)];
+    let schedule = Plan::schedule(turns.map(|turn| Turn::new(turn, 2.0)).into());
+    assert!(save(&schedule).starts_with(r#"{"format":2,"schedule""#));
+    assert_eq!(resolve(&instance, &save(&schedule)), Ok(schedule));
+}
+
+#[test]
+fn a_bad_open_plan_is_told_what_is_wrong() {
+    for (good, bad, cause) in [
+        (r#""12":{"#, r#""11":{"#, r#"parts[0].stores: node "11" is listed twice"#),
+        (r#""12":{"#, r#""7":{"#, "parts[0].stores: unknown node"),
+        (r#""s":8000"#, r#""s":0.5"#, "a whole number of tuples"),
+        (r#""tree":[]"#, r#""tre":[]"#, "unknown field `tre`"),
+        (r#""entry":"11","tree":[]"#, r#""tree":[]"#, "parts[0].s.entry: this key is missing"),
+        (r#"[["11","12"]]"#, "[]", r#"parts[0].r.tree: it does not reach node "12""#),
+        (r#""format":2"#, r#""entry_r":11"#, "not both"),
+    ] {
+        let message = resolve(&line(Mode::Stream), &OPEN.replace(good, bad)).unwrap_err();
+        assert!(message.contains(cause), "{bad}: {message}");
+    }
+}
+
 #[test]
 fn numbers_stand_for_ids_and_claims_are_not_read() {
     let text = r#"{"region": [12, 11.0, "12"], "entry_r": 11, "entry_s": "12", "cost": "none"}"#;
@@ -61,7 +99,7 @@ fn a_bad_plan_is_told_what_is_wrong() {
         (r#""region": [11, 12], "stored": "r""#, "a stream stores \"both\""),
         (r#""region": [11, 12], "stored": "boht""#, "did you mean \"both\""),
         (r#""region": [11], "base_station": true"#, "must be the sink, node \"15\""),
-        (r#""region": [11, 12], "format": 2"#, "newer joinbench"),
+        (r#""region": [11, 12], "format": 3"#, "newer joinbench"),
     ] {
         let message = resolve(&instance, &format!("{{{keys}, {entries}}}")).unwrap_err();
         assert!(message.contains(cause), "{keys}: {message}");

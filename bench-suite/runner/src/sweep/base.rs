@@ -3,16 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use joinbench_formats::{
-    FormatError, locate_key, scenario_from_table, scenario_table, set_scenario_key,
+    FormatError, locate_key, names_a_file, scenario_from_table, scenario_table, set_scenario_key,
 };
 use joinbench_model::Scenario;
 use toml::Table;
 
 use super::file::ExperimentFile;
 use super::values::{Settings, flatten, within};
-
-const FILE_KEYS: [&str; 4] =
-    ["network.file", "network.links", "network.resources", "readings.file"];
 
 /// Keys under this one set a planner and not the scenario, as `planners.gradient.starts` does.
 pub const PLANNERS: &str = "planners";
@@ -50,7 +47,7 @@ impl Base {
         let mut table = self.table.clone();
         for change in changes() {
             for (key, value) in change.settings.iter().filter(|(key, _)| !within(key, PLANNERS)) {
-                let value = match value.as_str().filter(|_| FILE_KEYS.contains(&key.as_str())) {
+                let value = match value.as_str().filter(|_| names_a_file(key)) {
                     Some(file) => self.folder.join(file).to_string_lossy().into_owned().into(),
                     None => value.clone(),
                 };

@@ -1,5 +1,9 @@
 //! The `compare` and `route` commands, and the README, as a user meets them.
 
+mod fairness;
+mod folder;
+mod scoring;
+
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -19,10 +23,29 @@ fn stdout(command: &mut Command) -> String {
     String::from_utf8(command.assert().success().get_output().stdout.clone()).unwrap()
 }
 
+fn document(command: &mut Command) -> Value {
+    serde_json::from_str(&stdout(command)).unwrap()
+}
+
+fn refusal(command: &mut Command) -> String {
+    String::from_utf8(command.assert().failure().get_output().stderr.clone()).unwrap()
+}
+
+/// A folder with the tutorial's files.
+fn six_nodes() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["six-nodes.csv", "six-nodes.toml", "six-nodes-plan.json"] {
+        std::fs::copy(Path::new("examples").join(name), folder.path().join(name)).unwrap();
+    }
+    folder
+}
+
 #[test]
 fn the_table_says_what_was_left_out_skipped_and_proven() {
     let text = stdout(joinbench(Path::new(".")).arg("compare").args(SMALL));
-    for expected in ["left out", "moved", "gap to bound", "brute-force: ", "is proven optimal"] {
+    for expected in
+        ["left out", "moved", "gap to bound", "skipped: brute-force (", "proven optimal"]
+    {
         assert!(text.contains(expected), "no {expected:?} in:\n{text}");
     }
     assert!(!text.contains('\u{1b}') && !text.contains("rotation"));
@@ -56,7 +79,8 @@ fn saved_results_are_the_printed_ones_and_each_plan_has_a_map() {
 
 #[test]
 fn a_comparison_of_format_1_opens_whole() {
-    let sample: Value = serde_json::from_str(include_str!("samples/v1/comparison.json")).unwrap();
+    let sample: Value =
+        serde_json::from_str(include_str!("../samples/v1/comparison.json")).unwrap();
     let comparison: Comparison = joinbench::formats::parse_record(&sample.to_string()).unwrap();
     assert_kept(&sample, &comparison.with_gaps());
 }
@@ -136,7 +160,7 @@ fn the_readme_commands_run() {
         let example = entry.unwrap().path();
         std::fs::copy(&example, folder.path().join(&example)).unwrap();
     }
-    let blocks = include_str!("../README.md").split("```").skip(1).step_by(2);
+    let blocks = include_str!("../../README.md").split("```").skip(1).step_by(2);
     let lines = blocks.flat_map(str::lines).filter_map(|line| line.strip_prefix("joinbench "));
     let commands: Vec<&str> = lines.map(|line| line.split(" #").next().unwrap()).collect();
     assert!(commands.len() >= 5);
