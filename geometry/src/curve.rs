@@ -4,13 +4,16 @@ use crate::{Geodesic, Measure, Point, Segment};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Curve {
+    /// The shortest way.
     Straight(Segment),
+    /// The way of least moment.
     Geodesic(Geodesic),
     /// Straight pieces through these points, ends included.
     Polyline(Vec<Point>),
 }
 
 impl Curve {
+    /// Its first point.
     pub fn start(&self) -> Point {
         match self {
             Curve::Straight(segment) => segment.start,
@@ -19,6 +22,7 @@ impl Curve {
         }
     }
 
+    /// Its last point.
     pub fn end(&self) -> Point {
         match self {
             Curve::Straight(segment) => segment.end,
@@ -27,6 +31,7 @@ impl Curve {
         }
     }
 
+    /// Its length and moment.
     pub fn measure(&self) -> Measure {
         match self {
             Curve::Straight(segment) => segment.measure(),

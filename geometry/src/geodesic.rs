@@ -13,16 +13,20 @@ use crate::{Measure, Point, integrate};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Geodesic {
+    /// Its first point.
     pub start: Point,
+    /// Its last point.
     pub end: Point,
 }
 
 impl Geodesic {
+    /// The geodesic between two points.
     #[inline]
     pub fn new(start: Point, end: Point) -> Self {
         Geodesic { start, end }
     }
 
+    /// Whether it is the two straight lines through the origin, as from 90° apart.
     #[inline]
     pub fn passes_origin(self) -> bool {
         self.start.dot(self.end) <= 0.0
@@ -52,6 +56,7 @@ impl Geodesic {
         (arc(to) - arc(from)).max(a.distance(b))
     }
 
+    /// Its length and moment.
     pub fn measure(self) -> Measure {
         Measure { length: self.length(), moment: self.moment() }
     }

@@ -2,6 +2,8 @@
 //!
 //! A curve's *moment* is F = ∫|z| ds, taken about the origin. Callers put the sink there.
 
+#![deny(missing_docs)]
+
 mod curve;
 mod disk;
 mod fermat;

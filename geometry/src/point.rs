@@ -6,13 +6,17 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[f64; 2]", into = "[f64; 2]")]
 pub struct Point {
+    /// The first coordinate, or the real part.
     pub x: f64,
+    /// The second coordinate, or the imaginary part.
     pub y: f64,
 }
 
 impl Point {
+    /// Zero.
     pub const ORIGIN: Point = Point::new(0.0, 0.0);
 
+    /// The point (x, y).
     #[inline]
     pub const fn new(x: f64, y: f64) -> Self {
         Point { x, y }
@@ -24,6 +28,7 @@ impl Point {
         Point::new(angle.cos(), angle.sin())
     }
 
+    /// The scalar product.
     #[inline]
     pub fn dot(self, other: Point) -> f64 {
         self.x * other.x + self.y * other.y
@@ -35,21 +40,25 @@ impl Point {
         self.x * other.y - self.y * other.x
     }
 
+    /// The square of [`norm`](Self::norm), which needs no root.
     #[inline]
     pub fn norm_squared(self) -> f64 {
         self.dot(self)
     }
 
+    /// The distance from the origin.
     #[inline]
     pub fn norm(self) -> f64 {
         self.norm_squared().sqrt()
     }
 
+    /// The square of [`distance`](Self::distance), which needs no root.
     #[inline]
     pub fn distance_squared(self, other: Point) -> f64 {
         (self - other).norm_squared()
     }
 
+    /// The Euclidean distance.
     #[inline]
     pub fn distance(self, other: Point) -> f64 {
         (self - other).norm()
@@ -68,6 +77,7 @@ impl Point {
         self.cross(other).atan2(self.dot(other))
     }
 
+    /// The point a share `t` of the way to `other`.
     #[inline]
     pub fn lerp(self, other: Point, t: f64) -> Point {
         self + (other - self) * t
@@ -84,6 +94,7 @@ impl Point {
         Point::from_angle(self.y.atan2(self.x) / 2.0) * self.norm().sqrt()
     }
 
+    /// Whether neither coordinate is infinite or NaN.
     pub fn is_finite(self) -> bool {
         self.x.is_finite() && self.y.is_finite()
     }

@@ -3,7 +3,9 @@ use crate::Point;
 /// An axis-aligned bounding box.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rect {
+    /// The corner with the least coordinates.
     pub min: Point,
+    /// The corner with the greatest.
     pub max: Point,
 }
 
@@ -13,6 +15,7 @@ impl Rect {
         points.into_iter().map(|point| Rect { min: point, max: point }).reduce(Rect::union)
     }
 
+    /// The least rectangle that holds both.
     #[inline]
     pub fn union(self, other: Rect) -> Rect {
         Rect {
@@ -21,10 +24,12 @@ impl Rect {
         }
     }
 
+    /// Its width and height.
     pub fn size(self) -> Point {
         self.max - self.min
     }
 
+    /// The point midway between its corners.
     pub fn centre(self) -> Point {
         self.min.lerp(self.max, 0.5)
     }

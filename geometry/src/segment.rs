@@ -6,7 +6,9 @@ use crate::Point;
 /// A curve's length and its moment F = ∫|z| ds.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Measure {
+    /// ∫ ds.
     pub length: f64,
+    /// ∫ |z| ds.
     pub moment: f64,
 }
 
@@ -27,11 +29,14 @@ impl Sum for Measure {
 /// The straight line between two points.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Segment {
+    /// Its first point.
     pub start: Point,
+    /// Its last point.
     pub end: Point,
 }
 
 impl Segment {
+    /// The segment between two points.
     #[inline]
     pub fn new(start: Point, end: Point) -> Self {
         Segment { start, end }

@@ -6,19 +6,24 @@ use crate::{FORMAT, Run, Setting, Standing};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Comparison {
+    /// The [`FORMAT`] that it was written in.
     pub format: u32,
+    /// The instance and the build.
     #[serde(flatten)]
     pub setting: Setting,
     /// The time taken by the hop tables that the planners share, if any needed them.
     pub hop_table_seconds: Option<f64>,
+    /// In the order that the planners were named.
     pub runs: Vec<Run>,
 }
 
 impl Comparison {
+    /// In the current format.
     pub fn new(setting: Setting, runs: Vec<Run>) -> Self {
         Comparison { format: FORMAT, setting, hop_table_seconds: None, runs }
     }
 
+    /// The references that its gaps are measured against.
     pub fn standing(&self) -> Standing {
         Standing::of(&self.runs).with_floor(self.setting.bounds.floor)
     }

@@ -15,31 +15,41 @@ pub type SweepPoint = Map<String, Value>;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Outline {
+    /// The [`FORMAT`] that it was written in.
     pub format: u32,
+    /// For the report.
     pub title: String,
+    /// For the report, under the title.
     pub description: String,
+    /// The keys that vary. The last varies fastest.
     pub swept: Vec<SweptKey>,
+    /// Each point is run with each of these.
     pub seeds: Vec<u64>,
+    /// In the order of tables and legends.
     pub planners: Vec<String>,
     /// The point that maps and other figures of a single instance show, with the lowest seed.
     pub example: SweepPoint,
 }
 
 impl Outline {
+    /// Whether this is the instance that maps show.
     pub fn is_example(&self, point: &SweepPoint, seed: u64) -> bool {
         *point == self.example && self.seeds.iter().min() == Some(&seed)
     }
 }
 
+/// A key that a sweep varies.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SweptKey {
     /// A dotted scenario key, or [`CASE`].
     pub key: String,
+    /// In the order given.
     pub values: Vec<Value>,
 }
 
 impl SweptKey {
+    /// A key that takes these values.
     pub fn new(key: impl Into<String>, values: Vec<Value>) -> Self {
         SweptKey { key: key.into(), values }
     }
@@ -49,19 +59,26 @@ impl SweptKey {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Record {
+    /// The [`FORMAT`] that it was written in.
     pub format: u32,
     /// A digest of the build, the scenario, its files, the planner and its limits.
     pub fingerprint: String,
+    /// The swept values of its instance.
     pub point: SweepPoint,
+    /// The seed of its instance.
     pub seed: u64,
+    /// The planner's result.
     #[serde(flatten)]
     pub run: Run,
+    /// Present if the sweep drained batteries, and there was a plan.
     pub lifetime: Option<Lifetime>,
+    /// The instance and the build.
     #[serde(flatten)]
     pub setting: Setting,
 }
 
 impl Record {
+    /// A record with no point or fingerprint yet.
     pub fn new(setting: Setting, run: Run, lifetime: Option<Lifetime>) -> Self {
         let seed = setting.scenario["network"]["seed"].as_u64().unwrap_or_default();
         Record { format: FORMAT, seed, run, lifetime, setting, ..Record::default() }
@@ -72,22 +89,27 @@ impl Record {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Results {
+    /// What was swept.
     pub outline: Outline,
+    /// Those of one instance stand together.
     pub records: Vec<Record>,
     /// The network of the example instance.
     pub map: Option<NetworkMap>,
 }
 
 impl Results {
+    /// The results of a sweep.
     pub fn new(outline: Outline, records: Vec<Record>, map: Option<NetworkMap>) -> Self {
         Results { outline, records, map }
     }
 
+    /// A comparison, as a sweep of one instance.
     pub fn of_comparison(comparison: Comparison, map: Option<NetworkMap>) -> Self {
         let record = |run| Record::new(comparison.setting.clone(), run, None);
         Results::of_instance("Comparison", comparison.runs.into_iter().map(record).collect(), map)
     }
 
+    /// A comparison of lifetimes, as a sweep of one instance.
     pub fn of_lifetimes(comparison: LifetimeComparison, map: Option<NetworkMap>) -> Self {
         let runs = comparison.runs.into_iter();
         let records =

@@ -2,6 +2,8 @@
 //!
 //! Gaps are not stored: [`Comparison::standing`] derives them, so a run added later leaves none stale.
 
+#![deny(missing_docs)]
+
 mod bounds;
 mod cell;
 mod comparison;

@@ -6,21 +6,27 @@ use crate::{FORMAT, Run, Setting};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LifetimeComparison {
+    /// The [`FORMAT`] that it was written in.
     pub format: u32,
+    /// The instance and the build.
     #[serde(flatten)]
     pub setting: Setting,
+    /// In the order that the planners were named.
     pub runs: Vec<LifetimeRun>,
 }
 
 impl LifetimeComparison {
+    /// In the current format.
     pub fn new(setting: Setting, runs: Vec<LifetimeRun>) -> Self {
         LifetimeComparison { format: FORMAT, setting, runs }
     }
 }
 
+/// One planner's plan, and how long it lasted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LifetimeRun {
+    /// The plan and its cost before any death.
     #[serde(flatten)]
     pub run: Run,
     /// Absent when the planner gave no plan.
@@ -34,10 +40,13 @@ pub struct LifetimeRun {
 pub struct Lifetime {
     /// The first death of any cause.
     pub first_death: Option<f64>,
+    /// When the yield first fell below `lifetime.low_yield`.
     pub low_yield: Option<f64>,
+    /// When no result could reach the sink any more.
     pub cut_off: Option<f64>,
     /// The first death of an empty battery, which is later only if a node fails first.
     pub first_empty: Option<f64>,
+    /// Why the run stopped.
     pub ending: Ending,
     /// How long the run lasted. If it would never end, this is the time of its last change.
     pub rounds: f64,
@@ -64,21 +73,28 @@ pub struct Lifetime {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Ending {
+    /// No source of R can reach the sink.
     RCutOff,
+    /// No source of S can reach the sink.
     SCutOff,
+    /// The sink failed, or its battery ran out.
     SinkDead,
     /// Too few nodes can reach the sink to hold what the join stores.
     NoRoom,
+    /// It was still delivering at `lifetime.max_rounds`.
     #[default]
     MaxRounds,
     /// No battery is draining and no failure is to come.
     Never,
 }
 
+/// The network from one moment until the next state's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NetworkState {
+    /// When it began.
     pub round: f64,
+    /// The nodes that have not died, whether or not they reach the sink.
     pub live_nodes: usize,
     /// The share of the central join's results that reach the sink.
     pub result_yield: f64,

@@ -5,12 +5,15 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NetworkMap {
+    /// The [`FORMAT`](crate::FORMAT) that it was written in.
     pub format: u32,
+    /// The radio range of a unit disk, and zero where links are measured.
     pub radius: f64,
     /// Whether coordinates are known to be in metres.
     pub metres: bool,
     /// The connected nodes. Per-node lists in other records follow this order.
     pub ids: Vec<String>,
+    /// In the order of `ids`.
     pub positions: Vec<Point>,
     /// Where the nodes outside the largest component are.
     pub left_out: Vec<Point>,

@@ -9,11 +9,15 @@ use crate::{Catalogue, Part, Shift, Simulated};
 pub enum Status {
     /// The planner's own bound proves that no in-class plan costs less on this network.
     Optimal,
+    /// A valid plan, with no proof.
     Feasible,
-    /// Stopped by the clock, with its best plan so far if it had one.
+    /// Stopped by the limit on time or work, with its best plan so far if it had one.
     TimeLimit,
+    /// No plan of the planner's kind exists.
     Infeasible,
+    /// The planner did not take on this instance.
     Skipped,
+    /// It crashed, or gave no valid plan.
     #[default]
     Failed,
 }
@@ -28,7 +32,9 @@ impl std::fmt::Display for Status {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Run {
+    /// Its name, with any settings.
     pub planner: String,
+    /// How it ended.
     pub status: Status,
     /// Why there is no plan, or what else a reader should know about this run.
     pub reason: Option<String>,
@@ -38,7 +44,9 @@ pub struct Run {
     pub evaluations: u64,
     /// The cost in the geometric model, for plans that are shapes.
     pub model_cost: Option<f64>,
+    /// The evaluator's score. Absent without a plan.
     pub cost: Option<f64>,
+    /// The parts of `cost`.
     pub terms: Option<CostTerms>,
     /// For a region, the part of each term that least-cost routes would save.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -49,8 +57,11 @@ pub struct Run {
     pub in_class: bool,
     /// `r`, `s` or `both`.
     pub stored: Option<String>,
+    /// The ids of the nodes that join.
     pub region: Vec<String>,
+    /// Where R enters the region. Absent for a table in place, and for an open plan.
     pub entry_r: Option<String>,
+    /// The same for S.
     pub entry_s: Option<String>,
     /// Whether the sink joins alone, with unlimited memory.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -69,6 +80,7 @@ pub struct Run {
     pub stderr: Option<String>,
     /// The cheapest plan found so far, over time.
     pub trace: Vec<Improvement>,
+    /// Absent if it was not simulated.
     pub simulated: Option<Simulated>,
     /// Present when the plan was made on estimates.
     pub catalogue: Option<Catalogue>,
@@ -123,11 +135,14 @@ pub type LinkLoad = (usize, usize, f64);
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Improvement {
+    /// Since the planner, or its first warm start, began.
     pub seconds: f64,
+    /// As the evaluator scored it.
     pub cost: f64,
 }
 
 impl Improvement {
+    /// A plan of this cost, held at this time.
     pub fn new(seconds: f64, cost: f64) -> Self {
         Improvement { seconds, cost }
     }

@@ -6,50 +6,65 @@ use crate::Bounds;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Setting {
+    /// The build and the machine.
     pub provenance: Provenance,
     /// The full scenario, with defaults and overrides applied.
     pub scenario: serde_json::Value,
+    /// The network's size and constants.
     pub network: NetworkSummary,
+    /// The nodes that stand for the sink and the tables.
     pub places: Places,
     /// What no plan can beat here.
     #[serde(flatten)]
     pub bounds: Bounds,
 }
 
+/// What made a result.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Provenance {
+    /// Of joinbench.
     pub version: String,
     /// Absent when the build was not made from a git checkout.
     pub commit: Option<String>,
     /// The processor, system and architecture.
     pub machine: String,
+    /// Those that the planners could use.
     pub threads: usize,
 }
 
+/// A network in a few numbers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NetworkSummary {
+    /// All that were deployed.
     pub nodes: usize,
     /// The nodes of the largest component, which alone take part.
     pub connected: usize,
+    /// Those of the largest component.
     pub links: usize,
     /// The geometric model's constants, as given or as measured.
     pub hop_length: f64,
+    /// See `hop_length`.
     pub density: f64,
     /// Equal for equal nodes and links, whatever the seed. The first release did not save it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
 }
 
+/// Where the query's three places ended up.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Places {
+    /// One node.
     pub sink: PlaceSummary,
+    /// R's sources.
     pub r: PlaceSummary,
+    /// S's sources.
     pub s: PlaceSummary,
 }
 
+/// One place of the query.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PlaceSummary {

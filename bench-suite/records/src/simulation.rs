@@ -5,11 +5,13 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Simulated {
+    /// Every frame sent.
     pub transmissions: u64,
     /// The joined pairs that reached the sink.
     pub results: u64,
     /// The pairs of a central join of the same tuples.
     pub results_central: u64,
+    /// The time that simulating took.
     pub seconds: f64,
 }
 
@@ -26,6 +28,7 @@ pub struct Catalogue {
     pub estimation_cost: Option<f64>,
     /// The part of the set-up that collected the sample.
     pub sample_transmissions: u64,
+    /// The values that the planner was given.
     pub estimates: Estimated,
 }
 
@@ -35,10 +38,14 @@ pub struct Catalogue {
 pub struct Estimated {
     /// The tuples of the sample that reached the sink.
     pub sampled: [u64; 2],
+    /// Of each table, in a round.
     pub tuples: [u64; 2],
     /// How many sources it knew of.
     pub sources: [usize; 2],
+    /// The mean position of the sources that it knew of.
     pub centres: [Point; 2],
+    /// The share of sampled pairs that matched.
     pub selectivity: f64,
+    /// Nodes per unit of area.
     pub density: f64,
 }

@@ -34,6 +34,7 @@ impl Standing {
     /// Costs this close, relatively, are equal: sums in another order differ by rounding.
     pub const TOLERANCE: f64 = 1e-9;
 
+    /// The standing of runs on one instance, without a floor.
     pub fn of<'a>(runs: impl IntoIterator<Item = &'a Run> + Clone) -> Standing {
         let in_class = runs.clone().into_iter().filter(|run| run.in_class);
         // Among equals, the plan that came with a bound is the reference.
@@ -61,10 +62,12 @@ impl Standing {
         gap(run.cost?, self.floor?)
     }
 
+    /// How far a run is above the best region.
     pub fn gap_to_best(&self, run: &Run) -> Option<f64> {
         gap(run.cost?, self.best_cost?)
     }
 
+    /// How far a run is above the highest lower bound on regions.
     pub fn gap_to_bound(&self, run: &Run) -> Option<f64> {
         gap(run.cost?, self.lower_bound?)
     }
@@ -90,6 +93,7 @@ impl Standing {
         gap(self.best_cost?, self.lower_bound?)
     }
 
+    /// Whether the best region meets the bound.
     pub fn is_proven(&self) -> bool {
         self.open_gap() == Some(0.0)
     }

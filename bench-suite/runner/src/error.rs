@@ -5,8 +5,10 @@ use joinbench_model::InputError;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RunError {
+    /// A scenario that cannot be used.
     #[error(transparent)]
     Input(#[from] InputError),
+    /// A file that cannot be read or written.
     #[error(transparent)]
     Format(#[from] FormatError),
     /// A request that cannot be met, with the reason.

@@ -1,5 +1,7 @@
 //! The harness: it times planners, scores their plans, and gathers the results as records.
 
+#![deny(missing_docs)]
+
 mod attempt;
 mod bounds;
 mod catalogue;

@@ -1,5 +1,7 @@
 //! What `make bench` records, and how it is judged against a baseline.
 
+#![deny(missing_docs)]
+
 mod history;
 mod quality;
 mod snapshot;
@@ -12,4 +14,5 @@ pub use snapshot::{Quality, Snapshot, Timing};
 pub use timings::read_timings;
 pub use verdict::{Change, Verdict, changes};
 
+/// Any failure of tracking, which is only ever printed.
 pub type Error = Box<dyn std::error::Error + Send + Sync>;

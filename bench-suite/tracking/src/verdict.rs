@@ -9,15 +9,24 @@ const WORK_MARGIN: f64 = 0.10;
 /// Two runs' intervals must be this share apart. Within one run they miss drift between runs.
 const TIME_MARGIN: f64 = 0.15;
 
+/// How a row compares with the baseline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
+    /// Within the margins.
     Same,
+    /// The baseline lacks it.
     New,
+    /// A lower cost or gap, or less work.
     Better,
+    /// Beyond the noise.
     Faster,
+    /// Beyond the noise.
     Slower,
+    /// A higher cost or gap.
     WorsePlan,
+    /// More evaluations.
     MoreWork,
+    /// The baseline had a plan, and this run has none.
     NoPlan,
 }
 
@@ -27,6 +36,7 @@ impl Verdict {
         matches!(self, Verdict::WorsePlan | Verdict::MoreWork | Verdict::NoPlan)
     }
 
+    /// As the table prints it.
     pub fn label(self) -> &'static str {
         match self {
             Verdict::Same => "",
@@ -44,12 +54,17 @@ impl Verdict {
 /// One row of the table. Each pair is the baseline's value, then the current one.
 #[derive(Clone, Debug)]
 pub struct Change {
+    /// The instance and planner, or the benchmark.
     pub name: String,
+    /// Of the plan, if the row is a planner's.
     pub quality: [Option<Quality>; 2],
+    /// Of the benchmark, if the row is one.
     pub timing: [Option<Timing>; 2],
+    /// The outcome.
     pub verdict: Verdict,
 }
 
+/// A row for each plan of either snapshot, and for each current timing.
 pub fn changes(baseline: &Snapshot, current: &Snapshot) -> Vec<Change> {
     let planned: BTreeSet<&String> =
         baseline.quality.keys().chain(current.quality.keys()).collect();

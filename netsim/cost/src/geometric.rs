@@ -15,7 +15,9 @@ const FIT_SLACK: f64 = 1e-12;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct GeometricModel {
+    /// The distance that one hop covers.
     pub hop_length: f64,
+    /// Nodes per unit of area.
     pub density: f64,
     /// The positions of R's sources, and of S's.
     pub sources: [Vec<Point>; 2],
@@ -55,6 +57,7 @@ impl GeometricModel {
         workload.tuples[table.index()] * self.distance(table, entry) / self.hop_length
     }
 
+    /// The radius of a disk that holds this many nodes.
     #[inline]
     pub fn disk_radius(&self, nodes: f64) -> f64 {
         (nodes / (PI * self.density)).sqrt()

@@ -1,5 +1,7 @@
 //! The evaluator: the one score of a plan, and the geometric model that the paper minimises.
 
+#![deny(missing_docs)]
+
 mod floor;
 mod geometric;
 mod load;

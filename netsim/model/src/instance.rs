@@ -17,10 +17,15 @@ pub struct Instance {
     pub network: Arc<Network>,
     /// The positions of the nodes outside that component.
     pub left_out: Vec<Point>,
+    /// How a tuple finds its way between two nodes.
     pub routing: Routing,
+    /// The sizes of the join. Planners read them here, and never from the scenario.
     pub query: Query,
+    /// How shapes are costed and laid out.
     pub model: ModelSpec,
+    /// Seeds every random choice made on it.
     pub seed: u64,
+    /// The node that wants the results.
     pub sink: Node,
     /// How far the sink moved to reach a node.
     pub sink_moved: f64,

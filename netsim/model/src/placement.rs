@@ -27,20 +27,28 @@ pub struct Placement {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PlacementError {
+    /// It has no node.
     #[error("the region is empty")]
     Empty,
+    /// A number past the network's nodes.
     #[error("node number {0} is not in the network")]
     UnknownNode(Node),
+    /// Two nodes, by id, that no path within the region joins.
     #[error("the region is not connected: node {0} cannot reach node {1} inside it")]
     Disconnected(String, String),
+    /// Too few nodes, where memories are equal.
     #[error("the region has {size} nodes, but holding {held} tuples takes {least_size}")]
     TooSmall { size: usize, held: u64, least_size: usize },
+    /// A table's entry, by id, is not in the region.
     #[error("the entry of {0}, node {1}, is outside the region")]
     EntryOutside(Table, String),
+    /// A source of a table in place, by id, is not in the region.
     #[error("{0} has no entry, so the region must contain its sources, but node {1} is outside")]
     SourceOutside(Table, String),
+    /// The query's mode does not allow storing this.
     #[error("stored is \"{}\", but a stream stores \"both\" and a static join \"r\" or \"s\"", .0.name())]
     WrongStored(Stored),
+    /// A base station's region is not the sink alone.
     #[error("a base station must be the sink")]
     NotTheSink,
     /// The region's unequal memories add up to less than it must hold.
@@ -68,6 +76,7 @@ impl Placement {
         Placement::of_class(region, entries, stored, Class::InPlace(table))
     }
 
+    /// The sink alone, with unlimited memory.
     pub fn base_station(sink: Node, stored: Stored) -> Self {
         Placement::of_class(vec![sink], [Some(sink); 2], stored, Class::BaseStation)
     }
@@ -88,6 +97,7 @@ impl Placement {
         &self.region
     }
 
+    /// Whether a node is in the region.
     pub fn contains(&self, node: Node) -> bool {
         self.region.binary_search(&node).is_ok()
     }
@@ -97,10 +107,12 @@ impl Placement {
         self.entries[table.index()]
     }
 
+    /// What it keeps in the nodes' memory.
     pub fn stored(&self) -> Stored {
         self.stored
     }
 
+    /// Which kind of plan it is, and so whether bounds hold for it.
     pub fn class(&self) -> Class {
         self.class
     }

@@ -130,12 +130,14 @@ impl Turn {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Shift {
+    /// What serves.
     pub placement: Placement,
     /// How long it is planned to serve, in rounds.
     pub rounds: f64,
 }
 
 impl Shift {
+    /// A placement that serves for `rounds`.
     pub fn new(placement: Placement, rounds: f64) -> Self {
         Shift { placement, rounds }
     }

@@ -7,11 +7,14 @@ use crate::scenario::Predicate;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Table {
+    /// The first operand.
     R,
+    /// The second operand.
     S,
 }
 
 impl Table {
+    /// R, then S: the order of every pair.
     pub const BOTH: [Table; 2] = [Table::R, Table::S];
 
     /// This table's place in a pair such as [`Query::tuples`].
@@ -20,6 +23,7 @@ impl Table {
         self as usize
     }
 
+    /// S for R, and R for S.
     pub fn other(self) -> Table {
         Table::BOTH[1 - self.index()]
     }
@@ -35,12 +39,16 @@ impl std::fmt::Display for Table {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Stored {
+    /// A static join that stores R.
     R,
+    /// A static join that stores S.
     S,
+    /// A stream's two windows.
     Both,
 }
 
 impl Stored {
+    /// Whether this table is among what is stored.
     pub fn holds(self, table: Table) -> bool {
         matches!((self, table), (Stored::Both, _) | (Stored::R, Table::R) | (Stored::S, Table::S))
     }
@@ -56,7 +64,9 @@ impl Stored {
 #[non_exhaustive]
 pub struct Query {
     pub mode: Mode,
+    /// f, the share of pairs that match.
     pub selectivity: f64,
+    /// N: the table's size, or its arrivals in a round.
     pub tuples: [u64; 2],
     /// Zero in static mode.
     pub windows: [u64; 2],
@@ -70,6 +80,7 @@ pub struct Query {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Workload {
+    /// The choice that these coefficients are for.
     pub stored: Stored,
     /// N_R and N_S.
     pub tuples: [f64; 2],

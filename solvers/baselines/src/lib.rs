@@ -1,5 +1,7 @@
 //! Simple planners: the paper's own points of comparison, and rivals from the literature.
 
+#![deny(missing_docs)]
+
 mod centre;
 mod fixed;
 mod path_join;

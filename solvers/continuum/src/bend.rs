@@ -23,6 +23,7 @@ pub(crate) struct Sloped {
 }
 
 impl Bend {
+    /// No bend at all.
     pub fn straight() -> Bend {
         Bend::Similar(vec![Point::ORIGIN, Point::new(1.0, 0.0)])
     }
@@ -37,6 +38,7 @@ impl Bend {
         Bend::Similar(points.iter().map(|&point| (point - start).times(undo)).collect())
     }
 
+    /// The leg of this form between two points.
     pub fn curve(&self, start: Point, end: Point) -> Curve {
         match self {
             Bend::Geodesic => Curve::Geodesic(Geodesic::new(start, end)),

@@ -78,6 +78,7 @@ impl Candidate {
         self
     }
 
+    /// In the geometric model.
     pub fn cost(&self) -> f64 {
         self.cost
     }
@@ -93,6 +94,7 @@ impl Candidate {
         self.floor
     }
 
+    /// The shape, ready to be laid out.
     pub fn plan(&self) -> Plan {
         Plan::Shape { shape: self.shape(), stored: self.workload.stored }
     }

@@ -3,6 +3,8 @@
 //! This is the method code that the `gradient` and `variational` planners share: the cost with its
 //! gradient, L-BFGS on it, and the choice of starts and sizes.
 
+#![deny(missing_docs)]
+
 mod bend;
 mod breadth;
 mod candidate;

@@ -1,5 +1,7 @@
 //! Gradient descent on the geometric model.
 
+#![deny(missing_docs)]
+
 #[cfg(test)]
 mod tests;
 

@@ -1,5 +1,7 @@
 //! The paper's O(n^1.5) heuristic (§3.2.5).
 
+#![deny(missing_docs)]
+
 mod mirror;
 
 use joinbench_cost::GeometricModel;

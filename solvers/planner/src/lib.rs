@@ -3,6 +3,8 @@
 //! A planner reads a [`Problem`], works within a [`Search`] and returns an [`Outcome`]. It never
 //! scores itself and never calls another planner: the runner does both.
 
+#![deny(missing_docs)]
+
 mod growth;
 mod outcome;
 mod problem;

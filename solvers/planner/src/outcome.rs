@@ -4,11 +4,15 @@ use joinbench_model::Plan;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Ending {
+    /// It ran to its end.
     Finished,
+    /// The limit on time or work stopped it.
     OutOfTime,
     /// No plan of the planner's kind exists.
     Infeasible(String),
+    /// It does not take on this problem, for this reason.
     Skipped(String),
+    /// It went wrong, for this reason.
     Failed(String),
 }
 
@@ -16,7 +20,9 @@ pub enum Ending {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outcome {
+    /// How it stopped.
     pub ending: Ending,
+    /// Its best plan, if it has any.
     pub plan: Option<Plan>,
     /// A proven bound on the cost of every in-class placement, of every size.
     pub lower_bound: Option<f64>,
@@ -25,14 +31,17 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// It ran to its end, with this plan.
     pub fn finished(plan: Plan) -> Self {
         Outcome { ending: Ending::Finished, plan: Some(plan), lower_bound: None, stderr: None }
     }
 
+    /// The limit on time or work stopped it.
     pub fn out_of_time(best_so_far: Option<Plan>) -> Self {
         Outcome { ending: Ending::OutOfTime, plan: best_so_far, lower_bound: None, stderr: None }
     }
 
+    /// No plan of the planner's kind exists.
     pub fn infeasible(reason: impl Into<String>) -> Self {
         Outcome::without_plan(Ending::Infeasible(reason.into()))
     }
@@ -42,14 +51,17 @@ impl Outcome {
         Outcome::infeasible("the network has no room for the join")
     }
 
+    /// It does not take on this problem.
     pub fn skipped(reason: impl Into<String>) -> Self {
         Outcome::without_plan(Ending::Skipped(reason.into()))
     }
 
+    /// It went wrong.
     pub fn failed(reason: impl Into<String>) -> Self {
         Outcome::without_plan(Ending::Failed(reason.into()))
     }
 
+    /// Adds a proven bound on the cost of every in-class placement.
     #[must_use]
     pub fn with_bound(self, lower_bound: f64) -> Self {
         Outcome { lower_bound: Some(lower_bound), ..self }

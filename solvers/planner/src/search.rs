@@ -48,6 +48,7 @@ impl Search {
         &self.warm_starts
     }
 
+    /// Since the planner began, without its warm starts.
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
@@ -80,6 +81,7 @@ impl Search {
         self.evaluations.fetch_add(evaluations, Ordering::Relaxed);
     }
 
+    /// The work counted so far.
     pub fn evaluations(&self) -> u64 {
         self.evaluations.load(Ordering::Relaxed)
     }
@@ -89,6 +91,7 @@ impl Search {
         self.improvements.lock().expect("pushing cannot panic").push((self.elapsed(), plan));
     }
 
+    /// Each plan given to [`improved`](Self::improved), with its time.
     pub fn into_improvements(self) -> Vec<(Duration, Plan)> {
         self.improvements.into_inner().expect("pushing cannot panic")
     }

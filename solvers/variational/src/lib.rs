@@ -4,6 +4,8 @@
 //! w = max(|z| − λ, 0): at a fixed size, a longer leg takes its nodes from the far end of the
 //! region, at distance λ from the sink, which the paper's weight |z| leaves out.
 
+#![deny(missing_docs)]
+
 mod newton;
 mod path;
 mod weight;

@@ -20,6 +20,7 @@ pub trait Weight {
 /// w = max(|z| − `floor`, 0). With a floor of zero the action is the paper's moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Radial {
+    /// λ: within this distance of the origin the weight is zero.
     pub floor: f64,
 }
 

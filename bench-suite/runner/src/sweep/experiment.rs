@@ -18,6 +18,7 @@ pub const MAX_RUNS: usize = 250_000;
 
 /// A valid experiment: every one of its scenarios has been checked.
 pub struct Experiment {
+    /// What it covers.
     pub outline: Outline,
     pub(super) registry: Registry,
     /// The outside planners, each with its command.
@@ -111,6 +112,7 @@ impl Experiment {
         self.points() * self.outline.seeds.len()
     }
 
+    /// Its instances times its planners.
     pub fn runs(&self) -> usize {
         self.instances() * self.outline.planners.len()
     }

@@ -12,6 +12,7 @@ const OUTLINE: &str = "outline.json";
 const RECORDS: &str = "results.jsonl";
 const MAP: &str = "example-network.json";
 
+/// Whether a sweep's results were gathered here.
 pub fn holds_results(folder: &Path) -> bool {
     folder.join(OUTLINE).exists()
 }
@@ -48,6 +49,7 @@ fn remove(path: &Path) -> Result<(), FormatError> {
     }
 }
 
+/// Reads what [`write_results`] wrote.
 pub fn read_results(folder: &Path) -> Result<Results, FormatError> {
     let outline = read_record(&folder.join(OUTLINE))?;
     let path = folder.join(RECORDS);

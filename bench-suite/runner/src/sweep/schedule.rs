@@ -25,6 +25,7 @@ pub struct Shard {
 }
 
 impl Shard {
+    /// Every instance.
     pub const WHOLE: Shard = Shard { number: 1, count: 1 };
 }
 
@@ -52,6 +53,7 @@ pub struct Pending {
 }
 
 impl Pending {
+    /// How many are to do.
     pub fn runs(&self) -> usize {
         self.work.iter().map(|(_, planners)| planners.len()).sum()
     }
@@ -78,6 +80,7 @@ pub struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
+    /// Takes the digests of the program and the input files. It writes nothing yet.
     pub fn open(
         experiment: &'a Experiment,
         out: &Path,
@@ -107,6 +110,7 @@ impl<'a> Sweep<'a> {
         )
     }
 
+    /// The shard's runs that are not saved, and with `retry_failed` those that failed.
     pub fn pending(&self, shard: Shard, retry_failed: bool) -> Pending {
         let mut pending = Pending::default();
         for instance in (shard.number - 1..self.experiment.instances()).step_by(shard.count) {

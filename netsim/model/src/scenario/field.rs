@@ -6,10 +6,12 @@ use crate::InputError;
 /// Holes, clusters, or corridors in one direction.
 const MAX_FEATURES: usize = 100_000;
 
+/// A regular arrangement of nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Lattice {
+    /// Each node has four nearest neighbours.
     Square,
     /// Each node has six nearest neighbours.
     Hexagonal,
@@ -25,6 +27,7 @@ pub struct FieldSpec {
     /// Empty disks, at random places.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub holes: Option<usize>,
+    /// A tenth of the area's shorter side by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hole_radius: Option<f64>,
     /// Bell-shaped crowds, at random places.
@@ -39,8 +42,10 @@ pub struct FieldSpec {
     /// Evenly spaced strips, this many in each direction.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub corridors: Option<usize>,
+    /// By default the strips take at most half of a side.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub corridor_width: Option<f64>,
+    /// Places the nodes regularly instead of at random.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lattice: Option<Lattice>,
     /// The most that a lattice node moves along each axis, as a share of the spacing.

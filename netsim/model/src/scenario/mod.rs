@@ -25,18 +25,25 @@ use values::{require_count, require_length, require_positive, require_range, req
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Scenario {
+    /// The nodes and their links.
     pub network: NetworkSpec,
+    /// The join.
     pub query: QuerySpec,
     #[serde(default)]
     pub model: ModelSpec,
+    /// The radio and the batteries.
     #[serde(default)]
     pub energy: EnergySpec,
+    /// When a lifetime run stops, and how it advances.
     #[serde(default)]
     pub lifetime: LifetimeSpec,
+    /// Lost frames and failing nodes.
     #[serde(default)]
     pub failures: FailuresSpec,
+    /// If given, planners see only the sink's estimates.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub catalogue: Option<CatalogueSpec>,
+    /// If given, tuples come from a file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub readings: Option<ReadingsSpec>,
 }

@@ -9,8 +9,10 @@ use crate::limits::{MAX_LENGTH, MAX_TUPLES};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
+    /// Each new tuple meets the other table's sliding window.
     #[default]
     Stream,
+    /// Two tables are joined once.
     Static,
 }
 
@@ -33,9 +35,12 @@ pub enum Predicate {
     deny_unknown_fields,
     expecting = r#"expected [x, y], { node = "17" } or { lat = 42.37, lon = -71.11 }"#
 )]
+/// A place in the network, as a user names it.
 #[non_exhaustive]
 pub enum Place {
+    /// In the coordinates of the positions.
     Point(Point),
+    /// Where a node is.
     Node {
         node: String,
     },
@@ -77,12 +82,16 @@ pub struct TableSpec {
 pub struct QuerySpec {
     #[serde(default)]
     pub mode: Mode,
+    /// Where the results go.
     pub sink: Place,
+    /// The share of pairs that match.
     pub selectivity: f64,
     /// What a plan may assume of the condition.
     #[serde(default)]
     pub predicate: Predicate,
+    /// The first table.
     pub r: TableSpec,
+    /// The second table.
     pub s: TableSpec,
 }
 
