@@ -4,7 +4,7 @@
 TRACK = cargo bench --locked --bench track -- $(if $(SAVE),--save)
 
 run:
-	cargo run --release --locked -- compare
+	cargo run --release --locked -- compare --set network.radius=0.18 --out results/run
 
 test:
 	cargo test --locked

@@ -22,7 +22,8 @@ fn run(problem: &Problem, planner: &str) -> Run {
 #[test]
 fn the_literal_layout_gives_the_regions_of_the_first_release() {
     let mut scenario = Scenario::default();
-    (scenario.network.nodes, scenario.network.radius, scenario.network.memory) = (Some(600), 0.7, 3000);
+    (scenario.network.nodes, scenario.network.radius, scenario.network.memory) =
+        (Some(600), 0.7, 3000);
     scenario.model.layout = Layout::Literal;
     let run = run(&load(scenario).unwrap().problem, "heuristic");
     assert_eq!(run.region, ["97", "138", "210", "252", "347", "438", "483"]);

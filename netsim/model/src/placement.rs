@@ -38,7 +38,14 @@ pub enum PlacementError {
     Disconnected(String, String),
     /// Too few nodes, where memories are equal.
     #[error("the region has {size} nodes, but holding {held} tuples takes {least_size}")]
-    TooSmall { size: usize, held: u64, least_size: usize },
+    TooSmall {
+        /// The nodes that it has.
+        size: usize,
+        /// The tuples to store.
+        held: u64,
+        /// The nodes that those take.
+        least_size: usize,
+    },
     /// A table's entry, by id, is not in the region.
     #[error("the entry of {0}, node {1}, is outside the region")]
     EntryOutside(Table, String),

@@ -7,7 +7,12 @@ use crate::{Instance, Node, OpenPlan, Placement, PlacementError, Stored, Table};
 #[non_exhaustive]
 pub enum Plan {
     /// A region described by geometry, which can be laid out again when nodes fail.
-    Shape { shape: Shape, stored: Stored },
+    Shape {
+        /// Where it lies.
+        shape: Shape,
+        /// What it keeps in the nodes' memory.
+        stored: Stored,
+    },
     /// A fixed set of nodes.
     Nodes(Placement),
     /// Placements that take turns.
@@ -143,17 +148,32 @@ impl Shift {
     }
 }
 
-/// A join region in the plane, with the sink at the origin. `size` is in nodes.
+/// A join region in the plane, with the sink at the origin.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Shape {
     /// A disk of nodes. Both tables enter at its centre.
-    Compact { centre: Point, size: usize },
+    Compact {
+        /// The middle of the disk.
+        centre: Point,
+        /// The nodes that it has.
+        size: usize,
+    },
     /// A straight path. Both tables enter at its start.
-    Path { line: Segment, size: usize },
+    Path {
+        /// From the entry onward.
+        line: Segment,
+        /// The nodes that it has.
+        size: usize,
+    },
     /// The paper's region (§3.2.1): a leg from each table's entry to a shared junction, a tail
     /// from there toward the sink, and a disk round the sink. Both legs end at the junction.
-    Quartet { legs: [Curve; 2], size: usize },
+    Quartet {
+        /// R's, then S's.
+        legs: [Curve; 2],
+        /// The nodes that it has.
+        size: usize,
+    },
     /// One table's own sources, grown until they are connected and have room.
     InPlace(Table),
     /// The sink alone, with unlimited memory.

@@ -63,6 +63,7 @@ impl Stored {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Query {
+    /// Streams, or static tables.
     pub mode: Mode,
     /// f, the share of pairs that match.
     pub selectivity: f64,

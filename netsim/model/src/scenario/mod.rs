@@ -29,6 +29,7 @@ pub struct Scenario {
     pub network: NetworkSpec,
     /// The join.
     pub query: QuerySpec,
+    /// The geometric model, and the layout of its shapes.
     #[serde(default)]
     pub model: ModelSpec,
     /// The radio and the batteries.

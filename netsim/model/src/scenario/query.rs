@@ -42,11 +42,14 @@ pub enum Place {
     Point(Point),
     /// Where a node is.
     Node {
+        /// Its id.
         node: String,
     },
     /// The reader of a geographic file projects this to a point.
     Geographic {
+        /// Degrees north.
         lat: f64,
+        /// Degrees east.
         lon: f64,
     },
     /// The centre of a table that lists its sources instead.
@@ -80,6 +83,7 @@ pub struct TableSpec {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct QuerySpec {
+    /// Streams by default.
     #[serde(default)]
     pub mode: Mode,
     /// Where the results go.
