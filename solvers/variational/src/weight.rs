@@ -4,8 +4,10 @@ use joinbench_geometry::Point;
 
 /// A weight w ≥ 0 over the plane. A path's *action* is ∫ w ds.
 pub trait Weight {
+    /// The weight at a point.
     fn value(&self, point: Point) -> f64;
 
+    /// Its first derivatives.
     fn gradient(&self, point: Point) -> Point;
 
     /// The corners of the best course from `start` to `end` by way of where w vanishes.
