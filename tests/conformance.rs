@@ -162,6 +162,19 @@ fn results_do_not_depend_on_the_number_of_threads() {
     }
 }
 
+#[test]
+fn unfinished_hop_tables_leave_a_plan_that_needs_none() {
+    // Every node is a source, so the tables would count 800 million routes.
+    let mut scenario = joinbench_tracking::paper_field(20_000, Routing::Gpsr);
+    (scenario.query.r.radius, scenario.query.s.radius) = (99.0, 99.0);
+    let (problem, registry) = (load(scenario).unwrap().problem, joinbench::registry());
+    let mut trials = Trials::new(&problem, &registry, Some(Duration::ZERO));
+    let planners = registry.select(&["graph-dp".to_owned(), "centroid".to_owned()]).unwrap();
+    let [cut, centroid] = [0, 1].map(|index| trials.run(&planners[index]).run);
+    assert_eq!((cut.status, cut.cost, cut.lower_bound), (Status::TimeLimit, centroid.cost, None));
+    assert!(cut.reason.unwrap().ends_with("so this is centroid's plan"));
+}
+
 /// Counts until it is stopped, after the warm starts that it names.
 struct Counter(&'static str, &'static [&'static str]);
 

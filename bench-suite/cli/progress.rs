@@ -1,16 +1,19 @@
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+use std::thread::JoinHandle;
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::output;
 
-/// Work shorter than this reports nothing when stderr is not a terminal.
-const QUIET_PERIOD: Duration = Duration::from_secs(3);
+/// The time between lines when stderr is not a terminal. Shorter work reports nothing.
+const LINE_INTERVAL: Duration = Duration::from_secs(3);
 
-/// Shows the current step on stderr: a spinner on a terminal, and plain lines elsewhere.
+/// Shows the current step on stderr: a spinner on a terminal, and a line now and then elsewhere.
 pub struct Progress {
     spinner: ProgressBar,
-    started: Instant,
+    /// Dropping the sender ends the thread that prints the lines.
+    printer: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
 impl Progress {
@@ -18,20 +21,36 @@ impl Progress {
         let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
         let spinner = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
         spinner.enable_steady_tick(Duration::from_millis(200));
-        Progress { spinner, started: Instant::now() }
+        let printer = spinner.is_hidden().then(|| {
+            let ((sender, ended), spinner) = (channel(), spinner.clone());
+            let print_lines = move || {
+                // Hours of work should not fill a log.
+                while ended.recv_timeout(LINE_INTERVAL.max(spinner.elapsed() / 10))
+                    == Err(RecvTimeoutError::Timeout)
+                {
+                    output::notice(format_args!(
+                        "{} s: {}",
+                        spinner.elapsed().as_secs(),
+                        spinner.message()
+                    ));
+                }
+            };
+            (sender, std::thread::spawn(print_lines))
+        });
+        Progress { spinner, printer }
     }
 
     pub fn step(&self, message: &str) {
-        if !self.spinner.is_hidden() {
-            self.spinner.set_message(message.to_owned());
-        } else if self.started.elapsed() > QUIET_PERIOD {
-            output::notice(message);
-        }
+        self.spinner.set_message(message.to_owned());
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
         self.spinner.finish_and_clear();
+        if let Some((sender, thread)) = self.printer.take() {
+            drop(sender);
+            let _ = thread.join();
+        }
     }
 }

@@ -14,6 +14,8 @@ pub(crate) struct Attempt {
     /// The evaluations with those of its warm starts.
     pub work: u64,
     pub improvements: Vec<(Duration, Plan)>,
+    /// What a reader should know of its plan.
+    pub remark: Option<String>,
 }
 
 impl Attempt {
@@ -24,6 +26,7 @@ impl Attempt {
             evaluations: 0,
             work: 0,
             improvements: Vec::new(),
+            remark: None,
         }
     }
 }

@@ -82,7 +82,7 @@ impl<'a> Pipeline<'a> {
         selected: &Selected,
         progress: &dyn Fn(&str),
     ) -> Result<Finished, RunError> {
-        let informed = self.trials.run(selected);
+        let informed = self.trials.run_with_progress(selected, progress);
         self.informed.push(informed.run.clone());
         bounds::check_lower_bounds(self.informed.iter())?;
         let trial = match &mut self.replanner {

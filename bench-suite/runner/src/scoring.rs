@@ -65,6 +65,7 @@ pub(crate) fn assess(problem: &Problem, name: &str, attempt: Attempt) -> Trial {
         Ending::Finished => (Status::Failed, Some("the planner returned no plan".to_owned())),
         other => (Status::Failed, Some(format!("the planner ended with {other:?}"))),
     };
+    run.reason = attempt.remark.or(run.reason);
     let Some(plan) = attempt.outcome.plan else { return Trial::unplanned(run) };
     match evaluate(problem, &plan) {
         Ok((turns, terms)) => {

@@ -14,6 +14,8 @@ use crate::{Registry, Selected, Trial};
 
 /// Warm starts of warm starts go no deeper, which also ends any cycle of them.
 const MAX_WARM_START_DEPTH: usize = 4;
+/// The hop tables get this long under any time limit, as a plan without them is much poorer.
+const LEAST_TABLE_TIME: Duration = Duration::from_millis(250);
 
 /// What a planner may use, warm starts included.
 #[derive(Clone, Copy)]
@@ -49,14 +51,15 @@ pub struct Trials<'a> {
     budget: Budget,
     /// By planner and work limit. A finished attempt serves again, and is charged again.
     finished: HashMap<(String, Option<u64>), Attempt>,
-    hop_table_time: Option<Duration>,
+    /// The time spent on the hop tables, and whether they were finished.
+    hop_tables: Option<(Duration, bool)>,
 }
 
 impl<'a> Trials<'a> {
     /// `registry` supplies the warm starts.
     pub fn new(problem: &'a Problem, registry: &'a Registry, time_limit: Option<Duration>) -> Self {
         let budget = Budget { time: time_limit, work: None };
-        Trials { problem, registry, budget, finished: HashMap::new(), hop_table_time: None }
+        Trials { problem, registry, budget, finished: HashMap::new(), hop_tables: None }
     }
 
     /// Also stops each planner after this many evaluations, those of its warm starts included.
@@ -68,37 +71,81 @@ impl<'a> Trials<'a> {
 
     /// Times a planner, then lays out, validates and scores its plan. A panic is a failed trial.
     pub fn run(&mut self, selected: &Selected) -> Trial {
-        let attempt = self.attempt(&*selected.planner, selected.requested, self.budget, 0);
-        assess(self.problem, selected.planner.name(), attempt)
+        self.run_with_progress(selected, &|_| ())
+    }
+
+    pub(crate) fn run_with_progress(
+        &mut self,
+        selected: &Selected,
+        progress: &dyn Fn(&str),
+    ) -> Trial {
+        let (planner, mut budget) = (&*selected.planner, self.budget);
+        if !selected.requested && budget.time.is_none() {
+            budget.work = budget.work.or(planner.default_work_limit());
+        }
+        let attempt = match self.reason_to_skip(planner, selected.requested) {
+            Some(reason) => Attempt::instant(Outcome::skipped(reason)),
+            None if !planner.uses_hop_tables() => self.attempt(planner, budget, 0),
+            None => match self.build_hop_tables(progress) {
+                (_, false) => self.without_hop_tables(),
+                // Each planner that reads the tables is charged for them, so order does not matter.
+                (spent, true) => {
+                    progress(&format!("planning with {}", planner.name()));
+                    budget.time = budget.time.map(|time| time.saturating_sub(spent));
+                    self.attempt(planner, budget, 0)
+                }
+            },
+        };
+        assess(self.problem, planner.name(), attempt)
     }
 
     /// The time that the shared hop tables took, if any planner needed them.
     pub fn hop_table_seconds(&self) -> Option<f64> {
-        self.hop_table_time.map(|time| time.as_secs_f64())
+        self.hop_tables.map(|(time, _)| time.as_secs_f64())
     }
 
-    fn attempt(
-        &mut self,
-        planner: &dyn Planner,
-        requested: bool,
-        budget: Budget,
-        depth: usize,
-    ) -> Attempt {
+    fn reason_to_skip(&self, planner: &dyn Planner, requested: bool) -> Option<String> {
         if planner.needs_positions() && !self.problem.network().has_positions() {
-            return Attempt::instant(Outcome::skipped("it needs positions; give network.file"));
+            return Some("it needs positions; give network.file".to_owned());
         }
-        if let Some(reason) = planner.declines(self.problem, requested) {
-            return Attempt::instant(Outcome::skipped(reason));
-        }
+        planner.declines(self.problem, requested)
+    }
+
+    /// They are tried once, within the time limit.
+    fn build_hop_tables(&mut self, progress: &dyn Fn(&str)) -> (Duration, bool) {
+        *self.hop_tables.get_or_insert_with(|| {
+            let (started, limit) = (Instant::now(), self.budget.time);
+            let tables = self.problem.watched_hop_tables(|share| {
+                progress(&format!("building the hop tables, {:.0}% done", 100.0 * share));
+                limit.is_none_or(|limit| started.elapsed() < limit.max(LEAST_TABLE_TIME))
+            });
+            (started.elapsed(), tables.is_some())
+        })
+    }
+
+    /// The plan of a baseline that needs no tables, for a planner that was left without them.
+    fn without_hop_tables(&mut self) -> Attempt {
+        let name = if self.problem.network().has_positions() { "centroid" } else { "sink-region" };
+        let mut attempt = match self.registry.get(name) {
+            Ok(baseline) => self.attempt(&*baseline, Budget { time: None, work: None }, 0),
+            Err(_) => Attempt::instant(Outcome::out_of_time(None)),
+        };
+        attempt.outcome = Outcome::out_of_time(attempt.outcome.plan);
+        let whose = attempt
+            .outcome
+            .plan
+            .as_ref()
+            .map_or(String::new(), |_| format!(", so this is {name}'s plan"));
+        attempt.remark =
+            Some(format!("the hop tables did not finish within the time limit{whose}"));
+        attempt
+    }
+
+    fn attempt(&mut self, planner: &dyn Planner, budget: Budget, depth: usize) -> Attempt {
         let key = (planner.name().to_owned(), budget.work);
         let fits = |earlier: &&Attempt| budget.time.is_none_or(|limit| earlier.spent <= limit);
         if let Some(earlier) = self.finished.get(&key).filter(fits) {
             return earlier.clone();
-        }
-        if planner.uses_hop_tables() && self.hop_table_time.is_none() {
-            let started = Instant::now();
-            self.problem.hop_tables();
-            self.hop_table_time = Some(started.elapsed());
         }
         let warm = self.warm_up(planner, budget.half(), depth);
         let left = budget.after(&warm);
@@ -114,6 +161,7 @@ impl<'a> Trials<'a> {
                 .into_iter()
                 .map(|(at, plan)| (warm.spent + at, plan))
                 .collect(),
+            remark: None,
         };
         if attempt.outcome.ending == Ending::Finished {
             self.finished.insert(key, attempt.clone());
@@ -127,7 +175,12 @@ impl<'a> Trials<'a> {
         let names =
             if depth < MAX_WARM_START_DEPTH { planner.warm_starts(problem) } else { Vec::new() };
         for helper in names.into_iter().filter_map(|name| self.registry.get(name).ok()) {
-            let attempt = self.attempt(&*helper, false, budget.after(&warm), depth + 1);
+            if self.reason_to_skip(&*helper, false).is_some()
+                || (helper.uses_hop_tables() && !self.build_hop_tables(&|_| ()).1)
+            {
+                continue;
+            }
+            let attempt = self.attempt(&*helper, budget.after(&warm), depth + 1);
             let started = Instant::now();
             let placement = attempt
                 .outcome

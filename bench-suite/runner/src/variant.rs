@@ -71,6 +71,10 @@ impl<P: Tunable> Planner for Variant<P> {
         self.planner.declines(problem, requested)
     }
 
+    fn default_work_limit(&self) -> Option<u64> {
+        self.planner.default_work_limit()
+    }
+
     fn warm_starts(&self, problem: &Problem) -> Vec<&'static str> {
         self.planner.warm_starts(problem)
     }

@@ -88,6 +88,29 @@ impl Router {
         };
         Routes { network, destination, method, measured: HashMap::from([(destination, (0, 0.0))]) }
     }
+
+    /// As [`RouteFinder::mean_costs`], or `None` if `watch` stops it.
+    pub(crate) fn watched_mean_costs(
+        &self,
+        sources: &[Node],
+        targets: &[Node],
+        watch: sums::Watch,
+    ) -> Option<Vec<f64>> {
+        let network = &*self.network;
+        let sums = match &self.protocol {
+            _ if sources.is_empty() => return Some(vec![0.0; targets.len()]),
+            Protocol::Gpsr(faces) => {
+                sums::under_gpsr(Gpsr { network, faces }, sources, targets, watch)?
+            }
+            Protocol::FewestHops => sums::by_fewest_hops(network, sources, targets, watch)?,
+            Protocol::LeastCost => sums::by_least_cost(network, sources, targets, watch)?,
+            Protocol::Rpl(tree) => {
+                let sums = tree.sums(sources);
+                targets.iter().map(|&target| sums[target]).collect()
+            }
+        };
+        Some(sums.into_iter().map(|sum| sum / sources.len() as f64).collect())
+    }
 }
 
 impl RouteFinder for Router {
@@ -96,18 +119,7 @@ impl RouteFinder for Router {
     }
 
     fn mean_costs(&self, sources: &[Node], targets: &[Node]) -> Vec<f64> {
-        let network = &*self.network;
-        let sums = match &self.protocol {
-            _ if sources.is_empty() => return vec![0.0; targets.len()],
-            Protocol::Gpsr(faces) => sums::under_gpsr(Gpsr { network, faces }, sources, targets),
-            Protocol::FewestHops => sums::by_fewest_hops(network, sources, targets),
-            Protocol::LeastCost => sums::by_least_cost(network, sources, targets),
-            Protocol::Rpl(tree) => {
-                let sums = tree.sums(sources);
-                targets.iter().map(|&target| sums[target]).collect()
-            }
-        };
-        sums.into_iter().map(|sum| sum / sources.len() as f64).collect()
+        self.watched_mean_costs(sources, targets, &mut |_| true).expect("nothing stops it")
     }
 }
 

@@ -1,4 +1,4 @@
-use joinbench_model::{Instance, Node, RouteFinder, Table};
+use joinbench_model::{Instance, Node, Table};
 
 use crate::{Router, UNREACHABLE};
 
@@ -17,12 +17,25 @@ pub struct HopTables {
 impl HopTables {
     /// `router` must be the instance's.
     pub fn new(instance: &Instance, router: &Router) -> HopTables {
+        HopTables::watched(instance, router, |_| true).expect("nothing stops it")
+    }
+
+    /// As [`new`](Self::new). Between batches of work `watch` hears what share is done, and gives
+    /// up on the tables by answering `false`.
+    pub fn watched(
+        instance: &Instance,
+        router: &Router,
+        mut watch: impl FnMut(f64) -> bool,
+    ) -> Option<HopTables> {
         let nodes: Vec<Node> = instance.network.nodes().collect();
-        let from = |table: Table| router.mean_costs(instance.sources(table), &nodes);
-        let (from_r, from_s) = rayon::join(|| from(Table::R), || from(Table::S));
+        let mut from = |table: Table| {
+            let mut watch = |share| watch((table.index() as f64 + share) / 2.0);
+            router.watched_mean_costs(instance.sources(table), &nodes, &mut watch)
+        };
+        let (from_r, from_s) = (from(Table::R)?, from(Table::S)?);
         let mut routes = router.to(instance.sink);
         let measure = |&node: &Node| routes.measure(node).unwrap_or((UNREACHABLE, f64::INFINITY));
         let (to_sink, cost_to_sink) = nodes.iter().map(measure).unzip();
-        HopTables { from_table: [from_r, from_s], to_sink, cost_to_sink }
+        Some(HopTables { from_table: [from_r, from_s], to_sink, cost_to_sink })
     }
 }

@@ -47,6 +47,14 @@ impl Problem {
         self.hop_tables.get_or_init(|| HopTables::new(&self.instance, &self.router))
     }
 
+    /// As [`hop_tables`](Self::hop_tables), unless `watch` [gives up](HopTables::watched) on them.
+    pub fn watched_hop_tables(&self, watch: impl FnMut(f64) -> bool) -> Option<&HopTables> {
+        self.hop_tables.get().or_else(|| {
+            let built = HopTables::watched(&self.instance, &self.router, watch)?;
+            Some(self.hop_tables.get_or_init(|| built))
+        })
+    }
+
     /// The cost of a valid placement, from the hop tables.
     pub fn cost(&self, placement: &Placement) -> f64 {
         score_with_tables(&self.instance, self.hop_tables(), placement).total()
