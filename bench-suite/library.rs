@@ -54,8 +54,11 @@ fn built_in() -> Result<Registry, RunError> {
     registry.add(baselines::Median)?;
     registry.add(baselines::HillClimb)?;
     registry.add(baselines::Spring)?;
-    registry.add(joinbench_graph_dp::GraphDp)?;
-    registry.add(joinbench_ilp::Ilp)?;
+    registry.add_tunable(joinbench_graph_dp::GraphDp)?;
+    registry.add_tunable(joinbench_ilp::Ilp)?;
+    registry.add_tunable(joinbench_split::Split)?;
+    registry.add_tunable(joinbench_partition::Partition)?;
+    registry.add_tunable(joinbench_partition::Ght)?;
     registry.add_for_lifetime(joinbench_rotation::Rotation)?;
     Ok(registry)
 }
