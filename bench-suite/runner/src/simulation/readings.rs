@@ -43,6 +43,7 @@ impl Readings {
         Ok(Readings { tuples: Tuples::recorded(instance, &arrivals, predicate)?, file, places })
     }
 
+    /// Both tables' readings, as the simulator plays them.
     pub fn tuples(&self) -> &Tuples {
         &self.tuples
     }
