@@ -18,6 +18,8 @@
 //! # Ok::<(), joinbench::runner::RunError>(())
 //! ```
 
+#![deny(missing_docs)]
+
 pub use joinbench_ceiling as ceiling;
 pub use joinbench_cost as cost;
 pub use joinbench_formats as formats;

@@ -28,7 +28,7 @@ impl Planner for Centroid {
     }
 
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome {
-        plan_round(problem, search, fermat_weber)
+        plan_around(problem, search, fermat_weber)
     }
 }
 
@@ -51,11 +51,11 @@ impl Planner for Spring {
     }
 
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome {
-        plan_round(problem, search, joinbench_geometry::weighted_mean)
+        plan_around(problem, search, joinbench_geometry::weighted_mean)
     }
 }
 
-fn plan_round(
+fn plan_around(
     problem: &Problem,
     search: &Search,
     centre_of: fn([(Point, f64); 3]) -> Point,

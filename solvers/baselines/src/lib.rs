@@ -7,6 +7,8 @@ mod fixed;
 mod path_join;
 mod single_node;
 mod sink_region;
+#[cfg(test)]
+mod tests;
 
 pub use centre::{Centroid, Spring};
 pub use fixed::{BaseStation, Naive};

@@ -21,7 +21,7 @@ impl Planner for Median {
     }
 
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome {
-        plan_round(problem, search, |workload| {
+        plan_around(problem, search, |workload| {
             cheapest_node(problem, search, workload, problem.network().nodes())
         })
     }
@@ -42,7 +42,7 @@ impl Planner for HillClimb {
     }
 
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome {
-        plan_round(problem, search, |workload| {
+        plan_around(problem, search, |workload| {
             let step = |&host: &Node| {
                 let choices = std::iter::once(host).chain(problem.network().neighbours(host));
                 cheapest_node(problem, search, workload, choices).filter(|&next| next != host)
@@ -69,7 +69,7 @@ fn cheapest_node(
     nodes.map(|node| (cost(node), node)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, node)| node)
 }
 
-fn plan_round(
+fn plan_around(
     problem: &Problem,
     search: &Search,
     choose: impl Fn(&Workload) -> Option<Node>,
