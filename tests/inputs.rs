@@ -64,6 +64,43 @@ fn init_writes_a_scenario_that_runs_and_can_move_with_its_positions() {
     assert!(compared["runs"][0]["simulated"]["results"].as_u64() > Some(0));
 }
 
+/// A line a-b-c-d with a poor last link. e is beside a, and only hears it; d hears b across c.
+const LINKS: &str = "a b 1\nb a 1\nb c 0.9\nc b 1\nc d 0.5\nd c 0.6\na e 0.9\nb d 0.2\nd b 1\n";
+
+#[test]
+fn inspect_measures_links_and_fits_a_disk() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("l.txt"), LINKS).unwrap();
+    fs::write(folder.path().join("n.txt"), "a 0 0\nb 2 0\nc 4 0\nd 9 0\ne 0 1\n").unwrap();
+    let found = printed(&mut joinbench(folder.path(), "inspect l.txt"));
+    assert_eq!(
+        [&found["nodes"], &found["links"]["two_way"], &found["links"]["one_way"]],
+        [5, 4, 1]
+    );
+    let levels = found["links"]["at_max_etx"].as_array().unwrap();
+    let column = |key: &str| Value::from_iter(levels.iter().map(|level| level[key].clone()));
+    assert_eq!(column("components"), json!([3, 3, 2, 2, 2]));
+    assert_eq!(column("depth"), json!([2, 2, 3, 2, 2]));
+    for words in ["inspect n.txt --links l.txt", "inspect l.txt --set network.file=n.txt"] {
+        let fit = &printed(&mut joinbench(folder.path(), words))["links"]["best_disk"];
+        assert_eq!(*fit, json!({ "radius": 2.0, "invented": 1, "missed": 1 }));
+    }
+    let both = refusal(&mut joinbench(folder.path(), "inspect n.txt --links l.txt --radius 2"));
+    assert!(both.contains("no radius"), "{both}");
+}
+
+#[test]
+fn init_fits_a_scenario_to_links() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("l.txt"), LINKS).unwrap();
+    let run = |words| joinbench(folder.path(), words);
+    assert!(refusal(&mut run("init l.txt --out l.txt --force")).contains("link file"));
+    run("init l.txt --set network.max_etx=2 --out runs/s.toml").assert().success();
+    let compared = printed(&mut run("compare runs/s.toml --planners median"));
+    assert_eq!([&compared["network"]["connected"], &compared["network"]["links"]], [3, 2]);
+    assert!(compared["runs"][0]["simulated"]["results"].as_u64() > Some(0));
+}
+
 #[test]
 fn nothing_is_overwritten_unasked() {
     let folder = samples();
@@ -180,8 +217,15 @@ mod outside {
 
         let [got, first] =
             ["got.json", "instance.json"].map(|name| saved(folder.path().join(name)));
-        for key in ["format", "radius", "routing", "query", "links", "hop_tables"] {
+        for key in ["format", "radius", "routing", "links", "hop_tables"] {
             assert_eq!(got[key], first[key], "{key}");
+        }
+        // Later releases may add keys.
+        for key in ["mode", "sink", "selectivity", "memory", "r", "s"] {
+            assert_eq!(got["query"][key], first["query"][key], "{key}");
+        }
+        for (key, value) in first["query"]["workloads"][0].as_object().unwrap() {
+            assert_eq!(got["query"]["workloads"][0][key], *value, "{key}");
         }
         assert_eq!(got["nodes"][15]["id"], "p15");
         assert_eq!(got["links"].as_array().unwrap().len(), 24);

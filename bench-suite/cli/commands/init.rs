@@ -2,13 +2,13 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use joinbench_formats::{starter_scenario, write_atomically};
+use joinbench_formats::{starter_for_links, starter_scenario, write_atomically};
 use joinbench_records::FORMAT;
 
-use super::inspect::{Read, Source};
+use super::source::Source;
 use crate::output;
 
-/// Write a commented scenario, fitted to a position file, that runs as it is
+/// Write a commented scenario, fitted to a file of positions or links, that runs as it is
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  joinbench init motes.txt && joinbench compare scenario.toml")]
 pub struct Args {
@@ -26,19 +26,29 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let Read { loaded, columns, radius } = args.source.read()?;
-    let positions = &args.source.positions;
-    ensure!(positions.is_file(), "{} is not a file that a scenario can name", positions.display());
-    let destination = (args.out != Path::new("-")).then_some(&args.out);
-    let mut file = with_real_folder(positions)?;
-    if let Some(destination) = destination {
-        check_free(destination, positions, args.force)?;
-        fs::create_dir_all(folder_of(destination))
-            .with_context(|| format!("cannot make the folder of {}", destination.display()))?;
-        file = relative_to(&folder_of(destination).canonicalize()?, &file);
+    let (loaded, mut network) = args.source.read()?;
+    let destination = (args.out != Path::new("-")).then_some(args.out.as_path());
+    for (file, kind) in [(&mut network.file, "position"), (&mut network.links, "link")] {
+        if let Some(file) = file {
+            destination.map_or(Ok(()), |destination| check_free(destination, file, kind))?;
+            *file = path_in_scenario(file, destination)?;
+        }
     }
-    let file = file.to_str().context("a scenario can only name a file whose path is UTF-8")?;
-    let text = starter_scenario(loaded, file, columns.as_deref(), radius)?;
+    if let Some(destination) = destination {
+        let (name, is_empty) =
+            (destination.display(), fs::metadata(destination).map_or(true, |file| file.len() == 0));
+        ensure!(
+            args.force || is_empty,
+            "{name} exists; give --out another name, or --force to replace it"
+        );
+    }
+    let text = match (&network.links, &network.file) {
+        (None, Some(file)) => {
+            let radius = (network.radius > 0.0).then_some(network.radius);
+            starter_scenario(loaded, &file.to_string_lossy(), network.columns.as_deref(), radius)?
+        }
+        _ => starter_for_links(loaded, &network)?,
+    };
     destination.map_or(Ok(()), |destination| write_atomically(destination, text.as_bytes()))?;
 
     let written = destination.map(|path| path.to_string_lossy());
@@ -54,17 +64,26 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
 }
 
-fn check_free(destination: &Path, positions: &Path, force: bool) -> anyhow::Result<()> {
+fn check_free(destination: &Path, input: &Path, kind: &str) -> anyhow::Result<()> {
     let name = destination.display();
-    let Ok(existing) = fs::metadata(destination) else { return Ok(()) };
-    ensure!(!existing.is_dir(), "{name} is a folder; give --out the name of a file");
-    let is_input = destination.canonicalize().ok() == positions.canonicalize().ok();
-    ensure!(!is_input, "{name} is the position file; give --out another name");
-    ensure!(
-        force || existing.len() == 0,
-        "{name} exists; give --out another name, or --force to replace it"
-    );
+    ensure!(!destination.is_dir(), "{name} is a folder; give --out the name of a file");
+    let is_input =
+        destination.canonicalize().is_ok_and(|path| Some(path) == input.canonicalize().ok());
+    ensure!(!is_input, "{name} is the {kind} file; give --out another name");
     Ok(())
+}
+
+/// How a scenario saved at `destination`, or printed, names an input.
+fn path_in_scenario(input: &Path, destination: Option<&Path>) -> anyhow::Result<PathBuf> {
+    ensure!(input.is_file(), "{} is not a file that a scenario can name", input.display());
+    let mut file = with_real_folder(input)?;
+    if let Some(destination) = destination {
+        fs::create_dir_all(folder_of(destination))
+            .with_context(|| format!("cannot make the folder of {}", destination.display()))?;
+        file = relative_to(&folder_of(destination).canonicalize()?, &file);
+    }
+    ensure!(file.to_str().is_some(), "a scenario can only name a file whose path is UTF-8");
+    Ok(file)
 }
 
 fn folder_of(file: &Path) -> &Path {

@@ -12,4 +12,5 @@ pub mod planners;
 pub mod plot;
 pub mod route;
 pub mod score;
+mod source;
 pub mod sweep;

@@ -1,17 +1,23 @@
 //! A scenario's network, from whichever files it names.
 
+use std::path::Path;
+
 use joinbench_geometry::Point;
 use joinbench_model::scenario::{NetworkSpec, Place};
 use joinbench_model::{Scenario, generate};
 
+use crate::files::without_fence;
+use crate::links::{looks_like_links, names_links, parse_links};
+use crate::positions::parse_positions;
 use crate::resources::read_resources;
+use crate::text::read_data;
 use crate::{FormatError, LatLon, LoadedDeployment, Projection, read_links, read_positions};
 
 /// Reads the scenario's positions, links and resources, or generates its field. Places that the
 /// scenario gives by latitude and longitude become points in the nodes' plane.
 pub fn read_deployment(scenario: &mut Scenario) -> Result<LoadedDeployment, FormatError> {
     let network = &mut scenario.network;
-    let mut loaded = read_nodes(network)?;
+    let mut loaded = read_network(network)?;
     if let Some(file) = &network.resources {
         read_resources(file, &mut loaded)?;
     }
@@ -35,7 +41,28 @@ pub fn read_deployment(scenario: &mut Scenario) -> Result<LoadedDeployment, Form
     Ok(loaded)
 }
 
-fn read_nodes(network: &NetworkSpec) -> Result<LoadedDeployment, FormatError> {
+/// Reads a file as [`read_links`] or as [`read_positions`] does, whichever it holds.
+pub fn read_positions_or_links(path: &Path) -> Result<LoadedDeployment, FormatError> {
+    let text = read_data(path)?;
+    let text = without_fence(&text);
+    let read = match names_links(text) {
+        true => parse_links(text, None, None),
+        false => parse_positions(text, None).or_else(|error| {
+            let mut loaded =
+                looks_like_links(text).then(|| parse_links(text, None, None)).ok_or(error)??;
+            loaded.notices.push(
+                "with no header, the rows were read as links: a sender, a receiver and a delivery \
+                 ratio; for positions, set network.columns"
+                    .to_owned(),
+            );
+            Ok(loaded)
+        }),
+    };
+    read.map_err(|error| error.in_file(path))
+}
+
+/// Reads the positions and the links, or generates the field.
+pub fn read_network(network: &NetworkSpec) -> Result<LoadedDeployment, FormatError> {
     let read = |file| read_positions(file, network.columns.as_deref());
     match (&network.links, network.file.as_deref().map(read).transpose()?) {
         (Some(links), positions) => read_links(links, network.link_columns.as_deref(), positions),

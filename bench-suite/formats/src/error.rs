@@ -7,15 +7,18 @@ use joinbench_model::InputError;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FormatError {
+    /// The file that holds the fault.
     pub file: Option<PathBuf>,
     /// Counted from 1.
     pub line: Option<usize>,
     /// A dotted key, such as `network.radius`.
     pub key: Option<String>,
+    /// The cause, and what to do about it.
     pub message: String,
 }
 
 impl FormatError {
+    /// An error that has no place yet.
     pub fn new(message: impl fmt::Display) -> Self {
         FormatError { file: None, line: None, key: None, message: message.to_string() }
     }
@@ -26,10 +29,12 @@ impl FormatError {
         self
     }
 
+    /// Names the line, counted from 1.
     pub fn at_line(self, line: usize) -> Self {
         FormatError { line: Some(line), ..self }
     }
 
+    /// Names the dotted key.
     pub fn at_key(self, key: impl Into<String>) -> Self {
         FormatError { key: Some(key.into()), ..self }
     }
@@ -44,10 +49,18 @@ impl fmt::Display for FormatError {
             (None, None) => {}
         }
         if let Some(key) = &self.key {
-            write!(out, "{key}: ")?;
+            write!(out, "{}: ", on_one_line(key))?;
         }
-        out.write_str(&self.message)
+        out.write_str(&on_one_line(&self.message))
     }
+}
+
+/// Ids and names from a file may hold line ends, or codes that a terminal would obey.
+fn on_one_line(text: &str) -> String {
+    let shown = |next: char| {
+        if next.is_control() { next.escape_debug().collect() } else { next.to_string() }
+    };
+    text.chars().map(shown).collect()
 }
 
 impl std::error::Error for FormatError {}

@@ -3,8 +3,11 @@
 //! A reader gives the same result for a file as people save it as for a clean one, or else a
 //! [`FormatError`] that names the file, the line or key, and the cause.
 
+#![deny(missing_docs)]
+
 mod cooja;
 mod deployment;
+mod deprecated;
 mod error;
 mod files;
 mod links;
@@ -20,14 +23,16 @@ mod settings;
 mod starter;
 mod suggest;
 mod table;
+mod tally;
 mod text;
 
 pub mod readings;
 
-pub use deployment::read_deployment;
+pub use deployment::{read_deployment, read_network, read_positions_or_links};
+#[allow(deprecated)]
+pub use deprecated::csv_cell;
 pub use error::FormatError;
 pub use files::{read_text, write_atomically, write_together};
-pub use joinbench_records::csv_cell;
 pub use links::read_links;
 pub use loaded::{ColumnUse, LinkLayout, LoadedDeployment, PositionLayout};
 pub use plan::{PlanFile, PlanResolver, name_turn, read_plan, read_plans};
@@ -36,6 +41,8 @@ pub use projection::{LatLon, Projection};
 pub use record::{parse_record, read_record, write_record};
 pub use region::{plan_geojson, region_geojson};
 pub use scenario::{read_scenario, scenario_from_table, scenario_table, set_scenario_key};
-pub use settings::{from_table, locate_key, names_a_file, parse_override, read_table, set_key};
-pub use starter::starter_scenario;
+pub use settings::{
+    from_table, locate_key, names_a_file, parse_override, read_table, set_key, unquoted,
+};
+pub use starter::{starter_for_links, starter_scenario};
 pub use suggest::{nearest_name, unknown_name};

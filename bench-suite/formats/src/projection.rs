@@ -6,7 +6,9 @@ use joinbench_geometry::Point;
 /// A place on the WGS 84 ellipsoid, in degrees.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LatLon {
+    /// North of the equator.
     pub lat: f64,
+    /// East of Greenwich.
     pub lon: f64,
 }
 
@@ -37,6 +39,7 @@ impl Projection {
         self.centre
     }
 
+    /// Metres east and north of the centre.
     pub fn project(&self, place: LatLon) -> Point {
         let LatLon { lat, lon } = self.centre;
         let (distance, azimuth, _, _): (f64, f64, f64, f64) =

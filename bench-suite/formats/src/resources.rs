@@ -9,6 +9,7 @@ use crate::error::quoted;
 use crate::files::without_fence;
 use crate::positions::id_column;
 use crate::table::{Row, TextTable};
+use crate::tally::Tally;
 use crate::text::{decoded, read_data};
 use crate::{FormatError, LoadedDeployment};
 
@@ -35,6 +36,7 @@ fn parse_resources(text: &str, loaded: &mut LoadedDeployment) -> Result<(), Form
     let advice = "it needs a header that names the id, and memory or battery or both";
     let header = table.header().ok_or_else(|| FormatError::new(advice).at_line(1))?;
     let refuse = |why: String| FormatError::new(why).at_line(header.line);
+    table.check_header(None, "give each column a name of one word")?;
     let names: Vec<&str> = header.cells.iter().map(|name| &**name).collect();
     let memory = column_of(&names, MEMORY).map_err(refuse)?;
     let battery = column_of(&names, BATTERY).map_err(refuse)?;
@@ -45,15 +47,14 @@ fn parse_resources(text: &str, loaded: &mut LoadedDeployment) -> Result<(), Form
     let ids = &loaded.deployment.ids;
     let index: HashMap<&str, usize> = ids.iter().map(String::as_str).zip(0..).collect();
     let (mut all, mut lines) = (vec![Resources::default(); ids.len()], vec![None; ids.len()]);
-    let (mut unknown, mut example) = (0, None);
+    let mut unknown = Tally::default();
     for row in table.rows() {
         let row = row?;
         let refuse = |why: String| FormatError::new(why).at_line(row.line);
         table.check_width(&row, Some(header), 1 + id.max(last)).map_err(refuse)?;
         let resources = resources_in(&table, &row, memory, battery).map_err(refuse)?;
         let Some(&node) = index.get(decoded(row.cell(id)).map_err(refuse)?) else {
-            unknown += 1;
-            example.get_or_insert_with(|| format!("{} on line {}", quoted(row.cell(id)), row.line));
+            unknown.add(|| format!("{} on line {}", quoted(row.cell(id)), row.line));
             continue;
         };
         if let Some(first) = lines[node].replace(row.line) {
@@ -68,11 +69,9 @@ fn parse_resources(text: &str, loaded: &mut LoadedDeployment) -> Result<(), Form
         let known = quoted(ids.first().map_or("", String::as_str));
         return Err(FormatError::new(format!("it names no node of the network, such as {known}")));
     }
-    loaded.notices.extend(example.map(|example| {
-        format!(
-            "resources of nodes that the network lacks were left out: {unknown}, such as {example}"
-        )
-    }));
+    loaded
+        .notices
+        .extend(unknown.notice("resources left out, as their node is not in the network"));
     let unread = (0..header.width()).filter(|&at| ![Some(id), memory, battery].contains(&Some(at)));
     let unread: Vec<String> = unread.take(8).map(|column| quoted(names[column])).collect();
     if !unread.is_empty() {

@@ -9,7 +9,7 @@ use joinbench_records::FORMAT;
 use toml::{Table, Value};
 
 use crate::settings::FILE_KEYS;
-use crate::{FormatError, from_table, locate_key, parse_override, read_table, set_key};
+use crate::{FormatError, from_table, locate_key, parse_override, read_table, set_key, unquoted};
 
 const FIELD_KEYS: [&str; 3] = ["nodes", "area", "field"];
 /// Each of these gives the nodes, in place of a field.
@@ -73,7 +73,7 @@ pub fn set_scenario_key(table: &mut Table, key: &str, value: Value) -> Result<()
 
 /// Makes a valid scenario of a table. Relative paths in it start from `folder`.
 pub fn scenario_from_table(mut table: Table, folder: &Path) -> Result<Scenario, FormatError> {
-    check_version(table.remove("format"))?;
+    check_version(table.remove("format").map(unquoted))?;
     for key in FILE_KEYS {
         if let Some(value @ (Value::String(_) | Value::Integer(_))) = value_at(&mut table, key) {
             let file = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
@@ -133,7 +133,7 @@ fn check_version(format: Option<Value>) -> Result<(), FormatError> {
         Some(Value::Integer(format @ 1..)) => format!(
             "this joinbench reads up to format {FORMAT}, not {format}; install a newer joinbench"
         ),
-        Some(_) => format!("give a version without quotes, such as {FORMAT}"),
+        Some(_) => format!("give a whole number, such as {FORMAT}"),
     };
     Err(FormatError::new(message).at_key("format"))
 }

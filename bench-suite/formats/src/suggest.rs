@@ -19,7 +19,8 @@ fn likeness(a: &str, b: &str) -> f64 {
 /// A message such as `unknown key "radus"; did you mean "radius"? The choices are: ...`.
 pub fn unknown_name(kind: &str, given: &str, known: &[&str]) -> String {
     let unknown = format!("unknown {kind} {}", quoted(given));
-    let choices = known.join(", ");
+    let shown = &known[..known.len().min(100)];
+    let choices = shown.join(", ") + if shown.len() < known.len() { ", ..." } else { "" };
     match nearest_name(given, known.iter().copied()) {
         Some(name) => format!("{unknown}; did you mean {name:?}? The choices are: {choices}"),
         None if known.is_empty() => format!("{unknown}; remove it"),

@@ -31,6 +31,9 @@ fn unpack(path: &Path, limit: u64) -> io::Result<String> {
         let limit = limit >> 20;
         return Err(io::Error::other(format!("it holds over {limit} MiB, the limit for gzip")));
     }
+    if text.contains('\0') {
+        return Err(io::Error::other("it does not hold text"));
+    }
     read.map(|_| text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
 }
 

@@ -95,7 +95,7 @@ fn a_k7_link_is_the_mean_over_the_channels_of_its_means() {
     let packed = load(&[("t.k7.gz", &packer.finish().unwrap())], &["links=t.k7.gz"]).unwrap().1;
     for loaded in [read(trace, &[]), packed] {
         assert_eq!(costs(&loaded), "a-b 4");
-        assert!(loaded.notices[0].ends_with("left out: 1, from line 5"), "{:?}", loaded.notices);
+        assert!(loaded.notices[0].ends_with("1, the first being line 5"), "{:?}", loaded.notices);
     }
 }
 
@@ -107,7 +107,7 @@ fn positions_order_the_nodes_and_what_is_left_out_is_counted() {
     assert_eq!(scenario.network.routing, Routing::Etx);
     assert_eq!((costs(&loaded).as_str(), loaded.deployment.ids.len()), ("a-b 2.5, b-c 1", 4));
     assert_eq!(loaded.link_layout.map(|layout| layout.one_way), Some(1));
-    assert!(loaded.notices[0].ends_with("1, from line 11"));
+    assert!(loaded.notices[0].ends_with("1, the first being line 11"));
     assert!(loaded.notices[1].ends_with("1, such as \"z\""));
 }
 

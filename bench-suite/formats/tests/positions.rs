@@ -286,6 +286,17 @@ fn cooja_in_both_forms() {
 }
 
 #[test]
+fn logistic_loss_offers_the_range_of_half_delivery() {
+    // The signal is 8 dB above the sensitivity at 20·10^(−8/30) = 10.82 m.
+    let text = "<simconf><simulation><radiomedium>a.LogisticLoss<transmitting_range>20\
+        </transmitting_range></radiomedium><mote><interface_config><pos x='0' y='0'/>\
+        </interface_config></mote></simulation></simconf>";
+    assert!(has_notice(&read(text), "half arrive at 10.82"));
+    let steeper = text.replace("</radiom", "<path_loss_exponent>8</path_loss_exponent></radiom");
+    assert!(has_notice(&read(&steeper), "half arrive at 15.89"));
+}
+
+#[test]
 fn ns2_starting_positions() {
     let text = "# nodes: 3\n$node_(0) set X_ 0.5\n$node_(0) set Y_ 1200.25\n$node_(0) set Z_ 0.0\n\
                 $node_(1) set X_ -3.5; $node_(1) set Y_ 4 ;# $node_(1) set Y_ 5\n\
@@ -320,19 +331,111 @@ fn geojson_points_are_longitude_first() {
         assert_eq!(read_as(&text, Some("id=pole")).deployment.ids, ["p7", "p8"]);
     }
     for (second, cause) in [
-        (feature("8", "null"), "feature 2: the coordinates are missing"),
         (feature("8", &point("1,null")), "latitude is missing"),
         (feature("8", &point("1,95")), "impossible"),
         (feature("7", &point("100,1")), "repeated"),
     ] {
         assert_refused(&collection(&[first.clone(), second]), 3, cause);
     }
+    let unplaced = read(&collection(&[feature("8", "null"), first.clone()]));
+    assert!(unplaced.deployment.ids == ["7"] && has_notice(&unplaced, "no geometry: 1"));
     let projected = r#"{"type":"MultiPoint","coordinates":[[500000,4000000],[500003,4000004]],
         "crs":{"type":"name","properties":{"name":"EPSG:32633"}}}"#;
     assert_eq!(distance(projected), 5.0);
     let deep =
         r#"{"type":"GeometryCollection","geometries":["#.repeat(50_000) + &"]}".repeat(50_000);
     assert_refused(&deep, 1, "nested too deeply");
+}
+
+#[test]
+fn a_crs_is_judged_by_its_coordinates_unless_the_setting_says() {
+    let file = |code, points| {
+        let crs = format!(
+            r#""crs":{{"type":"name","properties":{{"name":"urn:ogc:def:crs:EPSG::{code}"}}}}"#
+        );
+        format!(r#"{{"type":"MultiPoint",{crs},"coordinates":[{points}]}}"#)
+    };
+    for code in [7844, 6318, 4167] {
+        assert!((distance(&file(code, "[100.01,0],[100.02,0]")) - 1113.1949).abs() < 1e-3);
+    }
+    assert_eq!(distance(&file(2056, "[2600000,1200000],[2600003,1200004]")), 5.0);
+    let unclear = file(7844, "[0,0],[1,0]");
+    assert!(read_bytes(unclear.as_bytes(), None).unwrap_err().message.contains("lon,lat"));
+    assert!(read_as(&unclear, Some("lon,lat")).projection.is_some());
+    assert!(read_as(&unclear, Some("x,y")).projection.is_none());
+}
+
+#[test]
+fn a_header_that_does_not_match_its_rows_is_not_used() {
+    for text in [
+        "Pole ref. X Y Energy\n1 10 40 0.5\n2 20 45 0.6\n",
+        "Station name Lat Lon Elev\nA1 47.37 8.54 41\nBig Hill 47.38 8.55 44\nA3 47.39 8.56 45\n",
+        "Site, name,x,y,z\nA1,1,2,3\nA2,4,5,6\n",
+        "id x y z\n1.5 2 3\n4.5 5 6\n",
+    ] {
+        assert_refused(text, 1, "network.columns");
+    }
+    let text = "Pole ref. X Y Energy\n1 10 40 0.5\n2 20 45 0.6\n";
+    assert!(read_bytes(text.as_bytes(), Some("x=X,y=Y")).is_err());
+    assert_eq!(read_as(text, Some("id,x,y")).deployment.positions[1], Point::new(20.0, 45.0));
+}
+
+#[test]
+fn other_programs_exports_are_read() {
+    for text in [
+        "\"x\" \"y\" \"e\"\n\"1\" 0.5 1200.25 1\n\"2\" -3.5 4 2\n\"3\" 7 8.125 1\n",
+        "x\ty\n1\t0.5\t1200.25\n2\t-3.5\t4\n3\t7\t8.125\n",
+        "   e    x        y\n1  1  0.5  1200.25\n2  1 -3.5        4\n3  1    7    8.125\n",
+        "Unnamed: 0,x,y\n1,0.5,1200.25\n2,-3.5,4\n3,7,8.125\n",
+        "WKT,id\n\"POINT (0.5 1200.25)\",1\nPOINT Z (-3.5 4 1),2\nPoint(7 8.125),3\n",
+        "NODE_COORD_SECTION\n1 0.5 1200.25\n2 -3.5 4\n3 7 8.125\nDEMAND_SECTION\n1 0\n2 4\n3 7\n",
+        "$n(1) set X_ 0.5; $n(1) set Y_ 1200.25\n$n(2) set X_ -3.5; $n(2) set Y_ 4\n\
+         $n(3) set X_ 7; $n(3) set Y_ 8.125\nfor {set i 1} {$i < 4} {incr i} {\n\
+         $ns at 1 \"$n($i) setdest 1 1 1\"\n}\n",
+    ] {
+        assert_nodes(text, ["1", "2", "3"]);
+    }
+    let poles = "name,the_geom\na,POINT (100.01 0)\nb,POINT (100.02 0)\n";
+    assert!((distance(poles) - 1113.1949).abs() < 1e-3);
+    assert_eq!(read_as(poles, Some("id,xy")).deployment.positions[0], Point::new(100.01, 0.0));
+}
+
+#[test]
+fn what_is_not_read_is_named() {
+    for (text, cause) in [
+        (&b"<kml><Placemark/></kml>"[..], "KML"),
+        (b"<?xml version=\"1.0\"?><gpx/>", "GPX"),
+        (b"[{\"name\": \"a\", \"x\": 1, \"y\": 2}]", "CSV"),
+        (b"*.host[0].mobility.initialX = 5m\n*.host[0].mobility.initialY = 7m\n", "OMNeT++"),
+        (b"x,1.5,2,3\ny,4,5,6\n", "transposed"),
+        (b";A;B;C;D\n0;1.5;8;4;7\n1;3.5;0;7;5\n", "transposed"),
+        (b"0 0.0 5 5\n1 0.0 35 25\n0 1.0 5 15\n1 1.0 35 20\n", "mobility"),
+        (b"time,id,x,y\n0,1,5,5\n1,1,5,15\n", "mobility"),
+        ("id,lat,lon\n1,47°22'12\"N,8°32'24\"E\n".as_bytes(), "degrees and minutes"),
+        (
+            b"id,x,y\nZ\xfcrich,0,0\n",
+            "line 2: the id \"Z\u{fffd}rich\" has bytes that are not UTF-8",
+        ),
+    ] {
+        let error = read_bytes(text, None).expect_err(cause).to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    assert!(read_bytes(b"id,x,y,town\n1,0,0,Z\xfcrich\n", None).is_ok());
+}
+
+#[test]
+fn a_refusal_suggests_only_what_fits_and_stays_on_one_line() {
+    let message = |text: &str, set| read_bytes(text.as_bytes(), set).unwrap_err().to_string();
+    let named = message("pole_id,height,watts\n1,8,70\n2,6,100\n", None);
+    assert!(
+        named.contains("\"height\" = 8, \"watts\" = 70") && !named.contains("id,x,y"),
+        "{named}"
+    );
+    let bare = message("1 2.5 3.5 0\n2 4.5 1.5 0\n", None);
+    assert!(bare.contains("would read this row as id \"1\", x \"2.5\", y \"3.5\""), "{bare}");
+    assert!(!message("1 2.5 3.5 0\n1 4.5 1.5 0\n", None).contains("id,x,y"));
+    assert!(!message("x,y,\"a\nb\"\n1,2,3\n", Some("x=x,y=q")).contains('\n'));
+    assert!(message("lat,lon\n1e300,0\n", None).contains("1e300"));
 }
 
 #[test]

@@ -1,14 +1,18 @@
 //! Files of readings as people save them.
 
 use joinbench_formats::FormatError;
-use joinbench_formats::readings::{ReadingsFile, joined_csv, read_readings};
+use joinbench_formats::readings::{Recording, read_recording};
 use joinbench_model::scenario::{Place, ReadingsSpec};
-use joinbench_model::{Deployment, Instance, Scenario};
+use joinbench_model::{Deployment, Instance, Scenario, Table};
 
 const BAND: &str = "predicate = 'band'\nwithin = 0.1\ncolumn = 'temp'\n";
 
 /// Reads `text` for a line of nodes 0 to 3, where R is node 0 and S is node 3.
-fn read(text: &str, settings: &str) -> Result<ReadingsFile, FormatError> {
+fn read(text: &str, settings: &str) -> Result<Recording, FormatError> {
+    read_by(read_recording, text.as_bytes(), settings)
+}
+
+fn read_by<T>(reader: fn(&ReadingsSpec, &Instance) -> T, text: &[u8], settings: &str) -> T {
     let mut scenario = Scenario::default();
     (scenario.network.radius, scenario.network.memory) = (1.0, 16_000);
     scenario.query.s.center = Place::Point([3.0, 0.0].into());
@@ -17,12 +21,12 @@ fn read(text: &str, settings: &str) -> Result<ReadingsFile, FormatError> {
     let mut spec: ReadingsSpec = toml::from_str(&format!("file = ''\n{settings}")).unwrap();
     spec.file = folder.path().join("readings.csv");
     std::fs::write(&spec.file, text).unwrap();
-    read_readings(&spec, &Instance::new(&scenario, line).unwrap())
+    reader(&spec, &Instance::new(&scenario, line).unwrap())
 }
 
 /// Each reading's node and key.
-fn keyed(file: &ReadingsFile) -> Vec<(usize, Option<i64>)> {
-    file.readings.iter().map(|reading| (reading.node, reading.keys[0])).collect()
+fn keyed(file: &Recording) -> Vec<(usize, Option<i64>)> {
+    (0..file.len()).map(|place| (file.node(place), file.key(place, Table::R))).collect()
 }
 
 #[test]
@@ -76,7 +80,7 @@ fn whole_readings_that_look_like_ids_are_not_the_header() {
 fn incomplete_rows_and_unknown_nodes_are_counted_and_reported() {
     let text = "time node temp light\n1 0 20 5\n2 3 21 5\n3\n4 3 5\n5 9 20 5\n6 0 22 5\n";
     let file = read(text, BAND).unwrap();
-    assert_eq!((file.readings.len(), file.rows_left_out), (3, 2));
+    assert_eq!((file.len(), file.rows_left_out), (3, 2));
     let notices = file.notices.join("\n");
     assert!(notices.contains("2, the first being line 4"), "{notices}");
     assert!(notices.contains("1, the first being \"9\" on line 6"), "{notices}");
@@ -86,8 +90,9 @@ fn incomplete_rows_and_unknown_nodes_are_counted_and_reported() {
 fn texts_can_be_equal_and_each_table_can_have_its_own_column() {
     let text = "time,node,seen,wanted\n1,0,fox,owl\n2,3,owl,fox\n";
     let file = read(text, "predicate = 'equal'\ncolumn = 'seen'\ns_column = 'wanted'").unwrap();
-    let [r, s] = [0, 1].map(|place| file.readings[place].keys);
+    let [r, s] = [0, 1].map(|place| Table::BOTH.map(|table| file.key(place, table)));
     assert!(r[0] == s[1] && r[0] != s[0]);
+    assert_eq!(file.key_names(), ["fox", "owl"]);
 }
 
 #[test]
@@ -111,9 +116,133 @@ fn what_cannot_be_read_is_refused_with_its_place() {
 #[test]
 fn joined_rows_have_decimal_points_and_no_formulas() {
     let file = read("time;node;temp;note\n1;0;-19,5;=1+1\n2;3;19,4;a,b\n", BAND).unwrap();
-    let csv = joined_csv(&file, [[&file.readings[0], &file.readings[1]]]).unwrap();
+    let csv = file.joined_csv([[0, 1]]).unwrap();
     assert_eq!(
         String::from_utf8(csv).unwrap(),
         "r_time,r_node,r_temp,r_note,s_time,s_node,s_temp,s_note\n1,0,-19.5,'=1+1,2,3,19.4,\"a,b\"\n"
     );
+}
+
+const EQUAL: &str = "predicate = 'equal'\ncolumn = 'v'\n";
+
+/// In every file, the values 1, 2 and 3 are in order of time, and come from nodes 0, 3 and 0.
+#[test]
+fn the_time_and_the_node_are_chosen_by_their_values_and_named() {
+    for (text, settings, time, node) in [
+        (
+            "at,node,T,v\n2021-03-04 2:00,3,9.5,2\n2021-03-04 1:00,0,20.5,1\n2021-03-04 3:00,0,1.5,3\n",
+            "",
+            "\"at\"",
+            "node",
+        ),
+        (
+            "day,clock,node,v\n2021-03-05,0:10,0,3\n2021-03-04,23:00,0,1\n2021-03-04,24:00,3,2\n",
+            "",
+            "\"day\" and \"clock\"",
+            "node",
+        ),
+        (
+            "timestamp,hour,day,node,v\n1700003600,23,14,3,2\n1700000000,22,14,0,1\n1700007200,0,15,0,3\n",
+            "",
+            "\"timestamp\"",
+            "node",
+        ),
+        (
+            "hour,date,node,v\n1,5 Mar 2021,0,3\n10,4 Mar 2021,3,2\n9,4 Mar 2021,0,1\n",
+            "time = ['date', 'hour']",
+            "\"date\" and \"hour\"",
+            "node",
+        ),
+        (
+            "second,minute,node,v\n5,1,0,3\n35,0,3,2\n6,0,0,1\n",
+            "time = 'second,minute'",
+            "\"second\" and \"minute\"",
+            "node",
+        ),
+        (
+            "time,node,v\n01/02/21,0,3\n02/01/21,0,1\n03/01/21,3,2\n",
+            "time_format = '%d/%m/%y'",
+            "\"time\"",
+            "node",
+        ),
+        (
+            "time,sensor_id,station,v\n1,1,0,1\n2,1,3,2\n3,1,0,3\n4,3,1,9\n4,3,2,9\n",
+            "",
+            "\"time\"",
+            "station",
+        ),
+        (
+            "time,sensor,Ort,v\n1,temp,0,1\n2,temp,3,2\n3,temp,0,3\n4,temp,1,9\n",
+            "",
+            "\"time\"",
+            "Ort",
+        ),
+        (
+            "time,sensor,station,v\n1,1,0,1\n2,2,3,2\n3,3,0,3\n",
+            "node = 'station'",
+            "\"time\"",
+            "station",
+        ),
+        ("\"t\" \"node\" \"v\"\n\"1\" 1 0 1\n\"2\" 2 3 2\n\"3\" 3 0 3\n", "", "\"t\"", "node"),
+    ] {
+        let file =
+            read(text, &format!("{EQUAL}{settings}")).unwrap_or_else(|e| panic!("{text}: {e}"));
+        assert_eq!(keyed(&file), [(0, Some(0)), (3, Some(1)), (0, Some(2))], "{text}");
+        let used = format!("the time is {time}; the node is \"{node}\"; the join is on \"v\"");
+        assert!(file.notices.contains(&used), "{text}: {:?}", file.notices);
+    }
+}
+
+#[test]
+fn a_doubtful_time_or_node_is_asked_for() {
+    for (text, expected) in [
+        ("hour,date,node,v\n1,2021-03-04,0,1\n2,2021-03-04,3,1\n", "readings.time=\"date,hour\""),
+        ("date,time,node,v\n20210304,900,0,1\n20210303,1000,3,1\n", "could be the time"),
+        ("day,time,node,v\n1,09:00,0,1\n2,08:00,3,1\n", "readings.time=\"day,time\""),
+        ("minutes,seconds,node,v\n0,35,0,1\n1,5,3,1\n", "readings.time=\"minutes,seconds\""),
+        ("time,ms,node,v\n2021-03-04 1:00:00,7,0,1\n2021-03-04 1:00:00,5,3,1\n", "\"time,ms\""),
+        (
+            "seconds,node,v\n5,0,1\n35,0,1\n5,0,1\n35,3,1\n",
+            "line 4: readings.time: \"seconds\" may not",
+        ),
+        ("time,node,v\n23:00,0,1\n23:30,0,1\n0:00,0,1\n0:00,3,1\n", "line 4: readings.time"),
+        ("node,T,v\n0,19.5,1\n3,19.25,1\n", "readings.time: \"T\" may not be the time"),
+        (
+            "sent,stored,node,v\n2021-03-04 1:00,2021-03-04 5:00,0,1\n2021-03-04 2:00,2021-03-04 4:00,3,1\n",
+            "could be the time",
+        ),
+        ("time,sensor,station,v\n1,1,0,1\n2,2,3,2\n3,3,0,3\n", "readings.node: both"),
+        ("time Air temp node v\n1 20.5 0 1\n2 20.5 3 1\n", "line 1: the columns are ambiguous"),
+    ] {
+        let error = read(text, EQUAL).expect_err(text).to_string();
+        assert!(error.contains(expected), "{text}: {error}");
+    }
+    let in_order = read("node,T,v\n0,19.5,1\n3,19.25,2\n", &format!("{EQUAL}time = '_'")).unwrap();
+    assert_eq!(keyed(&in_order), [(0, Some(0)), (3, Some(1))]);
+    let unused = read("node,v\n0,1\n3,1\n", &format!("{EQUAL}time_format = '%F'")).unwrap_err();
+    assert_eq!(unused.key.as_deref(), Some("readings.time_format"));
+}
+
+#[test]
+fn a_loggers_units_and_undecodable_cells_are_named() {
+    let logger =
+        "TOA5,site\nTIMESTAMP,RECORD,0,3\nTS,RN,Deg C,Deg C\n,,Avg,Avg\n1,0,5,5\n2,1,6,6\n";
+    let error = read(logger, "form = 'wide'\npredicate = '='").unwrap_err();
+    assert!(error.line == Some(3) && error.message.contains("more of the header"), "{error}");
+    for text in [&b"time,node,v\n1,0,a\n2,3,\xe9\n"[..], b"time,node,v\n1,0,a\n2,\xe9,b\n"] {
+        let error = read_by(read_recording, text, EQUAL).unwrap_err();
+        assert!(error.line == Some(3) && error.message.contains("UTF-8"), "{error}");
+    }
+}
+
+#[test]
+#[allow(deprecated)]
+fn the_released_reader_gives_the_same_rows() {
+    use joinbench_formats::readings::{joined_csv, read_readings};
+    let text = "time,node,temp\n2,3,\n1,0,19.5\n";
+    let (old, new) =
+        (read_by(read_readings, text.as_bytes(), BAND).unwrap(), read(text, BAND).unwrap());
+    let keys: Vec<_> = old.readings.iter().map(|reading| (reading.node, reading.keys[0])).collect();
+    assert_eq!(keys, [(0, Some(195)), (3, None)]);
+    assert_eq!(joined_csv(&old, [[&old.readings[0], &old.readings[1]]]), new.joined_csv([[0, 1]]));
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use joinbench_formats::{csv_cell, read_record, write_atomically};
+use joinbench_formats::{read_record, write_atomically};
 use joinbench_geometry::Point;
 use joinbench_plots::{Scale, trend};
 
@@ -62,7 +62,7 @@ pub fn chart_history(history: &Path, out: &Path) -> Result<(), Error> {
     let row = |(snapshot, number): (&Snapshot, u32)| {
         let commit =
             snapshot.provenance.as_ref().and_then(|provenance| provenance.commit.as_deref());
-        format!("{number},{}\n", csv_cell(commit.unwrap_or_default()))
+        format!("{number},{}\n", joinbench_records::csv_cell(commit.unwrap_or_default()))
     };
     let rows: String = snapshots.iter().zip(1..).map(row).collect();
     Ok(write_atomically(

@@ -6,11 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Deserialize;
 
 use super::columns::{Columns, names_ends};
-use super::measurements::{LeftOut, MAX_MEASUREMENTS, Measurements, Quality};
+use super::measurements::{MAX_MEASUREMENTS, Measurements, Quality};
 use super::rows::quality_of;
 use crate::error::quoted;
 use crate::record::parse_json;
 use crate::table::{TextTable, is_missing, simplified};
+use crate::tally::Tally;
 use crate::{FormatError, LinkLayout};
 
 #[derive(Deserialize)]
@@ -21,13 +22,13 @@ struct Header {
 
 /// The ratios measured on one channel of a link.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct Mean {
     sum: f64,
     count: f64,
 }
 
 /// By link and channel. The rows of no channel count for every one.
-type Tallies = BTreeMap<([u32; 2], Option<u16>), Tally>;
+type Means = BTreeMap<([u32; 2], Option<u16>), Mean>;
 
 /// `header_length` is that of the JSON.
 pub(super) fn read(text: &str, header_length: usize) -> Result<Measurements, FormatError> {
@@ -45,40 +46,42 @@ pub(super) fn read(text: &str, header_length: usize) -> Result<Measurements, For
         .filter(|_| simplified(header.cell(columns.value)) == "pdr")
         .ok_or_else(|| refuse("a K7 trace needs the columns channel and pdr".to_owned()))?;
 
-    let (mut links, mut tallies) = (Measurements::default(), Tallies::new());
-    let (mut unmeasured, mut elsewhere) = (LeftOut::default(), LeftOut::default());
+    let (mut links, mut means) = (Measurements::default(), Means::new());
+    let (mut unmeasured, mut elsewhere) = (Tally::default(), Tally::default());
     for row in table.rows() {
         let row = row?;
         let mut add = || {
             let Some(Quality::Ratio(ratio)) = quality_of(&table, &row, columns)? else {
-                unmeasured.add(row.line);
+                unmeasured.add_line(row.line);
                 return Ok(());
             };
             let ends = links.ends(row.cell(columns.src), row.cell(columns.dst))?;
             let channel = channel_of(&table, row.cell(channel_column))?;
             if channel.is_some_and(|channel| !channels.contains(&channel)) {
-                elsewhere.add(row.line);
+                elsewhere.add_line(row.line);
                 return Ok(());
             }
-            if tallies.len() > MAX_MEASUREMENTS {
+            if means.len() > MAX_MEASUREMENTS {
                 return Err(format!(
                     "it measures over {MAX_MEASUREMENTS} channels of links, the limit"
                 ));
             }
-            let tally = tallies.entry((ends, channel)).or_default();
-            (tally.sum, tally.count) = (tally.sum + ratio, tally.count + 1.0);
+            let mean = means.entry((ends, channel)).or_default();
+            (mean.sum, mean.count) = (mean.sum + ratio, mean.count + 1.0);
             Ok(())
         };
         add().map_err(|why: String| FormatError::new(why).at_line(row.line))?;
     }
-    let tallies: Vec<_> = tallies.into_iter().collect();
-    for link in tallies.chunk_by(|(a, _), (b, _)| a.0 == b.0) {
-        let by_channel = link.iter().map(|&((_, channel), tally)| (channel, tally));
+    let means: Vec<_> = means.into_iter().collect();
+    for link in means.chunk_by(|(a, _), (b, _)| a.0 == b.0) {
+        let by_channel = link.iter().map(|&((_, channel), mean)| (channel, mean));
         let ratio = mean_over_channels(by_channel, channels.len().max(1));
         links.push(link[0].0.0, Quality::Ratio(ratio), header.line).map_err(refuse)?;
     }
-    links.notices.extend(unmeasured.notice("rows without a pdr"));
-    links.notices.extend(elsewhere.notice("rows on channels that the JSON does not list"));
+    links.notices.extend(unmeasured.notice("rows left out, for want of a pdr"));
+    links
+        .notices
+        .extend(elsewhere.notice("rows left out, as the JSON does not list their channel"));
     links.layout = LinkLayout {
         kind: "k7",
         description: format!("a K7 trace, averaged over time and {} channels", channels.len()),
@@ -98,14 +101,14 @@ fn channel_of(table: &TextTable, cell: &str) -> Result<Option<u16>, String> {
 }
 
 /// Frames hop over all the channels, so one on which nothing was heard counts as 0.
-fn mean_over_channels(tallies: impl Iterator<Item = (Option<u16>, Tally)>, channels: usize) -> f64 {
-    let (mut shared, mut total, mut unlisted) = (Tally::default(), 0.0, channels);
+fn mean_over_channels(means: impl Iterator<Item = (Option<u16>, Mean)>, channels: usize) -> f64 {
+    let (mut shared, mut total, mut unlisted) = (Mean::default(), 0.0, channels);
     // `None` sorts first.
-    for (channel, tally) in tallies {
+    for (channel, mean) in means {
         if channel.is_none() {
-            shared = tally;
+            shared = mean;
         } else {
-            total += (tally.sum + shared.sum) / (tally.count + shared.count);
+            total += (mean.sum + shared.sum) / (mean.count + shared.count);
             unlisted -= 1;
         }
     }

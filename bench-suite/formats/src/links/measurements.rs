@@ -48,20 +48,6 @@ impl Measurement {
     }
 }
 
-/// Rows that were passed over for one reason, and the line of the first.
-#[derive(Default)]
-pub(super) struct LeftOut(Option<(usize, usize)>);
-
-impl LeftOut {
-    pub fn add(&mut self, line: usize) {
-        self.0.get_or_insert((0, line)).0 += 1;
-    }
-
-    pub fn notice(&self, rows: &str) -> Option<String> {
-        self.0.map(|(count, line)| format!("{rows} were left out: {count}, from line {line}"))
-    }
-}
-
 /// The links read so far.
 #[derive(Default)]
 pub(super) struct Measurements {

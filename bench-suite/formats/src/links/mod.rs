@@ -13,10 +13,13 @@ use serde::de::IgnoredAny;
 
 use crate::cooja::with_simulation;
 use crate::files::without_fence;
+use crate::positions::names_coordinates;
 use crate::record::json_error;
+use crate::table::TextTable;
 use crate::text::{is_json, is_xml, read_data};
 use crate::{FormatError, LoadedDeployment};
 use measurements::Measurements;
+pub(crate) use rows::looks_like_links;
 
 /// Reads a link table, a K7 trace, a Cooja directed graph or NetJSON, whatever the file's name.
 ///
@@ -27,12 +30,35 @@ pub fn read_links(
     columns: Option<&str>,
     positions: Option<LoadedDeployment>,
 ) -> Result<LoadedDeployment, FormatError> {
-    parse_links(without_fence(&read_data(path)?), columns)
-        .and_then(|measurements| measurements.join(positions))
+    parse_links(without_fence(&read_data(path)?), columns, positions)
         .map_err(|error| error.in_file(path))
 }
 
-fn parse_links(text: &str, columns: Option<&str>) -> Result<Measurements, FormatError> {
+pub(crate) fn parse_links(
+    text: &str,
+    columns: Option<&str>,
+    positions: Option<LoadedDeployment>,
+) -> Result<LoadedDeployment, FormatError> {
+    measurements(text, columns)?.join(positions)
+}
+
+/// Whether a file says that it holds links, by its format or its header.
+pub(crate) fn names_links(text: &str) -> bool {
+    if is_json(text) {
+        let is_k7 = |length| {
+            text[..length].contains("\"channels\"") && !text[..length].contains("\"coordinates\"")
+        };
+        text.contains("\"NetworkGraph\"")
+            || (text.contains("\"channels\"") && json_length(text).is_ok_and(is_k7))
+    } else if is_xml(text) {
+        text.contains("DirectedGraphMedium") && text.contains("<edge")
+    } else {
+        let table = TextTable::new(text, columns::names_ends);
+        table.header().is_some_and(|row| columns::names_ends(row) && !names_coordinates(row))
+    }
+}
+
+fn measurements(text: &str, columns: Option<&str>) -> Result<Measurements, FormatError> {
     if !is_json(text) && !is_xml(text) {
         return rows::read(text, columns);
     }

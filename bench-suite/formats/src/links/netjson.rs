@@ -3,9 +3,10 @@
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::measurements::{LeftOut, Measurements, Quality};
+use super::measurements::{Measurements, Quality};
 use crate::error::quoted;
 use crate::record::json_error;
+use crate::tally::Tally;
 use crate::text::{LineFinder, text_of};
 use crate::{ColumnUse, FormatError, LinkLayout};
 
@@ -55,11 +56,11 @@ pub(super) fn read(text: &str) -> Result<Measurements, FormatError> {
         let line = graph.metric.map_or(1, |metric| lines.line_of(metric.get()));
         return Err(FormatError::new(message).at_line(line));
     }
-    let (mut links, mut unmeasured) = (Measurements::default(), LeftOut::default());
+    let (mut links, mut unmeasured) = (Measurements::default(), Tally::default());
     for edge in graph.links.iter().flatten() {
         let line = lines.line_of(edge.source.get());
         let Some(cost) = edge.cost.and_then(text_of) else {
-            unmeasured.add(line);
+            unmeasured.add_line(line);
             continue;
         };
         let mut add = || {
@@ -73,7 +74,7 @@ pub(super) fn read(text: &str) -> Result<Measurements, FormatError> {
         let refuse = |why| FormatError::new(why).at_line(lines.line_of(node.id.get()));
         links.node(&id(node.id)).map_err(refuse)?;
     }
-    links.notices.extend(unmeasured.notice("links without a cost"));
+    links.notices.extend(unmeasured.notice("links left out, for want of a cost"));
     let sources = [("src", "each link's source"), ("dst", "its target"), ("etx", "its cost")];
     links.layout = LinkLayout {
         kind: "netjson",

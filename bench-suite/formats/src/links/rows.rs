@@ -1,21 +1,26 @@
 //! Links from a table with a row for each direction.
 
+use std::collections::HashSet;
+
 use super::columns::{Columns, SETTING, names_ends};
-use super::measurements::{LeftOut, Measurements, Quality};
+use super::measurements::{Measurements, Quality};
 use crate::error::quoted;
 use crate::table::{Row, TextTable, is_missing, is_number};
+use crate::tally::Tally;
 use crate::{FormatError, LinkLayout};
+
+const BY_POSITION: &str = "go by position, as in network.link_columns=\"src,dst,_,pdr\"";
 
 pub(super) fn read(text: &str, setting: Option<&str>) -> Result<Measurements, FormatError> {
     let has_names = SETTING.header_test(setting)?;
     let table = TextTable::new(text, |row| names_ends(row) || has_names(row));
     let columns = choose_columns(&table, setting)?;
-    let (mut links, mut unmeasured) = (Measurements::default(), LeftOut::default());
+    let (mut links, mut unmeasured) = (Measurements::default(), Tally::default());
     for row in table.rows() {
         let row = row?;
         let mut add = || {
             let Some(quality) = quality_of(&table, &row, columns)? else {
-                unmeasured.add(row.line);
+                unmeasured.add_line(row.line);
                 return Ok(());
             };
             let ends = links.ends(row.cell(columns.src), row.cell(columns.dst))?;
@@ -26,7 +31,7 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<Measurements, Fo
     links.notices.extend(table.titles().iter().map(|title| {
         format!("line {}, {}, was not read as a link", title.line, quoted(title.text.trim()))
     }));
-    links.notices.extend(unmeasured.notice("links without a delivery ratio"));
+    links.notices.extend(unmeasured.notice("links left out, for want of a delivery ratio"));
     links.layout = LinkLayout {
         kind: "table",
         description: table.describe(table.header().is_some()),
@@ -34,6 +39,23 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<Measurements, Fo
         ..LinkLayout::default()
     };
     Ok(links)
+}
+
+/// Whether three unnamed columns hold pairs that come both ways round, and a number. So does a
+/// lattice of `x y z`, so beside numbered nodes the number must vary within 0 to 1.
+pub(crate) fn looks_like_links(text: &str) -> bool {
+    let table = TextTable::new(text, |_| false);
+    if table.width() != 3 || table.header().is_some() || !table.is_numeric(2) {
+        return false;
+    }
+    let rows: Vec<Row> = table.rows().take(10_000).flatten().collect();
+    let pairs: HashSet<_> = rows.iter().map(|row| (row.cell(0), row.cell(1))).collect();
+    let values: HashSet<&str> = rows.iter().map(|row| row.cell(2)).collect();
+    let is_ratio = |cell: &&str| {
+        table.small_number(cell).is_ok_and(|value| Quality::ratio(value.unwrap_or(0.0)).is_ok())
+    };
+    pairs.iter().any(|&(a, b)| a != b && pairs.contains(&(b, a)))
+        && (!table.is_numeric(1) || (values.len() > 2 && values.iter().all(is_ratio)))
 }
 
 fn choose_columns(table: &TextTable, setting: Option<&str>) -> Result<Columns, FormatError> {
@@ -46,6 +68,10 @@ fn choose_columns(table: &TextTable, setting: Option<&str>) -> Result<Columns, F
     };
     match (setting, table.header()) {
         (Some(setting), header) => match Columns::from_setting(setting, header)? {
+            columns if setting.contains('=') => {
+                let used = [columns.src, columns.dst, columns.value];
+                table.check_header(Some(&used), BY_POSITION).map(|()| columns)
+            }
             columns if columns.reach() <= width => Ok(columns),
             columns => Err(SETTING.refuse(format!(
                 "it needs {} columns, but the rows have {width}",
@@ -54,6 +80,7 @@ fn choose_columns(table: &TextTable, setting: Option<&str>) -> Result<Columns, F
         },
         (None, Some(header)) => {
             let columns = Columns::from_header(header).map_err(|why| ask(why, header.line))?;
+            table.check_header(Some(&[columns.src, columns.dst, columns.value]), BY_POSITION)?;
             match header.cell(columns.value) {
                 name if name.contains('%') || name.to_lowercase().contains("percent") => {
                     let why = format!("{} holds percentages", quoted(name));

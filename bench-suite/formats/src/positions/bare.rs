@@ -1,6 +1,9 @@
 //! The columns of a table that has no header, where only the values can tell.
 
+use std::collections::HashSet;
+
 use super::columns::Columns;
+use super::degrees::has_minutes;
 use crate::FormatError;
 use crate::error::quoted;
 use crate::table::{Row, TextTable, is_missing, is_number};
@@ -58,7 +61,10 @@ pub(super) fn guess(table: &TextTable, notices: &mut Vec<String>) -> Result<Colu
     let adjacent = |x: usize, y: usize| x + 1 == y;
     let choices = match numeric[..] {
         [] | [_] => {
-            let message = "a node needs two coordinates, but the rows do not have two numbers";
+            let message = match first_row.cells.iter().any(|cell| has_minutes(cell)) {
+                true => "degrees and minutes are not read; write decimal degrees",
+                false => "a node needs two coordinates, but the rows do not have two numbers",
+            };
             return Err(FormatError::new(message).at_line(first_row.line));
         }
         [x, y] if adjacent(x, y) => {
@@ -91,14 +97,44 @@ pub(super) fn guess(table: &TextTable, notices: &mut Vec<String>) -> Result<Colu
             if Values::of(table, a).are_whole() { [with_id, without] } else { [without, with_id] }
         }
     };
-    let [one, other] = choices.map(|columns| columns.advice_as(["x", "y"], table.width().min(12)));
-    Err(FormatError::new(format!(
-        "the columns are ambiguous: {} hold numbers, and no header names them. Say which is which \
-         with --set {one} or --set {other}, for example; \"_\" skips a column, and degrees are \
-         \"lat\" and \"lon\"",
-        numeric.len()
-    ))
-    .at_line(first_row.line))
+    Err(FormatError::new(ambiguous(table, &first_row, &numeric, choices)).at_line(first_row.line))
+}
+
+/// Offers the `choices` whose ids are distinct, each with its reading of the first row.
+fn ambiguous(
+    table: &TextTable,
+    first_row: &Row,
+    numeric: &[usize],
+    choices: [Columns; 2],
+) -> String {
+    let repeats = |columns: &[usize]| {
+        let mut seen = HashSet::new();
+        let cells =
+            |row: Row| columns.iter().map(|&at| row.cell(at).to_owned()).collect::<Vec<_>>();
+        !table.rows().take(SAMPLE).flatten().all(|row| seen.insert(cells(row)))
+    };
+    // Mobility traces have a node and a time, in either order, before the coordinates.
+    let is_trace = numeric.len() >= 4
+        && numeric[..2].iter().all(|&column| repeats(&[column]))
+        && !repeats(&numeric[..2])
+        && numeric[..2].iter().any(|&column| Values::of(table, column).numbers.is_sorted())
+        && numeric[..2].iter().any(|&column| Values::of(table, column).are_whole());
+    let width = table.width().min(12);
+    let offer = |columns: &Columns| {
+        let setting = columns.advice_as(["x", "y"], width);
+        format!("--set {setting} would read this row as {}. ", columns.show(first_row))
+    };
+    let fitting =
+        choices.iter().filter(|columns| !is_trace && !columns.id.is_some_and(|id| repeats(&[id])));
+    let trace = "It may be a mobility trace, whose moves are not read: keep the rows of one time. ";
+    format!(
+        "the columns are ambiguous: {} hold numbers, and no header names them. {}{}\
+         network.columns gives each column's role: id, x, y, lat, lon, or \"_\" to skip it. A \
+         table of links is given as network.links",
+        numeric.len(),
+        if is_trace { trace } else { "" },
+        fitting.map(offer).collect::<String>()
+    )
 }
 
 /// Two numbers are `x y`, unless they are what is left of `id x y`.

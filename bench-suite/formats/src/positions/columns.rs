@@ -7,12 +7,12 @@ use crate::{ColumnUse, FormatError};
 
 pub(super) const SETTING: ColumnSetting = ColumnSetting {
     key: "network.columns",
-    roles: &["id", "x", "y", "z", "lat", "lon", "_"],
+    roles: &["id", "x", "y", "z", "lat", "lon", "xy", "lonlat", "_"],
     synonym: coordinate_role,
     examples: ["id,x,y", "x=a,y=b"],
 };
 
-/// Column numbers, from 0. Longitude counts as x and latitude as y.
+/// Column numbers, from 0. Longitude counts as x and latitude as y. A column of points is both.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Columns {
     pub id: Option<usize>,
@@ -31,9 +31,11 @@ impl Columns {
     /// Reads `id,x,y`, which goes by position, or `id=name,x=posx,y=posy`, which goes by name.
     pub fn from_setting(setting: &str, header: Option<&Row>) -> Result<Self, FormatError> {
         let column = SETTING.resolve(setting, header)?;
-        let (x, y, is_geographic) = match ["x", "y", "lon", "lat"].map(&column) {
-            [Some(x), Some(y), None, None] => (x, y, false),
-            [None, None, Some(lon), Some(lat)] => (lon, lat, true),
+        let (x, y, is_geographic) = match ["x", "y", "lon", "lat", "xy", "lonlat"].map(&column) {
+            [Some(x), Some(y), None, None, None, None] => (x, y, false),
+            [None, None, Some(lon), Some(lat), None, None] => (lon, lat, true),
+            [None, None, None, None, Some(point), None] => (point, point, false),
+            [None, None, None, None, None, Some(point)] => (point, point, true),
             _ => return Err(bad_setting("name either x and y, or lat and lon, as in \"id,x,y\"")),
         };
         Ok(Columns { id: column("id"), x, y, z: column("z"), is_geographic })
@@ -73,6 +75,19 @@ impl Columns {
         if self.is_geographic { ["lon", "lat"] } else { ["x", "y"] }
     }
 
+    pub fn used(self) -> Vec<usize> {
+        [self.id, Some(self.x), Some(self.y)].into_iter().flatten().collect()
+    }
+
+    /// How a row would be read, such as `id "7", x "1.5", y "2"`.
+    pub fn show(self, row: &Row) -> String {
+        let [x, y] = self.roles();
+        let cells = [("id", self.id), (x, Some(self.x)), (y, Some(self.y))].into_iter();
+        let shown =
+            cells.filter_map(|(role, at)| Some(format!("{role} {}", quoted(row.cell(at?)))));
+        shown.collect::<Vec<_>>().join(", ")
+    }
+
     /// The number of cells that a row needs.
     pub fn reach(self) -> usize {
         1 + self.x.max(self.y).max(self.id.unwrap_or(0))
@@ -89,6 +104,9 @@ impl Columns {
         for (column, role) in [(self.id, "id"), (self.z, "z"), (Some(self.x), x), (Some(self.y), y)]
         {
             column.into_iter().for_each(|column| roles[column] = role);
+        }
+        if self.x == self.y {
+            roles[self.x] = if x == "x" { "xy" } else { "lonlat" };
         }
         format!("network.columns=\"{}\"", roles.join(","))
     }

@@ -1,6 +1,7 @@
 //! The positions of a Cooja simulation's motes: `<x>` and `<y>`, or the newer `<pos x= y=>`.
 
 use joinbench_geometry::Point;
+use joinbench_model::limits::{MAX_LENGTH, MIN_RADIUS};
 use roxmltree::Node;
 
 use super::nodes::{Nodes, plain_coordinate};
@@ -31,6 +32,7 @@ pub(super) fn read(
         nodes.renumber();
         nodes.notices.push("not every mote has an id, so all are numbered from 0".to_owned());
     }
+    nodes.notices.extend(logistic_loss(simulation));
     let columns = vec![
         ColumnUse::new(
             "id",
@@ -52,5 +54,22 @@ fn coordinate_text<'a>(mote: Node<'a, 'a>, name: &'a str) -> Option<&'a str> {
 
 fn range(simulation: Node) -> Option<f64> {
     let text = child_text(medium(simulation)?.0, "transmitting_range");
-    plain_coordinate("the range", text).ok().filter(|&range| range > 0.0)
+    plain_coordinate("the range", text)
+        .ok()
+        .filter(|range| (MIN_RADIUS..=MAX_LENGTH).contains(range))
+}
+
+/// In this medium the signal falls to the receiver's sensitivity at the range, and half the frames
+/// arrive where it is at the inflection point of the logistic curve.
+fn logistic_loss(simulation: Node) -> Option<String> {
+    let (medium, _) = medium(simulation).filter(|&(_, class)| class == "LogisticLoss")?;
+    let value = |name, default| plain_coordinate(name, child_text(medium, name)).unwrap_or(default);
+    let margin = value("rssi_inflection_point", -92.0) - value("rx_sensitivity", -100.0);
+    let range = range(simulation)?;
+    let half = range * 10f64.powf(-margin / (10.0 * value("path_loss_exponent", 3.0)));
+    let half: f64 = format!("{half:.3e}").parse().ok()?;
+    Some(format!(
+        "under LogisticLoss, almost no frames arrive at the transmitting_range of {range:?}, and \
+         half arrive at {half:?}; for links that work, set network.radius={half:?} or less"
+    ))
 }

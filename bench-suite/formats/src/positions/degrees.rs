@@ -4,6 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use joinbench_geometry::{Point, Rect};
 
+use crate::table::is_number;
 use crate::{FormatError, LatLon, Projection};
 
 const EARTH_RADIUS: f64 = 6_371_009.0;
@@ -14,14 +15,17 @@ pub(super) fn fault_in(Point { x: lon, y: lat }: Point) -> Option<String> {
     if !(-90.0..=90.0).contains(&lat) {
         let cause = match lat.abs() <= 180.0 && lon.abs() <= 90.0 {
             true => "latitude and longitude may be swapped",
-            false => "if these are not degrees, read them as x and y through network.columns",
+            false => {
+                "write degrees and minutes as decimal degrees, or if these are not degrees, read \
+                 them as x and y through network.columns"
+            }
         };
         return Some(format!(
-            "the latitude {lat} is impossible, as it runs from -90 to 90; {cause}"
+            "the latitude {lat:?} is impossible, as it runs from -90 to 90; {cause}"
         ));
     }
     let is_possible = (-180.0..=360.0).contains(&lon);
-    (!is_possible).then(|| format!("the longitude {lon} is impossible; it runs from -180 to 180"))
+    (!is_possible).then(|| format!("the longitude {lon:?} is impossible; it runs from -180 to 180"))
 }
 
 /// Turns degrees into metres, in place.
@@ -93,6 +97,15 @@ pub(super) fn likely_orders(points: &[Point]) -> Vec<[&'static str; 2]> {
     let lat_first = fits(|point| Point::new(point.y, point.x)).then_some(["lat", "lon"]);
     let lon_first = fits(|point| point).then_some(["lon", "lat"]);
     lat_first.into_iter().chain(lon_first).filter(|_| is_likely).collect()
+}
+
+/// As in `47°22'12"N`, `47 22 12 N` or `47:22:12`.
+pub(super) fn has_minutes(cell: &str) -> bool {
+    let parts = cell
+        .split(['°', 'º', '\'', '′', '"', '″', ':', ' '])
+        .map(|part| part.trim_matches(['N', 'S', 'E', 'W']));
+    let parts: Vec<&str> = parts.filter(|part| !part.is_empty()).collect();
+    (2..=3).contains(&parts.len()) && parts.iter().all(|part| is_number(part))
 }
 
 /// Degrees as maps print them, such as `42.37°` or `71.11 W`: the number, and its sign.

@@ -7,9 +7,11 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::columns::{SETTING, bad_setting};
+use super::crs;
 use super::names::usual_id;
 use super::nodes::{Nodes, plain_coordinate};
 use crate::record::json_error;
+use crate::tally::Tally;
 use crate::text::{LineFinder, text_of};
 use crate::{ColumnUse, FormatError, LoadedDeployment, PositionLayout};
 
@@ -41,6 +43,10 @@ struct Reader<'a> {
     all_named: bool,
     has_z: bool,
     other_geometries: usize,
+    unplaced: Tally,
+    /// Whether the user has said if the coordinates are degrees.
+    is_settled: bool,
+    crs: Option<&'a str>,
 }
 
 pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment, FormatError> {
@@ -53,6 +59,9 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment
         all_named: true,
         has_z: false,
         other_geometries: 0,
+        unplaced: Tally::default(),
+        is_settled: false,
+        crs: None,
     };
     setting.map_or(Ok(()), |setting| reader.apply(setting))?;
     for document in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
@@ -69,26 +78,31 @@ impl<'a> Reader<'a> {
     fn apply(&mut self, setting: &'a str) -> Result<(), FormatError> {
         match SETTING.parse(setting)?[..] {
             [("id", Some(property))] => self.id_property = Some(property),
-            [("x", None), ("y", None)] => self.nodes.is_geographic = false,
-            [("lon", None), ("lat", None)] => {}
+            [("x", None), ("y", None)] => {
+                (self.nodes.is_geographic, self.is_settled) = (false, true)
+            }
+            [("lon", None), ("lat", None)] => self.is_settled = true,
             _ => {
                 return Err(bad_setting(
                     "GeoJSON takes \"id=PROPERTY\" to choose its ids, \"id=_\" to number the \
-                     points, or \"x,y\" if its coordinates are not degrees",
+                     points, or \"x,y\" or \"lon,lat\" to say whether its coordinates are degrees",
                 ));
             }
         }
         Ok(())
     }
 
-    fn visit(&mut self, raw: &RawValue, id: Option<&str>, depth: usize) -> Result<(), FormatError> {
+    fn visit(
+        &mut self,
+        raw: &'a RawValue,
+        id: Option<&str>,
+        depth: usize,
+    ) -> Result<(), FormatError> {
         let line = self.lines.line_of(raw.get());
         let refuse = |message: &str| FormatError::new(message).at_line(line);
         let object: Object =
             serde_json::from_str(raw.get()).map_err(|error| refuse(&json_error(&error).message))?;
-        if let Some(crs) = object.crs {
-            self.follow(crs.get());
-        }
+        self.crs = self.crs.or(object.crs.map(RawValue::get));
         match object.kind.as_deref().unwrap_or_default().to_lowercase().as_str() {
             _ if depth == MAX_DEPTH => Err(refuse("its collections are nested too deeply")),
             "featurecollection" | "geometrycollection" => {
@@ -97,9 +111,12 @@ impl<'a> Reader<'a> {
             }
             "feature" => {
                 self.features += 1;
+                let Some(geometry) = object.geometry else {
+                    self.unplaced.add_line(line);
+                    return Ok(());
+                };
                 let id = self.id_of(&object);
-                let geometry = object.geometry.ok_or_else(|| refuse("the coordinates are missing"));
-                let read = geometry.and_then(|inner| self.visit(inner, id.as_deref(), depth + 1));
+                let read = self.visit(geometry, id.as_deref(), depth + 1);
                 read.map_err(|error| FormatError {
                     message: format!("feature {}: {}", self.features, error.message),
                     ..error
@@ -118,22 +135,13 @@ impl<'a> Reader<'a> {
                 self.other_geometries += 1;
                 Ok(())
             }
-            _ => Err(refuse("this JSON is not GeoJSON: its \"type\" is missing or unknown")),
-        }
-    }
-
-    /// Files older than the RFC may name a projected system, whose coordinates are not degrees.
-    fn follow(&mut self, crs: &str) {
-        let in_degrees = ["CRS84", "CRS83", "4326", "4269", "4258", "4283", "4979", "4674", "4490"];
-        if self.nodes.is_geographic && !in_degrees.iter().any(|code| crs.contains(code)) {
-            self.nodes.is_geographic = false;
-            let mut notice = "its \"crs\" is not one in degrees, so the coordinates were read as \
-                              x and y in that system's unit"
-                .to_owned();
-            if crs.contains("3857") {
-                notice += "; Web Mercator stretches distances by 1/cos(latitude)";
+            "networkgraph" => {
+                Err(refuse("NetJSON has links, not positions; give it as network.links"))
             }
-            self.nodes.notices.push(notice);
+            _ => Err(refuse(
+                "this JSON is not GeoJSON: its \"type\" is missing or unknown. Save the nodes as \
+                 CSV, with the columns id,x,y",
+            )),
         }
     }
 
@@ -177,6 +185,14 @@ impl<'a> Reader<'a> {
         if self.nodes.coordinates().is_empty() {
             return Err(FormatError::new("it has no nodes: GeoJSON needs Point features"));
         }
+        if let Some(crs) = self.crs.filter(|_| !self.is_settled) {
+            let (is_geographic, notice) = crs::is_in_degrees(crs, self.nodes.coordinates())?;
+            self.nodes.is_geographic = is_geographic;
+            self.nodes.notices.extend(notice);
+        }
+        self.nodes
+            .notices
+            .extend(self.unplaced.notice("features left out, as they have no geometry"));
         if self.has_z {
             self.nodes.note_dropped_z();
         }

@@ -1,17 +1,21 @@
 //! Files of node positions. `docs/positions.md` describes each format.
 
 mod bare;
+mod choice;
 mod columns;
 mod cooja;
+mod crs;
 mod degrees;
 mod geojson;
 mod names;
 mod nodes;
 mod ns2;
 mod rows;
+mod wkt;
 
 use std::path::Path;
 
+pub(crate) use choice::names_coordinates;
 pub(crate) use names::id_column;
 
 use crate::cooja::with_simulation;
@@ -26,7 +30,10 @@ pub fn read_positions(path: &Path, columns: Option<&str>) -> Result<LoadedDeploy
     parse_positions(without_fence(&read_data(path)?), columns).map_err(|error| error.in_file(path))
 }
 
-fn parse_positions(text: &str, columns: Option<&str>) -> Result<LoadedDeployment, FormatError> {
+pub(crate) fn parse_positions(
+    text: &str,
+    columns: Option<&str>,
+) -> Result<LoadedDeployment, FormatError> {
     let only_tables = |format: &str| match columns {
         Some(_) => Err(columns::bad_setting(format!("{format} has no columns; remove this key"))),
         None => Ok(()),
@@ -39,6 +46,10 @@ fn parse_positions(text: &str, columns: Option<&str>) -> Result<LoadedDeployment
     } else if ns2::is_movement(text) {
         only_tables("an ns-2 movement file")?;
         ns2::read(text)
+    } else if text.contains(".initialX") {
+        let advice = "OMNeT++ settings are not read, as they may be expressions; list the positions \
+                      as CSV, with the columns id,x,y";
+        Err(FormatError::new(advice))
     } else {
         rows::read(text, columns)
     }

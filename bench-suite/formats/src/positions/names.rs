@@ -30,7 +30,7 @@ const IDS: &[&str] = &[
     "uuid", "vertex", "sensor", "station", "device", "nodename",
 ];
 /// Further right, these mean other things, such as nitric oxide.
-const LEADING_IDS: &[&str] = &["", "no", "nr", "n", "num", "number", "index", "idx"];
+const LEADING_IDS: &[&str] = &["", "no", "nr", "n", "num", "number", "index", "idx", "unnamed0"];
 /// These name the nodes only where nothing else does.
 const LAST_RESORT_IDS: &[&str] = &["name", "label"];
 

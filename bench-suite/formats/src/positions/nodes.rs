@@ -36,8 +36,6 @@ impl Nodes {
             Some(format!("the file has more than {MAX_NODES} nodes, which is the limit"))
         } else if let Some(Err(fault)) = id.map(decoded) {
             Some(format!("the id {fault}"))
-        } else if self.is_geographic {
-            degrees::fault_in(at)
         } else {
             let is_usable = at.x.abs() <= MAX_LENGTH && at.y.abs() <= MAX_LENGTH;
             let advice = || format!("give finite coordinates up to {MAX_LENGTH:e}");
@@ -69,6 +67,10 @@ impl Nodes {
     ) -> Result<LoadedDeployment, FormatError> {
         if self.ids.is_empty() {
             return Err(FormatError::new("it has no nodes"));
+        }
+        if self.is_geographic {
+            let fault = |(&at, &line)| Some(FormatError::new(degrees::fault_in(at)?).at_line(line));
+            self.coordinates.iter().zip(&self.lines).find_map(fault).map_or(Ok(()), Err)?;
         }
         self.check_ids(remedy)?;
         let projection = match self.is_geographic {

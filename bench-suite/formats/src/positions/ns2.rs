@@ -33,7 +33,12 @@ pub(super) fn read(text: &str) -> Result<LoadedDeployment, FormatError> {
     let mut moves = false;
     for (line, statement) in statements(text) {
         let (Statement::Set { node, .. } | Statement::Move { node }) = statement;
-        let id = id_of(node).map_err(|error| error.at_line(line))?;
+        moves |= matches!(statement, Statement::Move { .. });
+        let id = match (id_of(node), &statement) {
+            // Moves are ignored, so it does not matter whose they are.
+            (Err(_), Statement::Move { .. }) => continue,
+            (id, _) => id.map_err(|error| error.at_line(line))?,
+        };
         let at = *index.entry(id).or_insert(starts.len());
         if at == MAX_NODES {
             return Err(FormatError::new(format!("it has more than {MAX_NODES} nodes, the limit")));
@@ -41,11 +46,8 @@ pub(super) fn read(text: &str) -> Result<LoadedDeployment, FormatError> {
         if at == starts.len() {
             starts.push(Start { id, line, coordinates: [None; 3] });
         }
-        match statement {
-            Statement::Move { .. } => moves = true,
-            Statement::Set { axis, value, .. } => {
-                starts[at].set(axis, value).map_err(|error| error.at_line(line))?;
-            }
+        if let Statement::Set { axis, value, .. } = statement {
+            starts[at].set(axis, value).map_err(|error| error.at_line(line))?;
         }
     }
     let mut nodes = Nodes::new(false);

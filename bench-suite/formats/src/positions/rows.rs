@@ -1,13 +1,10 @@
 //! Positions from a table.
 
-use std::borrow::Cow;
-
 use joinbench_geometry::Point;
 
-use super::columns::{Columns, SETTING, bad_setting};
-use super::names::coordinate_role;
+use super::columns::Columns;
 use super::nodes::Nodes;
-use super::{bare, degrees};
+use super::{choice, degrees, wkt};
 use crate::error::quoted;
 use crate::table::{Row, TextTable, simplified};
 use crate::{FormatError, LoadedDeployment, PositionLayout};
@@ -15,10 +12,9 @@ use crate::{FormatError, LoadedDeployment, PositionLayout};
 const TOTALS: [&str; 6] = ["total", "totals", "grandtotal", "sum", "mean", "average"];
 
 pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment, FormatError> {
-    let has_names = SETTING.header_test(setting)?;
-    let table = TextTable::new(text, |row| names_coordinates(row) || has_names(row));
     let mut notices = Vec::new();
-    let (columns, header) = choose_columns(&table, setting, &mut notices)?;
+    let table = choice::table(without_later_sections(text, &mut notices), setting)?;
+    let (columns, header) = choice::columns(&table, setting, &mut notices)?;
     let mut nodes = Nodes::new(columns.is_geographic);
     let reader = RowReader { table: &table, columns, header };
     let mut rows = table.rows().peekable();
@@ -39,67 +35,24 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment
     if columns.z.is_some() {
         nodes.note_dropped_z();
     }
-    if setting.is_none() && !columns.is_geographic {
+    if setting.is_none() && !columns.is_geographic && columns.x != columns.y {
         nodes.notices.extend(degrees_warning(nodes.coordinates(), columns, header.is_some()));
     }
     let unnamed = Columns { id: None, ..columns }.advice();
-    let remedy = format!("give each node its own id, or number the rows with {unnamed}");
+    let remedy = format!(
+        "of a mobility trace, keep the rows of one time. Otherwise give each node its own id, or \
+         number the rows with {unnamed}"
+    );
     nodes.finish(reader.layout(), &remedy)
 }
 
-/// A line such as "x y coordinates" describes the file, and not the order of its columns.
-fn is_prose(row: &Row) -> bool {
-    const WORDS: [&str; 8] =
-        ["and", "are", "in", "of", "the", "coordinates", "locations", "positions"];
-    let follows_word = |cell: &str| {
-        let before = row.text.rsplit_once(cell).map_or("", |(before, _)| before);
-        before.ends_with(' ') && !before.trim_end().ends_with([',', ';', '|'])
-    };
-    let is_word = |cell: &&Cow<str>| WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell));
-    row.cells.iter().find(is_word).is_some_and(|cell| follows_word(cell))
-}
-
-fn names_coordinates(row: &Row) -> bool {
-    let roles: Vec<&str> = row.cells.iter().filter_map(|name| coordinate_role(name)).collect();
-    let has_both = |pair: [&str; 2]| pair.iter().all(|role| roles.contains(role));
-    (has_both(["x", "y"]) || has_both(["lat", "lon"])) && !is_prose(row)
-}
-
-/// The columns, and the header unless it is only a title.
-fn choose_columns<'a>(
-    table: &'a TextTable,
-    setting: Option<&str>,
-    notices: &mut Vec<String>,
-) -> Result<(Columns, Option<&'a Row<'a>>), FormatError> {
-    let header = table.header();
-    if let Some(setting) = setting {
-        let columns = Columns::from_setting(setting, header)?;
-        let width = table.width().max(header.map_or(0, Row::width));
-        if columns.reach() > width && width > 0 {
-            let reach = columns.reach();
-            return Err(bad_setting(format!(
-                "it needs {reach} columns, but the rows have {width}"
-            )));
-        }
-        return Ok((columns, header));
-    }
-    let header = header.filter(|header| !is_prose(header));
-    let Some(header) = header else { return Ok((bare::guess(table, notices)?, None)) };
-    let refuse = |message| FormatError::new(message).at_line(header.line);
-    if let Some(columns) = Columns::from_header(header, notices).map_err(refuse)? {
-        return Ok((columns, Some(header)));
-    }
-    let may_be_title = !table.separator().keeps_empty_cells() || header.text.contains(", ");
-    let is_name = |cell: &str| coordinate_role(cell).is_some() || simplified(cell) == "id";
-    if may_be_title && !header.cells.iter().any(|cell| is_name(cell)) {
-        return Ok((bare::guess(table, notices)?, None));
-    }
-    let example = bare::guess(table, notices).unwrap_or(Columns::pair(Some(0), 1)).advice();
-    Err(refuse(format!(
-        "the header {} does not name both x and y, or both latitude and longitude. Say which \
-         column is which with --set {example}, for example; \"_\" skips a column",
-        quoted(header.text.trim())
-    )))
+/// In TSPLIB and CVRPLIB files, sections of demands or edges may follow the coordinates.
+fn without_later_sections<'a>(text: &'a str, notices: &mut Vec<String>) -> &'a str {
+    let Some((_, rest)) = text.split_once("NODE_COORD_SECTION") else { return text };
+    let Some(found) = rest.find("_SECTION") else { return text };
+    let end = text.len() - rest.len() + rest[..found].rfind('\n').unwrap_or(0);
+    notices.push(format!("the sections after line {} were not read", text[..end].lines().count()));
+    &text[..end]
 }
 
 struct RowReader<'a> {
@@ -110,14 +63,21 @@ struct RowReader<'a> {
 
 impl RowReader<'_> {
     fn node<'r>(&self, row: &'r Row) -> Result<(Option<&'r str>, Point), String> {
-        let [x_role, y_role] = self.columns.roles();
-        let x = self.coordinate(row, self.columns.x, x_role)?;
-        let y = self.coordinate(row, self.columns.y, y_role)?;
+        let at = self.position(row)?;
         self.table.check_width(row, self.header, self.columns.reach())?;
         match self.columns.id.map(|column| row.cell(column)) {
             Some("") => Err("the id is missing".to_owned()),
-            id => Ok((id, Point::new(x, y))),
+            id => Ok((id, at)),
         }
+    }
+
+    fn position(&self, row: &Row) -> Result<Point, String> {
+        let (Columns { x, y, .. }, [x_role, y_role]) = (self.columns, self.columns.roles());
+        if x == y {
+            let fault = || format!("{} is not a point such as POINT (1 2)", quoted(row.cell(x)));
+            return wkt::point(row.cell(x)).ok_or_else(fault);
+        }
+        Ok(Point::new(self.coordinate(row, x, x_role)?, self.coordinate(row, y, y_role)?))
     }
 
     fn coordinate(&self, row: &Row, column: usize, role: &str) -> Result<f64, String> {
@@ -132,6 +92,12 @@ impl RowReader<'_> {
         match read(self.table, number) {
             Ok(Some(value)) => Ok(sign * value),
             Ok(None) => Err(format!("{} is missing in {}", subject(), quoted(row.text.trim()))),
+            Err(_) if degrees::has_minutes(cell) => Err(format!(
+                "{}: {} has degrees and minutes; write decimal degrees, as degrees + minutes/60 + \
+                 seconds/3600",
+                subject(),
+                quoted(cell)
+            )),
             Err(cause) => Err(format!("{}: {cause}", subject())),
         }
     }

@@ -3,34 +3,18 @@
 use joinbench_model::limits::MAX_COLUMNS;
 use joinbench_model::scenario::{ReadingsForm, ReadingsSpec};
 
+use super::node_column;
+use super::nodes::Nodes;
+use super::time_column::{self, TimeColumns, unit_of};
 use crate::error::quoted;
-use crate::table::{Row, TextTable};
+use crate::table::{Row, TextTable, is_number, simplified};
 use crate::{FormatError, unknown_name};
 
-/// The usual names, best first. A `date` is read together with a `time`.
-const TIMES: [&str; 10] =
-    ["time", "timestamp", "datetime", "date", "ts", "t", "epoch", "seconds", "step", "round"];
-const NODES: [&str; 13] = [
-    "node",
-    "nodeid",
-    "moteid",
-    "mote",
-    "sensorid",
-    "sensor",
-    "deviceid",
-    "device",
-    "stationid",
-    "station",
-    "mac",
-    "source",
-    "id",
-];
 const SKIP: &str = "_";
 
 pub(super) struct Columns {
     pub names: Vec<String>,
-    /// None, one, or a date and a time of day.
-    pub time: Vec<usize>,
+    pub time: TimeColumns,
     /// Absent in the wide form.
     pub node: Option<usize>,
     /// The columns of values, which in the wide form are the nodes.
@@ -38,47 +22,50 @@ pub(super) struct Columns {
 }
 
 impl Columns {
+    /// `given` are the names in `readings.columns`.
     pub fn new(
         table: &TextTable,
         spec: &ReadingsSpec,
         given: Option<Vec<String>>,
+        nodes: &Nodes,
     ) -> Result<Columns, FormatError> {
+        let names = names_of(table, spec, given)?;
         let is_long = spec.form == ReadingsForm::Long;
-        let names = match (given, table.header()) {
-            (Some(names), _) if names.len() < table.width() => {
-                let (named, width) = (names.len(), table.width());
-                let advice = format!("it names {named} columns, but the rows have {width}");
-                return Err(bad_columns(advice));
-            }
-            (Some(names), _) => names,
-            (None, Some(header)) => {
-                header.cells[..header.width()].iter().map(|name| name.to_string()).collect()
-            }
-            (None, None) if is_long && table.width() == 3 => {
-                ["time", "node", spec.column.as_deref().unwrap_or("value")].map(String::from).into()
-            }
-            (None, None) => {
-                let example = if is_long { "time,node,temperature,light" } else { "time,1..4,6" };
-                let advice = format!("the file has no header; name its columns, as in {example:?}");
-                return Err(bad_columns(advice));
-            }
+        let node =
+            spec.node.as_ref().map(|name| find(&names, "readings.node", name)).transpose()?;
+        let is_compared = |name: &str| {
+            let compared = [&spec.column, &spec.s_column].into_iter().flatten();
+            is_long && compared.map(|name| simplified(name)).any(|given| given == simplified(name))
         };
-        let is_compared = |name: &String| {
-            [&spec.column, &spec.s_column].into_iter().flatten().any(|c| plain(c) == plain(name))
+        // A join may be on the time or the node, but "T" and "hours" may as well be values.
+        let is_free = |&column: &usize| {
+            let name = names[column].as_str();
+            let is_value =
+                is_compared(name) && (simplified(name) == "t" || unit_of(name).is_some());
+            let is_node = node == Some(column) || (!is_long && nodes.find(name, table).is_some());
+            name != SKIP && !is_value && !is_node
         };
-        let find = |usual: &[&str]| {
-            let is = |usual: &str, name: &String| plain(name) == usual;
-            // "T" may as well be a temperature.
-            let fits = |usual: &str, name| is(usual, name) && !(usual == "t" && is_compared(name));
-            usual.iter().find_map(|usual| names.iter().position(|name| fits(usual, name)))
+        let mut free: Vec<usize> = (0..names.len()).filter(is_free).collect();
+        let time = match &spec.time {
+            Some(given) => TimeColumns { columns: named_time(&names, given)?, is_doubtful: false },
+            None => time_column::choose(table, &names, &free)?,
         };
-        let time = match (find(&["date"]), find(&TIMES)) {
-            (Some(date), Some(time)) if plain(&names[time]) == "time" => vec![date, time],
-            (_, time) => Vec::from_iter(time),
+        if time.columns.is_empty() && spec.time_format.is_some() {
+            let advice = "no column is the time; name it in readings.time, or remove this key";
+            return Err(FormatError::new(advice).at_key("readings.time_format"));
+        }
+        free.retain(|&column| {
+            let name = &names[column];
+            let may_be_node =
+                node_column::is_usual_name(name) || !(name.is_empty() || is_compared(name));
+            may_be_node && !time.columns.contains(&column)
+        });
+        let node = match node {
+            None if is_long => Some(node_column::choose(table, &names, &free, nodes)?),
+            node => node,
         };
-        let node = is_long.then(|| find(&NODES).ok_or_else(|| no_node(&names))).transpose()?;
         let is_value = |column: &usize| {
-            !time.contains(column)
+            !time.columns.contains(column)
                 && node != Some(*column)
                 && !["", SKIP].contains(&&*names[*column])
         };
@@ -88,34 +75,75 @@ impl Columns {
 
     /// In the long form: the column that R is joined on, and the one that S is.
     pub fn compared(&self, spec: &ReadingsSpec) -> Result<[usize; 2], FormatError> {
-        let known: Vec<&str> = self.values.iter().map(|&column| &*self.names[column]).collect();
-        let find = |key: &str, name: &str| {
-            let columns = || (0..self.names.len()).filter(|&column| self.names[column] != SKIP);
-            let mut found: Vec<usize> = columns().filter(|&at| self.names[at] == name).collect();
-            if found.is_empty() {
-                found.extend(columns().filter(|&at| plain(&self.names[at]) == plain(name)));
-            }
-            let advice = match found[..] {
-                [column] => return Ok(column),
-                [] => unknown_name("column", name, &known),
-                _ => format!(
-                    "several columns are named {}; rename them in readings.columns",
-                    quoted(name)
-                ),
-            };
-            Err(FormatError::new(advice).at_key(key))
-        };
         let r = match (&spec.column, &self.values[..]) {
-            (Some(name), _) => find("readings.column", name)?,
+            (Some(name), _) => find(&self.names, "readings.column", name)?,
             (None, &[only]) => only,
             (None, []) => return Err(bad_columns("no column holds values".to_owned())),
-            (None, _) => {
-                let advice = format!("say which column to join on: {}", known.join(", "));
+            (None, values) => {
+                let advice = format!("say which column to join on: {}", self.listed(values, ", "));
                 return Err(FormatError::new(advice).at_key("readings.column"));
             }
         };
-        Ok([r, spec.s_column.as_ref().map_or(Ok(r), |name| find("readings.s_column", name))?])
+        let s = spec.s_column.as_ref().map(|name| find(&self.names, "readings.s_column", name));
+        Ok([r, s.unwrap_or(Ok(r))?])
     }
+
+    /// The first few of these columns' names, in quotes.
+    pub fn listed(&self, columns: &[usize], between: &str) -> String {
+        let names = columns.iter().take(20).map(|&column| quoted(&self.names[column]));
+        names.collect::<Vec<_>>().join(between)
+    }
+}
+
+fn names_of(
+    table: &TextTable,
+    spec: &ReadingsSpec,
+    given: Option<Vec<String>>,
+) -> Result<Vec<String>, FormatError> {
+    let is_long = spec.form == ReadingsForm::Long;
+    match (given, table.header()) {
+        (Some(names), _) if names.len() < table.width() => {
+            let (named, width) = (names.len(), table.width());
+            Err(bad_columns(format!("it names {named} columns, but the rows have {width}")))
+        }
+        (Some(names), _) => Ok(names),
+        (None, Some(header)) => {
+            // Any name may matter, as the columns are chosen by their values.
+            table.check_header(None, "name the columns in readings.columns")?;
+            Ok(header.cells[..header.width()].iter().map(|name| name.to_string()).collect())
+        }
+        (None, None) if is_long && table.width() == 3 => {
+            Ok(["time", "node", spec.column.as_deref().unwrap_or("value")].map(String::from).into())
+        }
+        (None, None) => {
+            let example = if is_long { "time,node,temperature,light" } else { "time,1..4,6" };
+            Err(bad_columns(format!("the file has no header; name its columns, as in {example:?}")))
+        }
+    }
+}
+
+/// The column that the setting `key` names.
+fn find(names: &[String], key: &str, name: &str) -> Result<usize, FormatError> {
+    let columns = || (0..names.len()).filter(|&column| names[column] != SKIP);
+    let mut found: Vec<usize> = columns().filter(|&at| names[at] == name).collect();
+    if found.is_empty() {
+        found.extend(columns().filter(|&at| simplified(&names[at]) == simplified(name)));
+    }
+    let advice = match found[..] {
+        [column] => return Ok(column),
+        [] => unknown_name("column", name, &columns().map(|at| &*names[at]).collect::<Vec<_>>()),
+        _ => format!("several columns are named {}; rename them in readings.columns", quoted(name)),
+    };
+    Err(FormatError::new(advice).at_key(key))
+}
+
+/// The columns of `readings.time`, where one text may list several.
+fn named_time(names: &[String], given: &[String]) -> Result<Vec<usize>, FormatError> {
+    let each = given.iter().flat_map(|text| match names.contains(text) {
+        true => vec![text.as_str()],
+        false => text.split(',').map(str::trim).collect(),
+    });
+    each.filter(|&name| name != SKIP).map(|name| find(names, "readings.time", name)).collect()
 }
 
 /// The names in `readings.columns`, where `1..4` stands for 1, 2, 3, 4.
@@ -137,26 +165,17 @@ pub(super) fn parse_setting(setting: &str) -> Result<Vec<String>, FormatError> {
     Ok(names)
 }
 
-/// Whether a row has the usual name of a time or a node.
-pub(super) fn has_usual_name(row: &Row) -> bool {
-    let is_usual = |name: &str| NODES.contains(&name) || TIMES.contains(&name);
-    row.width() > 1 && row.cells.iter().any(|cell| is_usual(&plain(cell)))
-}
-
-/// Lower case, without punctuation or a unit in brackets.
-fn plain(name: &str) -> String {
-    let stem = name.split(['(', '[']).next().filter(|stem| !stem.is_empty()).unwrap_or(name);
-    stem.chars().filter(|next| next.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+/// Whether a row names the time or the node, as usual or as the scenario does.
+pub(super) fn is_header(row: &Row, spec: &ReadingsSpec) -> bool {
+    let given = || spec.node.iter().chain(spec.time.iter().flatten());
+    let is_known = |name: &str| {
+        time_column::is_usual_name(name)
+            || node_column::is_usual_name(name)
+            || given().any(|given| given == name && !is_number(name))
+    };
+    row.width() > 1 && row.cells.iter().any(|cell| is_known(cell))
 }
 
 pub(super) fn bad_columns(advice: String) -> FormatError {
     FormatError::new(advice).at_key("readings.columns")
-}
-
-fn no_node(names: &[String]) -> FormatError {
-    bad_columns(format!(
-        "none of {} names the node; list the columns with one called \"node\", or set \
-         readings.form = \"wide\" if each node has its own column",
-        quoted(&names.join(","))
-    ))
 }

@@ -11,16 +11,22 @@ const BAND_DIGITS: i32 = 6;
 
 /// A value that is not missing.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Cell {
+pub(super) enum Cell<'a> {
     /// With its whole part apart, since long identifiers do not fit in a float.
     Number(f64, i128),
-    Text(Box<str>),
+    Text(&'a str),
 }
 
-impl Cell {
-    pub fn number(text: &str, value: f64) -> Cell {
-        // Adding zero makes −0 equal to 0.
-        Cell::Number(value + 0.0, text.parse().unwrap_or(value as i128))
+impl<'a> Cell<'a> {
+    /// Takes a number with a decimal point, or any other text.
+    pub fn of(text: &'a str) -> Self {
+        match text.parse::<f64>() {
+            // Adding zero makes −0 equal to 0.
+            Ok(value) if value.is_finite() => {
+                Cell::Number(value + 0.0, text.parse().unwrap_or(value as i128))
+            }
+            _ => Cell::Text(text),
+        }
     }
 
     fn compare(&self, other: &Cell) -> Ordering {
@@ -46,18 +52,21 @@ impl Cell {
 }
 
 /// Each value's rank among the distinct values.
-pub(super) fn ranks(cells: &[&Cell]) -> Vec<i64> {
-    let mut distinct = cells.to_vec();
-    distinct.sort_unstable_by(|a, b| a.compare(b));
-    distinct.dedup();
-    let rank = |cell: &&Cell| distinct.partition_point(|known| known.compare(cell).is_lt()) as i64;
-    cells.iter().map(rank).collect()
+pub(super) fn ranks(cells: &[Cell]) -> Vec<i64> {
+    let cell = |place: &u32| &cells[*place as usize];
+    let mut places: Vec<u32> = (0..cells.len() as u32).collect();
+    places.sort_unstable_by(|a, b| cell(a).compare(cell(b)));
+    let mut ranks = vec![0; cells.len()];
+    for (rank, equal) in (0..).zip(places.chunk_by(|a, b| cell(a) == cell(b))) {
+        equal.iter().for_each(|&place| ranks[place as usize] = rank);
+    }
+    ranks
 }
 
 /// The numbers and the band's `width`, all times one power of ten. An error is the place of a
 /// number so large that the others would lose the digits that the band needs.
-pub(super) fn scaled(cells: &[&Cell], width: f64) -> Result<(Vec<i64>, u64), usize> {
-    let decimals: Vec<Decimal> = cells.iter().map(|cell| cell.decimal()).collect();
+pub(super) fn scaled(cells: &[Cell], width: f64) -> Result<(Vec<i64>, u64), usize> {
+    let decimals: Vec<Decimal> = cells.iter().map(Cell::decimal).collect();
     let width = Decimal::of(width);
     let finest = decimals.iter().map(|value| value.exponent).fold(width.exponent, i32::min);
     let sizes = decimals.iter().map(|value| value.magnitude()).enumerate();
@@ -111,25 +120,25 @@ impl Decimal {
 mod tests {
     use super::*;
 
-    fn cells<const N: usize>(texts: [&str; N]) -> [Cell; N] {
-        texts.map(|text| Cell::number(text, text.parse().unwrap()))
+    fn cells<const N: usize>(texts: [&str; N]) -> [Cell<'_>; N] {
+        texts.map(Cell::of)
     }
 
     #[test]
     fn a_band_is_exact_in_decimal() {
         let values = cells(["19.5", "19.4", "-0.25", "0", "1e3"]);
-        assert_eq!(scaled(&values.each_ref(), 0.1), Ok((vec![1950, 1940, -25, 0, 100_000], 10)));
+        assert_eq!(scaled(&values, 0.1), Ok((vec![1950, 1940, -25, 0, 100_000], 10)));
     }
 
     #[test]
     fn a_huge_value_cannot_blur_the_others() {
-        assert_eq!(scaled(&cells(["19.5", "9.97e36", "19.4"]).each_ref(), 0.1), Err(1));
-        assert!(scaled(&cells(["1e-300", "1000.5"]).each_ref(), 0.1).is_ok());
+        assert_eq!(scaled(&cells(["19.5", "9.97e36", "19.4"]), 0.1), Err(1));
+        assert!(scaled(&cells(["1e-300", "1000.5"]), 0.1).is_ok());
     }
 
     #[test]
     fn equal_numbers_share_a_rank_and_long_identifiers_do_not() {
         let values = cells(["9007199254740993", "9007199254740992", "-0", "0.0", "2.50", "2.5"]);
-        assert_eq!(ranks(&values.each_ref()), [3, 2, 0, 0, 1, 1]);
+        assert_eq!(ranks(&values), [3, 2, 0, 0, 1, 1]);
     }
 }

@@ -1,108 +1,62 @@
 //! From a table's rows to readings.
 
-use std::collections::{HashMap, HashSet};
+use std::borrow::Cow;
+use std::collections::HashSet;
 
-use joinbench_model::scenario::{Comparator, ReadingsForm, ReadingsSpec};
+use joinbench_model::scenario::{ReadingsForm, ReadingsSpec};
 use joinbench_model::{Instance, Node, Table};
 
-use super::columns::{Columns, bad_columns, has_usual_name, parse_setting};
-use super::keys::{self, Cell};
-use super::{Reading, ReadingsFile, time};
+use super::columns::{Columns, bad_columns, is_header, parse_setting};
+use super::nodes::Nodes;
+use super::order::put_in_order;
+use super::recording::Recording;
+use super::values::Values;
 use crate::FormatError;
 use crate::error::quoted;
-use crate::table::{Row, TextTable, is_missing};
+use crate::table::{Row, TextTable, is_missing, is_number};
+use crate::tally::Tally;
+use crate::text::decoded;
 
-/// The most readings that the sources may have. They take about 300 bytes each while being read.
+/// The most readings that the sources may have.
 const MAX_READINGS: usize = 10_000_000;
+/// In the wide form, each source's reading holds a copy of the time.
+const MAX_TIME_BYTES: usize = 100;
 
 pub(super) fn read(
     text: &str,
     spec: &ReadingsSpec,
     instance: &Instance,
-) -> Result<ReadingsFile, FormatError> {
+) -> Result<Recording, FormatError> {
     let nodes = Nodes::of(instance);
     let given = spec.columns.as_deref().map(parse_setting).transpose()?;
-    // Whole-numbered readings can look like ids, so no row below a header as wide is taken for one.
+    // Whole-numbered readings can look like ids, and a logger's units like names, so no row below
+    // one as wide that names nodes is taken for the header.
     let widest = std::cell::Cell::new(0);
-    let is_header = |row: &Row| {
-        let may_list = spec.form == ReadingsForm::Wide && row.width() > widest.get();
-        let is_header =
-            has_usual_name(row) || (may_list && nodes.are_listed_in(row, given.as_deref()));
-        widest.set(widest.get().max(if is_header { row.width() } else { 0 }));
+    let is_wide = spec.form == ReadingsForm::Wide;
+    let table = TextTable::new(text, |row| {
+        let is_header = row.width() > widest.get()
+            && (is_header(row, spec) || (is_wide && nodes.are_listed_in(row, given.as_deref())));
+        if is_header && is_wide && (given.is_some() || nodes.has_any_in(row)) {
+            widest.set(row.width());
+        }
         is_header
-    };
-    let table = TextTable::new(text, is_header);
+    });
     if table.rows().next().is_none() {
         return Err(FormatError::new("it has no rows of readings"));
     }
-    let columns = Columns::new(&table, spec, given)?;
+    let columns = Columns::new(&table, spec, given, &nodes)?;
     let mut reader = Reader::new(&table, spec, &columns, &nodes)?;
+    reader.check_count(text.lines().count(), MAX_READINGS)?;
     for row in table.rows() {
         let row = row?;
-        reader.row(&row).map_err(|why| FormatError::new(why).at_line(row.line))?;
+        reader.row(&row).map_err(|why| reader.refuse(&row, why))?;
     }
     reader.finish()
 }
 
-struct Nodes<'a> {
-    instance: &'a Instance,
-    by_id: HashMap<&'a str, Node>,
-}
-
-impl<'a> Nodes<'a> {
-    fn of(instance: &'a Instance) -> Self {
-        let network = &instance.network;
-        Nodes { instance, by_id: network.nodes().map(|node| (network.id(node), node)).collect() }
-    }
-
-    /// A column with gaps is often saved as floats, which turns node 7 into "7.0".
-    fn find(&self, id: &str, table: &TextTable) -> Option<Node> {
-        let respelt = || self.by_id.get(table.number(id).ok()??.to_string().as_str());
-        self.by_id.get(id).or_else(respelt).copied()
-    }
-
-    /// Whether a row repeats the `given` names, or without them is mostly distinct ids.
-    fn are_listed_in(&self, row: &Row, given: Option<&[String]>) -> bool {
-        let cells = row.cells.iter().map(|cell| &**cell).filter(|cell| !cell.is_empty());
-        if let Some(names) = given {
-            return cells.eq(names.iter().map(String::as_str));
-        }
-        let ids: HashSet<&str> = cells.filter(|id| self.by_id.contains_key(id)).collect();
-        row.width() > 1 && 2 * ids.len() > row.width()
-    }
-
-    fn is_source(&self, node: Node) -> bool {
-        self.instance.tables.iter().any(|site| site.nodes.binary_search(&node).is_ok())
-    }
-}
-
-/// A reading before its time and its values are understood.
-struct Raw {
-    line: usize,
-    values: [Option<Cell>; 2],
-    reading: Reading,
-}
-
-/// How often something happened, and the first time.
-#[derive(Default)]
-struct Tally(usize, String);
-
-impl Tally {
-    fn add(&mut self, example: impl FnOnce() -> String) {
-        if self.0 == 0 {
-            self.1 = example();
-        }
-        self.0 += 1;
-    }
-
-    fn notice(&self, what: &str) -> Option<String> {
-        (self.0 > 0).then(|| format!("{what}: {}, the first being {}", self.0, self.1))
-    }
-}
-
 enum Form {
-    /// The node's column, and those that R and S are joined on.
-    Long(usize, [usize; 2]),
+    /// The node's column, the columns that R and S are joined on, and those that are kept.
+    Long { node: usize, compared: [usize; 2], kept: Vec<usize> },
     /// Each source's column.
     Wide(Vec<(usize, Node)>),
 }
@@ -112,8 +66,9 @@ struct Reader<'a> {
     spec: &'a ReadingsSpec,
     columns: &'a Columns,
     nodes: &'a Nodes<'a>,
+    values: Values<'a>,
     form: Form,
-    raw: Vec<Raw>,
+    recording: Recording,
     rows: usize,
     left_out: Tally,
     with_gaps: Tally,
@@ -127,20 +82,31 @@ impl<'a> Reader<'a> {
         columns: &'a Columns,
         nodes: &'a Nodes<'a>,
     ) -> Result<Self, FormatError> {
-        let mut strangers = Tally::default();
-        let form = match columns.node {
-            Some(node) => Form::Long(node, columns.compared(spec)?),
-            None => Form::Wide(source_columns(table, columns, nodes, &mut strangers)?),
+        let (left_out, with_gaps, mut strangers) = Default::default();
+        let mut names = vec!["time".to_owned(), "node".to_owned()];
+        let (form, places) = match columns.node {
+            Some(node) => {
+                let (compared, mut kept) = (columns.compared(spec)?, columns.values.clone());
+                names.extend(kept.iter().map(|&column| columns.names[column].clone()));
+                kept.extend(compared.iter().filter(|column| !columns.values.contains(column)));
+                let place = |column| 1 + kept.iter().take_while(|&&kept| kept != column).count();
+                let places = compared.map(place);
+                (Form::Long { node, compared, kept }, places)
+            }
+            None => {
+                names.push(spec.column.clone().unwrap_or("value".to_owned()));
+                (Form::Wide(source_columns(table, columns, nodes, &mut strangers)?), [1, 1])
+            }
         };
-        let (left_out, with_gaps) = Default::default();
-        let raw = Vec::new();
+        let (values, recording) = (Values { table, spec }, Recording::new(names, places));
         Ok(Reader {
             table,
             spec,
             columns,
             nodes,
+            values,
             form,
-            raw,
+            recording,
             rows: 0,
             left_out,
             with_gaps,
@@ -148,9 +114,37 @@ impl<'a> Reader<'a> {
         })
     }
 
+    /// Counts the readings before any is stored, if so many lines could hold too many.
+    fn check_count(&self, lines: usize, limit: usize) -> Result<(), FormatError> {
+        let most = if let Form::Wide(sources) = &self.form { sources.len() } else { 1 };
+        if lines.saturating_mul(most) <= limit {
+            return Ok(());
+        }
+        let is_read = |row: &Row| {
+            let is_source = |column| {
+                self.nodes
+                    .find(row.cell(column), self.table)
+                    .is_some_and(|node| self.nodes.is_source(node))
+            };
+            self.is_complete(row) && self.columns.node.is_none_or(is_source)
+        };
+        let Some(row) = self.table.rows().flatten().filter(is_read).nth(limit / most) else {
+            return Ok(());
+        };
+        let message = format!("the sources pass the limit of {limit} readings here");
+        Err(FormatError::new(message).at_line(row.line))
+    }
+
+    fn is_complete(&self, row: &Row) -> bool {
+        let Columns { names, time, node, .. } = self.columns;
+        // Between spaces, an absent cell shifts the others, and nothing tells which it was.
+        let is_shifted =
+            row.cells.len() < names.len() && !self.table.separator().keeps_empty_cells();
+        !is_shifted && !time.columns.iter().chain(node).any(|&column| is_missing(row.cell(column)))
+    }
+
     fn row(&mut self, row: &Row) -> Result<(), String> {
-        let Columns { names, time, node, values } = self.columns;
-        let line = || format!("line {}", row.line);
+        let Columns { names, time, values, .. } = self.columns;
         self.rows += 1;
         if row.width() > names.len() {
             return Err(format!(
@@ -160,151 +154,95 @@ impl<'a> Reader<'a> {
                 names.len()
             ));
         }
-        // Between spaces, an absent cell shifts the others, and nothing tells which it was.
-        let is_shifted =
-            row.cells.len() < names.len() && !self.table.separator().keeps_empty_cells();
-        if is_shifted || time.iter().chain(node).any(|&column| is_missing(row.cell(column))) {
-            self.left_out.add(line);
+        if !self.is_complete(row) {
+            self.left_out.add_line(row.line);
             return Ok(());
         }
-        if values.iter().any(|&column| self.is_missing(row.cell(column))) {
-            self.with_gaps.add(line);
+        if values.iter().any(|&column| self.values.is_missing(row.cell(column))) {
+            self.with_gaps.add_line(row.line);
         }
-        let when = match time[..] {
-            [] => self.rows.to_string(),
-            _ => time.iter().map(|&column| row.cell(column)).collect::<Vec<_>>().join(" "),
+        let when: Cow<str> = match time.columns[..] {
+            [] => self.rows.to_string().into(),
+            [column] => row.cell(column).into(),
+            ref parts => parts.iter().map(|&at| row.cell(at)).collect::<Vec<_>>().join(" ").into(),
         };
-        let readings: Vec<Raw> = match &self.form {
+        if when.len() > MAX_TIME_BYTES {
+            return Err(format!("{} is too long to be a time", quoted(&when)));
+        }
+        let mut add = |node, compared: &[usize], kept: &[usize]| {
+            compared.iter().try_for_each(|&at| self.values.check(row, at, &names[at]))?;
+            self.recording.push(node, self.nodes.instance.network.id(node), row.line, &when);
+            kept.iter().for_each(|&at| self.recording.push_cell(&self.values.tidy(row.cell(at))));
+            Ok(())
+        };
+        match &self.form {
             Form::Wide(sources) => {
-                let read = |&(at, node): &(usize, Node)| self.raw(row, &when, node, [at; 2], &[at]);
-                sources.iter().map(read).collect::<Result<_, _>>()?
+                sources.iter().try_for_each(|&(at, node)| add(node, &[at], &[at]))
             }
-            &Form::Long(id, compared) => match self.nodes.find(row.cell(id), self.table) {
-                Some(node) if self.nodes.is_source(node) => {
-                    vec![self.raw(row, &when, node, compared, values)?]
+            Form::Long { node, compared, kept } => {
+                match self.nodes.find(row.cell(*node), self.table) {
+                    Some(node) if self.nodes.is_source(node) => add(node, compared, kept),
+                    Some(_) => Ok(()),
+                    None => {
+                        let id = decoded(row.cell(*node))?;
+                        self.strangers.add(|| format!("{} on line {}", quoted(id), row.line));
+                        Ok(())
+                    }
                 }
-                Some(_) => Vec::new(),
-                None => {
-                    self.strangers.add(|| format!("{} on {}", quoted(row.cell(id)), line()));
-                    Vec::new()
-                }
-            },
-        };
-        self.raw.extend(readings);
-        if self.raw.len() > MAX_READINGS {
-            return Err(format!("the sources pass the limit of {MAX_READINGS} readings here"));
-        }
-        Ok(())
-    }
-
-    fn raw(
-        &self,
-        row: &Row,
-        when: &str,
-        node: Node,
-        [r, s]: [usize; 2],
-        shown: &[usize],
-    ) -> Result<Raw, String> {
-        let id = self.nodes.instance.network.id(node);
-        let values = shown.iter().map(|&column| self.tidy(row, column));
-        let cells = [when.into(), id.into()].into_iter().chain(values).collect();
-        let values = [self.value(row, r)?, self.value(row, s)?];
-        Ok(Raw { line: row.line, values, reading: Reading { node, keys: [None; 2], cells } })
-    }
-
-    fn is_missing(&self, cell: &str) -> bool {
-        let is_spelling = |word: &String| {
-            let same_number = |number| self.table.number(cell) == Ok(Some(number));
-            word.eq_ignore_ascii_case(cell) || word.parse().is_ok_and(same_number)
-        };
-        is_missing(cell) || self.spec.missing.iter().flatten().any(is_spelling)
-    }
-
-    /// Only equality can be asked of texts.
-    fn value(&self, row: &Row, column: usize) -> Result<Option<Cell>, String> {
-        let cell = row.cell(column);
-        let may_be_text = matches!(self.spec.predicate, Comparator::Equal | Comparator::NotEqual);
-        match self.table.number(cell) {
-            _ if self.is_missing(cell) => Ok(None),
-            Ok(number) => Ok(number.map(|number| Cell::number(cell, number))),
-            Err(_) if may_be_text && !self.table.is_numeric(column) => {
-                Ok(Some(Cell::Text(cell.into())))
             }
-            Err(cause) => Err(format!(
-                "column {}: {cause}; if it stands for no value, add it to readings.missing",
-                quoted(&self.columns.names[column])
-            )),
         }
     }
 
-    /// A cell as the joined rows show it: empty if missing, and a number with a decimal point.
-    fn tidy(&self, row: &Row, column: usize) -> Box<str> {
-        let cell = row.cell(column);
-        match self.table.number(cell) {
-            _ if self.is_missing(cell) => "".into(),
-            Ok(Some(number)) if cell.parse() != Ok(number) => number.to_string().into(),
-            _ => cell.into(),
-        }
+    fn refuse(&self, row: &Row, why: String) -> FormatError {
+        let is_units = self.recording.is_empty() && !row.cells.iter().any(|cell| is_number(cell));
+        let hint = ". If this row is more of the header, such as a logger's units, delete it or \
+                    start it with #";
+        FormatError::new(why + if is_units { hint } else { "" }).at_line(row.line)
     }
 
-    /// Gives each reading its keys, and returns the band's width.
-    fn assign_keys(&mut self) -> Result<u64, FormatError> {
-        let present = || {
-            self.raw.iter().flat_map(|raw| raw.values.iter().flatten().map(move |cell| (raw, cell)))
-        };
-        let cells: Vec<&Cell> = present().map(|(_, cell)| cell).collect();
-        let (keys, band) = match self.spec.within.filter(|&width| width > 0.0) {
-            None => (keys::ranks(&cells), 0),
-            Some(width) => keys::scaled(&cells, width).map_err(|largest| {
-                let advice = "a value here is too large beside readings.within; if it stands for \
-                              no value, add it to readings.missing";
-                FormatError::new(advice)
-                    .at_line(present().nth(largest).map_or(0, |(raw, _)| raw.line))
-            })?,
-        };
-        let mut keys = keys.into_iter();
-        for Raw { values, reading, .. } in &mut self.raw {
-            reading.keys = values.each_ref().map(|value| value.as_ref().and_then(|_| keys.next()));
-        }
-        Ok(band)
-    }
-
-    fn finish(mut self) -> Result<ReadingsFile, FormatError> {
-        let band = self.assign_keys()?;
-        let times: Vec<_> = self.raw.iter().map(|raw| (&*raw.reading.cells[0], raw.line)).collect();
-        let order = time::order(self.table, &times)?;
-        let notices = self.notices(order.is_sorted());
+    fn finish(mut self) -> Result<Recording, FormatError> {
+        self.recording.assign_keys(self.spec.within)?;
+        let format = self.spec.time_format.as_deref();
+        let was_sorted = put_in_order(&mut self.recording, self.table, self.columns, format)?;
+        let (notices, mut recording) = (self.notices(was_sorted), self.recording);
         for table in Table::BOTH {
             let sources = self.nodes.instance.sources(table);
-            if !self.raw.iter().any(|raw| sources.binary_search(&raw.reading.node).is_ok()) {
+            if !(0..recording.len()).any(|at| sources.binary_search(&recording.node(at)).is_ok()) {
                 let example = quoted(self.nodes.instance.network.id(sources[0]));
-                let causes: String = notices.iter().map(|notice| format!("; {notice}")).collect();
                 return Err(FormatError::new(format!(
                     "no reading comes from a source of {table}, such as node {example}; \
-                     check the ids, or move or widen its disk{causes}"
+                     check the ids, or choose other sources; {}",
+                    notices.join("; ")
                 )));
             }
         }
-        let names: Vec<&str> = match self.form {
-            Form::Long(..) => {
-                self.columns.values.iter().map(|&at| &*self.columns.names[at]).collect()
-            }
-            Form::Wide(_) => vec![self.spec.column.as_deref().unwrap_or("value")],
+        (recording.rows_left_out, recording.rows_with_gaps) = (self.left_out.0, self.with_gaps.0);
+        recording.notices = notices;
+        Ok(recording)
+    }
+
+    fn columns_used(&self) -> String {
+        let named = |columns: &[usize]| self.columns.listed(columns, " and ");
+        let time = match &self.columns.time.columns[..] {
+            [] => "no column is a time, so rows count in order".to_owned(),
+            columns => format!("the time is {}", named(columns)),
         };
-        let mut unsorted: Vec<_> = self.raw.into_iter().map(|raw| Some(raw.reading)).collect();
-        Ok(ReadingsFile {
-            columns: ["time", "node"].into_iter().chain(names).map(String::from).collect(),
-            readings: order.into_iter().filter_map(|place| unsorted[place].take()).collect(),
-            band,
-            rows_left_out: self.left_out.0,
-            rows_with_gaps: self.with_gaps.0,
-            notices,
-        })
+        match &self.form {
+            Form::Long { node, compared, .. } => {
+                let compared = if compared[0] == compared[1] { &compared[..1] } else { compared };
+                format!(
+                    "{time}; the node is {}; the join is on {}",
+                    named(&[*node]),
+                    named(compared)
+                )
+            }
+            Form::Wide(sources) => format!("{time}; {} sources have a column", sources.len()),
+        }
     }
 
     fn notices(&self, was_sorted: bool) -> Vec<String> {
         let strangers = match self.form {
-            Form::Long(..) => "rows left out, as their node is not in the connected network",
+            Form::Long { .. } => "rows left out, as their node is not in the connected network",
             Form::Wide(_) => "columns left out, as their node is not in the connected network",
         };
         let is_unnamed = self.table.header().is_none() && self.spec.columns.is_none();
@@ -315,10 +253,7 @@ impl<'a> Reader<'a> {
             self.with_gaps.notice("incomplete rows read, whose missing values match nothing"),
             self.strangers.notice(strangers),
             is_unnamed.then(|| "with no header, the columns were read as time, node, value".into()),
-            self.columns
-                .time
-                .is_empty()
-                .then(|| "no column is a time, so rows count in order".into()),
+            Some(self.columns_used()),
             (!was_sorted).then(|| "the rows were put in order of time".into()),
         ];
         self.table.titles().iter().map(title).chain(remarks.into_iter().flatten()).collect()
@@ -340,7 +275,12 @@ fn source_columns(
                 return Err(bad_columns(format!("node {} has two columns", quoted(id))));
             }
             Some(node) => sources.extend(nodes.is_source(node).then_some((column, node))),
-            None => strangers.add(|| quoted(id)),
+            None => {
+                decoded(id).map_err(|why| {
+                    FormatError::new(why).at_line(table.header().map_or(1, |row| row.line))
+                })?;
+                strangers.add(|| quoted(id));
+            }
         }
     }
     Ok(sources)

@@ -74,18 +74,16 @@ fn in_plain_words(expected: &dyn Expected) -> String {
     plain.to_owned()
 }
 
-pub(super) struct Lenient(pub Value);
-
-impl Lenient {
-    /// The number that a string holds, if it holds one.
-    fn unquoted(self) -> Lenient {
-        let inner = self.0.as_str().and_then(|text| {
-            let whole = text.trim().parse().ok().map(Value::Integer);
-            whole.or_else(|| text.trim().parse().ok().map(Value::Float))
-        });
-        inner.map_or(self, Lenient)
-    }
+/// The number that a string holds, if it holds one, or else the value as it is.
+pub fn unquoted(value: Value) -> Value {
+    let inner = value.as_str().and_then(|text| {
+        let whole = text.trim().parse().ok().map(Value::Integer);
+        whole.or_else(|| text.trim().parse().ok().map(Value::Float))
+    });
+    inner.unwrap_or(value)
 }
+
+pub(super) struct Lenient(pub Value);
 
 impl IntoDeserializer<'_, Fault> for Lenient {
     type Deserializer = Self;
@@ -104,7 +102,7 @@ fn entries<'de>(
 macro_rules! whole_numbers {
     ($($method:ident)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-            match self.unquoted().0 {
+            match unquoted(self.0) {
                 Value::Float(number) if number.fract() == 0.0 && number.abs() < 9e18 => {
                     visitor.visit_i64(number as i64)
                 }
@@ -135,7 +133,7 @@ impl<'de> Deserializer<'de> for Lenient {
     whole_numbers!(deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64);
 
     fn deserialize_f64<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        self.unquoted().deserialize_any(visitor)
+        Lenient(unquoted(self.0)).deserialize_any(visitor)
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {

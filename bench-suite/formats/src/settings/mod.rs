@@ -13,6 +13,8 @@ use crate::error::quoted;
 use crate::files::without_fence;
 use crate::{FormatError, read_text};
 
+pub use lenient::unquoted;
+
 pub(crate) const FILE_KEYS: [&str; 4] =
     ["network.file", "network.links", "network.resources", "readings.file"];
 

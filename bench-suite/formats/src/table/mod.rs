@@ -41,7 +41,40 @@ impl<'a> TextTable<'a> {
         let head = Head::find(text, &sample, &shape, separator, &is_header);
         let data = &sample[sample.partition_point(|row| row.line <= head.last_line)..];
         let marks = Marks::of(data, separator);
-        TextTable { text, separator, marks, shape, head }
+        let mut table = TextTable { text, separator, marks, shape, head };
+        // R quotes the names of its rows but not its numbers, and pandas indents the header.
+        let is_marked = |header: &Row, first: &Row| {
+            let is_r = header.text.starts_with('"') && first.text.starts_with('"');
+            is_r && first.text.matches('"').count() < 2 * first.cells.len()
+                || header.text.starts_with(' ')
+                    && !first.text.starts_with(' ')
+                    && table.counts_rows()
+        };
+        if table.header().zip(data.first()).is_some_and(|(header, first)| is_marked(header, first))
+        {
+            table.allow_row_names();
+        }
+        table
+    }
+
+    /// R and pandas give no name to the column of row names, so their header is one cell short.
+    pub fn allow_row_names(&mut self) {
+        let width = self.width();
+        if let Some(header) = self.head.header.as_mut().filter(|row| row.cells.len() + 1 == width) {
+            header.cells.insert(0, "".into());
+        }
+    }
+
+    /// Whether the first column starts by counting the rows, from 0 or 1.
+    pub fn counts_rows(&self) -> bool {
+        let counts = |from: usize| {
+            self.rows()
+                .take(100)
+                .flatten()
+                .zip(from..)
+                .all(|(row, at)| row.cell(0) == at.to_string())
+        };
+        counts(0) || counts(1)
     }
 
     pub fn separator(&self) -> Separator {
@@ -91,6 +124,32 @@ impl<'a> TextTable<'a> {
         let decimal =
             || cell.replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite());
         self.number(cell).or_else(|cause| decimal().map(Some).ok_or(cause))
+    }
+
+    /// Refuses a header with more names than the rows have cells: a name of two words would put
+    /// those after it over the wrong columns. `used` are the columns read, if only they matter.
+    pub fn check_header(&self, used: Option<&[usize]>, remedy: &str) -> Result<(), FormatError> {
+        let Some(header) = self.header().filter(|header| header.width() > self.width()) else {
+            return Ok(());
+        };
+        let (names, sample) = (header.width(), self.rows().take(500).flatten());
+        let full: Vec<Row> = sample.filter(|row| row.cells.len() >= names).collect();
+        let is_sound = if self.separator.keeps_empty_cells() {
+            // Rows may stop early, and no name is split where those used all come first.
+            !full.is_empty() || used.is_none_or(|used| used.iter().all(|&at| at < used.len()))
+        } else {
+            let ends_in_remark = |row: &Row| !is_number(row.cell(names - 1));
+            used.is_none() && 10 * full.len() > self.rows().take(500).count()
+                || !full.is_empty() && full.iter().all(ends_in_remark)
+        };
+        let Some(Ok(first)) = self.rows().next().filter(|_| !is_sound) else { return Ok(()) };
+        Err(FormatError::new(format!(
+            "the columns are ambiguous: the header has {names} names, but rows such as {} have {} \
+             cells. Put a name of several words in quotes, or {remedy}",
+            quoted(first.text.trim()),
+            self.width()
+        ))
+        .at_line(header.line))
     }
 
     /// With a cell too many or too few, a row's numbers may be in the wrong columns. The

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use joinbench_formats::readings::{ReadingsFile, joined_csv, read_readings};
+use joinbench_formats::readings::{Recording, read_recording};
 use joinbench_model::scenario::{Comparator, ReadingsSpec};
 use joinbench_model::{InputError, Instance, Table};
 use joinbench_sim::{MISSING, Pair, Predicate, Reading, Tuples};
@@ -12,7 +12,7 @@ use crate::RunError;
 /// A scenario's real readings.
 #[derive(Clone, Debug)]
 pub struct Readings {
-    file: Arc<ReadingsFile>,
+    file: Arc<Recording>,
     /// By table and tuple: its place among the file's readings.
     places: [Vec<usize>; 2],
     tuples: Tuples,
@@ -21,14 +21,14 @@ pub struct Readings {
 impl Readings {
     /// A node in both tables' disks gives each of its readings to R, and then to S.
     pub(super) fn read(spec: &ReadingsSpec, instance: &Instance) -> Result<Readings, RunError> {
-        let file = Arc::new(read_readings(spec, instance)?);
+        let file = Arc::new(read_recording(spec, instance)?);
         let (mut arrivals, mut places) = (Vec::new(), [Vec::new(), Vec::new()]);
-        for (place, reading) in file.readings.iter().enumerate() {
-            let is_source =
-                |&table: &Table| instance.sources(table).binary_search(&reading.node).is_ok();
+        for place in 0..file.len() {
+            let source = file.node(place);
+            let is_source = |&table: &Table| instance.sources(table).binary_search(&source).is_ok();
             for table in Table::BOTH.into_iter().filter(is_source) {
-                let value = reading.keys[table.index()].unwrap_or(MISSING);
-                arrivals.push(Reading { table, source: reading.node, value });
+                let value = file.key(place, table).unwrap_or(MISSING);
+                arrivals.push(Reading { table, source, value });
                 places[table.index()].push(place);
             }
         }
@@ -51,8 +51,8 @@ impl Readings {
     /// The rows of these results, as CSV in order of R's reading and then of S's.
     pub fn joined_rows(&self, mut pairs: Vec<Pair>) -> Result<Vec<u8>, RunError> {
         pairs.sort_unstable();
-        let reading = |table: usize, id: u32| &self.file.readings[self.places[table][id as usize]];
-        Ok(joined_csv(&self.file, pairs.iter().map(|&[r, s]| [reading(0, r), reading(1, s)]))?)
+        let place = |table: usize, id: u32| self.places[table][id as usize];
+        Ok(self.file.joined_csv(pairs.iter().map(|&[r, s]| [place(0, r), place(1, s)]))?)
     }
 
     /// Sets the query's tuples to those read, and its selectivity so that J is the real result.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use joinbench_formats::{FormatError, from_table};
+use joinbench_formats::{FormatError, from_table, unquoted};
 use joinbench_records::FORMAT;
 use serde::Deserialize;
 use toml::{Table, Value};
@@ -46,7 +46,9 @@ impl ExperimentFile {
     pub fn new(mut table: Table) -> Result<Self, FormatError> {
         let is_readable =
             |format: &Value| format.as_integer().is_some_and(|f| (1..=FORMAT.into()).contains(&f));
-        if let Some(format) = table.remove("format").filter(|format| !is_readable(format)) {
+        if let Some(format) =
+            table.remove("format").map(unquoted).filter(|format| !is_readable(format))
+        {
             let message = format!("this joinbench reads up to format {FORMAT}, not {format}");
             return Err(fault("format", format!("{message}; install a newer joinbench")));
         }
@@ -67,11 +69,11 @@ impl ExperimentFile {
 
     /// A count n stands for the seeds 1 to n.
     pub fn seeds(&self) -> Result<Option<Vec<u64>>, FormatError> {
-        let whole = |value: &Value| match *value {
+        let whole = |value: &Value| match unquoted(value.clone()) {
             Value::Float(number) if number.fract() == 0.0 && (0.0..9e15).contains(&number) => {
                 Some(number as u64)
             }
-            _ => u64::try_from(value.as_integer()?).ok(),
+            value => u64::try_from(value.as_integer()?).ok(),
         };
         let seeds = match &self.seeds {
             None => return Ok(None),

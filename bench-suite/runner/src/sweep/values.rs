@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use joinbench_formats::{FormatError, from_table};
+use joinbench_formats::{FormatError, from_table, unquoted};
 use serde::Deserialize;
 use toml::{Table, Value};
 
@@ -88,6 +88,11 @@ pub fn expand(
     };
     // 1e4 and 10000 are one value, and must read the same in the results.
     for value in &mut values {
+        // A key that takes any text is a name, and the node "007" is not the node 7.
+        let number = unquoted(value.clone());
+        if number != *value && !accepts("any text".into()) {
+            *value = number;
+        }
         if let Value::Float(number) = *value
             && number.fract() == 0.0
             && number.abs() < 9e15
@@ -160,6 +165,15 @@ mod tests {
         let is_whole = |value: Value| value.as_float().is_some_and(|number| number.fract() == 0.0);
         assert_eq!(expanded("{ log = [1, 4], steps = 7 }", is_whole), "[1, 2, 3, 4]");
         assert_eq!(expanded("[10000, 1e4, 5]", is_whole), "[10000, 5]");
+    }
+
+    #[test]
+    fn numbers_in_quotes_are_numbers_unless_the_key_is_a_name() {
+        assert_eq!(expanded("['1e4', 10000, ' 0.5']", |value| !value.is_str()), "[10000, 0.5]");
+        assert_eq!(expanded("['007']", |_| true), r#"["007"]"#);
+        let file = |text: &str| super::super::file::ExperimentFile::new(text.parse().unwrap());
+        assert_eq!(file("format = '1'\nseeds = '2'").unwrap().seeds(), Ok(Some(vec![1, 2])));
+        assert_eq!(file("seeds = ['7', 3]").unwrap().seeds(), Ok(Some(vec![3, 7])));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{require_range, texts};
 use crate::InputError;
@@ -20,19 +20,26 @@ pub enum ReadingsForm {
 /// How R's value must compare with S's for the two to join.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Comparator {
+    /// The same number or text.
     #[default]
     #[serde(rename = "equal", alias = "=", alias = "==")]
     Equal,
+    /// At most `within` apart.
     #[serde(rename = "band")]
     Band,
+    /// R ≠ S.
     #[serde(rename = "not-equal", alias = "!=")]
     NotEqual,
+    /// R < S.
     #[serde(rename = "less", alias = "<")]
     Less,
+    /// R ≤ S.
     #[serde(rename = "less-or-equal", alias = "<=")]
     LessOrEqual,
+    /// R > S.
     #[serde(rename = "greater", alias = ">")]
     Greater,
+    /// R ≥ S.
     #[serde(rename = "greater-or-equal", alias = ">=")]
     GreaterOrEqual,
 }
@@ -42,18 +49,30 @@ pub enum Comparator {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ReadingsSpec {
+    /// A table of readings.
     pub file: PathBuf,
+    /// Whether a row is one reading or one time.
     #[serde(default)]
     pub form: ReadingsForm,
     /// The names of the columns, for a file without a header or in place of its own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub columns: Option<String>,
+    /// The column that names the node, where its ids leave that unclear.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node: Option<String>,
+    /// The column of the time, or several with the largest unit first. `_` keeps the rows' order.
+    #[serde(default, deserialize_with = "one_or_more", skip_serializing_if = "Option::is_none")]
+    pub time: Option<Vec<String>>,
+    /// How the times are written, in the notation of `strptime`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_format: Option<String>,
     /// The column that is compared. It may be left out where there is only one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub column: Option<String>,
     /// S's column, where it is not R's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub s_column: Option<String>,
+    /// When two readings join.
     pub predicate: Comparator,
     /// The largest difference that a band allows.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -69,6 +88,10 @@ impl ReadingsSpec {
             let advice = "the wide form has one value a reading; remove this key";
             return Err(InputError::new("readings.s_column", advice));
         }
+        if self.form == ReadingsForm::Wide && self.node.is_some() {
+            let advice = "in the wide form each node has its own column; remove this key";
+            return Err(InputError::new("readings.node", advice));
+        }
         let advice = match (self.predicate, self.within) {
             (Comparator::Band, Some(within)) => {
                 return require_range("readings.within", within, 0.0, 1e100);
@@ -79,4 +102,20 @@ impl ReadingsSpec {
         };
         Err(InputError::new("readings.within", advice))
     }
+}
+
+fn one_or_more<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec<String>>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(
+        untagged,
+        expecting = r#"expected a column's name, or a list such as ["date", "hour"]"#
+    )]
+    enum Names {
+        One(String),
+        More(Vec<String>),
+    }
+    Ok(Option::deserialize(input)?.map(|names| match names {
+        Names::One(name) => vec![name],
+        Names::More(names) => names,
+    }))
 }

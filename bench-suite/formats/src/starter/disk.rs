@@ -1,17 +1,14 @@
-//! A first scenario for a position file: the paper's query, scaled to the deployment.
+//! A first scenario for a position file: a unit disk, and the paper's triangle.
 
 use joinbench_geometry::{Point, Rect, SpatialIndex};
 use joinbench_model::limits::{MAX_LINKS, MIN_RADIUS};
 use joinbench_model::{Network, Node};
-use joinbench_records::FORMAT;
 use toml::Value;
 
+use super::template::{Template, one_line, rounded_up};
 use crate::{FormatError, LoadedDeployment};
 
-const MEMORY: usize = 300;
-const TUPLES: usize = 8000;
-/// The paper's windows fill this many nodes, and its disks hold about this many sources.
-const REGION_SIZE: usize = 54;
+/// The paper's disks hold about this many sources.
 const SOURCES: usize = 20;
 /// Past this mean degree, a few far nodes have made the connecting radius useless.
 const MAX_DEGREE: usize = 500;
@@ -28,54 +25,36 @@ pub fn starter_scenario(
     let (radius, why) = choose_radius(&loaded, radius);
     let whole = Network::new(loaded.deployment, radius)?;
     let network = whole.subnetwork(&whole.components()[0]);
-    let (nodes, left_out) = (whole.node_count(), whole.node_count() - network.node_count());
+    let left_out = whole.node_count() - network.node_count();
     let unit = if loaded.projection.is_some() { "metres" } else { "the position file's unit" };
-    let notes: String = loaded.notices.iter().map(|notice| comment(notice)).collect();
     let columns = match columns {
         Some(columns) => format!("columns = {}", Value::from(columns)),
         None => "# columns = \"id,x,y\"  # only where the file leaves them unclear".to_owned(),
     };
     let elsewhere =
         if loaded.projection.is_some() { "{ lat = 42.37, lon = -71.11 }" } else { "[x, y]" };
-
     let (corners, span) = triangle(&network);
-    let window = (network.node_count() / 8).clamp(1, REGION_SIZE) * MEMORY / 2;
     let place = |node: Node| format!("{{ node = {} }}", one_line(network.id(node)));
-    let [r, s] = [corners[0], corners[1]].map(|centre| {
-        let (center, radius) = (place(centre), source_radius(&network, centre, span));
-        format!(
-            "{{ center = {center}, radius = {radius:?}, tuples = {TUPLES}, window = {window} }}"
-        )
-    });
-    let (file, sink) = (Value::from(file), place(corners[2]));
-    // As in the paper, 10 arrivals give 4 results.
-    let selectivity = rounded_up(0.4 / window as f64, 2);
-    Ok(format!(
-        r#"# A scenario for {nodes} nodes. Lengths are in {unit}.
-# Change any key here, or for one run with --set, as in --set query.selectivity=1e-3.
-format = {FORMAT}
-
-[network]
-{notes}file = {file}  # a relative path starts from this file's folder
-{columns}
-# The radio range: {why}.
-# It leaves {left_out} nodes out of the largest component.
-radius = {radius:?}
-memory = {MEMORY}  # the tuples that one node can hold
-routing = "gpsr"  # or "shortest"
-seed = 1  # for the tuples and every other random choice
-
-# The query is only an example: two tables at one side of the deployment, and the sink at the other.
-[query]
-mode = "stream"  # or "static", which joins the tables once and ignores the windows
-sink = {sink}  # a place may also be {elsewhere}
-selectivity = {selectivity:e}  # the share of pairs that match
-# Each table comes from the nodes in a disk. A round has `tuples` arrivals, and the
-# latest `window` of them are kept in the join region.
-r = {r}
-s = {s}
-"#
-    ))
+    let disk = |centre| {
+        format!("center = {}, radius = {:?}", place(centre), source_radius(&network, centre, span))
+    };
+    let template = Template {
+        title: format!("{} nodes. Lengths are in {unit}", whole.node_count()),
+        notices: &loaded.notices,
+        links: format!(
+            "file = {}  # a relative path starts from this file's folder\n{columns}\n\
+             # The radio range: {why}.\n\
+             # It leaves {left_out} nodes out of the largest component.\n\
+             radius = {radius:?}",
+            Value::from(file)
+        ),
+        routing: "\"gpsr\"  # or \"shortest\", or \"rpl\"",
+        connected: network.node_count(),
+        sink: format!("{}  # a place may also be {elsewhere}", place(corners[2])),
+        origin: "the nodes in a disk",
+        sources: [corners[0], corners[1]].map(disk),
+    };
+    Ok(template.text())
 }
 
 fn choose_radius(loaded: &LoadedDeployment, given: Option<f64>) -> (f64, String) {
@@ -133,23 +112,4 @@ fn source_radius(network: &Network, centre: Node, span: f64) -> f64 {
         network.positions().iter().map(|at| at.distance(centre)).collect();
     let last = SOURCES.min(distances.len()) - 1;
     rounded_up(distances.select_nth_unstable_by(last, f64::total_cmp).1.min(span / 20.0), 2)
-}
-
-/// To so many significant digits, forgiving rounding error as links do.
-fn rounded_up(value: f64, digits: i32) -> f64 {
-    if value < MIN_RADIUS {
-        return value;
-    }
-    let exponent = value.log10().floor() as i32 + 1 - digits;
-    let leading = (value * (1.0 - 1e-10) / 10f64.powi(exponent)).ceil();
-    format!("{leading}e{exponent}").parse().unwrap_or(value)
-}
-
-/// JSON's escapes are TOML's too, and keep a string on one line.
-fn one_line(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007F")
-}
-
-fn comment(text: &str) -> String {
-    format!("# Note: {}\n", text.replace(char::is_control, " "))
 }
