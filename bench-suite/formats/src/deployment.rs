@@ -7,7 +7,7 @@ use joinbench_model::scenario::{NetworkSpec, Place};
 use joinbench_model::{Scenario, generate};
 
 use crate::files::without_fence;
-use crate::links::{looks_like_links, names_links, parse_links};
+use crate::links::{Likeness, likeness, names_links, parse_links};
 use crate::positions::parse_positions;
 use crate::resources::read_resources;
 use crate::text::read_data;
@@ -47,15 +47,20 @@ pub fn read_positions_or_links(path: &Path) -> Result<LoadedDeployment, FormatEr
     let text = without_fence(&text);
     let read = match names_links(text) {
         true => parse_links(text, None, None),
-        false => parse_positions(text, None).or_else(|error| {
-            let mut loaded =
-                looks_like_links(text).then(|| parse_links(text, None, None)).ok_or(error)??;
-            loaded.notices.push(
-                "with no header, the rows were read as links: a sender, a receiver and a delivery \
-                 ratio; for positions, set network.columns"
-                    .to_owned(),
-            );
-            Ok(loaded)
+        false => parse_positions(text, None).or_else(|mut error| match likeness(text) {
+            Likeness::None => Err(error),
+            Likeness::Pairs => {
+                error.message += ". If the rows are links, say so with network.link_columns, as \
+                                  in \"src,dst,pdr\"";
+                Err(error)
+            }
+            Likeness::Links => {
+                let mut loaded = parse_links(text, None, None)?;
+                let notice = "with no header, the rows were read as links: a sender, a receiver \
+                              and a delivery ratio; for positions, set network.columns";
+                loaded.notices.push(notice.to_owned());
+                Ok(loaded)
+            }
         }),
     };
     read.map_err(|error| error.in_file(path))

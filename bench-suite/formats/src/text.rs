@@ -50,9 +50,9 @@ pub(crate) fn decoded(text: &str) -> Result<&str, String> {
 pub(crate) fn is_json(text: &str) -> bool {
     // JSON has no comments, but it should be the JSON parser that says so.
     let mut lines = text.lines().map(|line| line.trim_start_matches([' ', '\t', '[']));
-    lines
-        .find(|line| !line.is_empty() && !line.starts_with("//"))
-        .is_some_and(|line| line.starts_with('{'))
+    let first = lines.find(|line| !line.is_empty() && !line.starts_with("//"));
+    first.is_some_and(|line| line.starts_with('{'))
+        || (text.trim_start().starts_with('[') && serde_json::from_str::<&RawValue>(text).is_ok())
 }
 
 pub(crate) fn is_xml(text: &str) -> bool {

@@ -67,6 +67,7 @@ fn every_format_gives_the_same_links() {
     for (text, columns) in [
         (TABLE, None),
         ("b a 0.5\na b 0.8\nb c 1\nc b 1\n", None),
+        ("b a 0.5\na b 0.8\n a c \nb c 1\nc b 1\n", None),
         ("Links\n\nPRR;Receiver ID;Sender ID\n0,5;a;b\n0,8;b;a\n1;c;b\n1;b;c\n", None),
         ("src,dst,pdr_26,pdr\nb,a,1,.5\na,b,1,.8\nb,c,0,1\nc,b,0,1\n", None),
         ("from,to,etx\nb,a,2.5\nc,b,1\n", None),

@@ -337,8 +337,9 @@ fn geojson_points_are_longitude_first() {
     ] {
         assert_refused(&collection(&[first.clone(), second]), 3, cause);
     }
-    let unplaced = read(&collection(&[feature("8", "null"), first.clone()]));
-    assert!(unplaced.deployment.ids == ["7"] && has_notice(&unplaced, "no geometry: 1"));
+    let unplaced =
+        read(&collection(&[feature("8", "null"), feature("9", &point("")), first.clone()]));
+    assert!(unplaced.deployment.ids == ["7"] && has_notice(&unplaced, "no geometry: 2"));
     let projected = r#"{"type":"MultiPoint","coordinates":[[500000,4000000],[500003,4000004]],
         "crs":{"type":"name","properties":{"name":"EPSG:32633"}}}"#;
     assert_eq!(distance(projected), 5.0);
@@ -362,6 +363,8 @@ fn a_crs_is_judged_by_its_coordinates_unless_the_setting_says() {
     let unclear = file(7844, "[0,0],[1,0]");
     assert!(read_bytes(unclear.as_bytes(), None).unwrap_err().message.contains("lon,lat"));
     assert!(read_as(&unclear, Some("lon,lat")).projection.is_some());
+    assert!(read_as(&unclear, Some("id=_,lon,lat")).projection.is_some());
+    assert!(read_bytes(unclear.replace("EPSG::7844", "ESRI::104000").as_bytes(), None).is_err());
     assert!(read_as(&unclear, Some("x,y")).projection.is_none());
 }
 
@@ -372,6 +375,8 @@ fn a_header_that_does_not_match_its_rows_is_not_used() {
         "Station name Lat Lon Elev\nA1 47.37 8.54 41\nBig Hill 47.38 8.55 44\nA3 47.39 8.56 45\n",
         "Site, name,x,y,z\nA1,1,2,3\nA2,4,5,6\n",
         "id x y z\n1.5 2 3\n4.5 5 6\n",
+        "id X coord Y coord\n1 10 40 7\n2 20 45 7\n",
+        "Station name x y z note\na 10 40 1 very bad\nb 20 45 2 not good\n",
     ] {
         assert_refused(text, 1, "network.columns");
     }
@@ -381,11 +386,25 @@ fn a_header_that_does_not_match_its_rows_is_not_used() {
 }
 
 #[test]
+fn spare_names_after_the_coordinates_do_no_harm() {
+    for text in [
+        "id x y Energy level\n1 0.5 1200.25 9\n2 -3.5 4 9\n3 7 8.125 9\n",
+        "id x y role\n1 0.5 1200.25\n2 -3.5 4\n3 7 8.125\n",
+        "id,kind,x,y,note\n1,a,0.5,1200.25\n2,a,-3.5,4\n3,b,7,8.125\n",
+    ] {
+        assert_nodes(text, ["1", "2", "3"]);
+    }
+}
+
+#[test]
 fn other_programs_exports_are_read() {
     for text in [
         "\"x\" \"y\" \"e\"\n\"1\" 0.5 1200.25 1\n\"2\" -3.5 4 2\n\"3\" 7 8.125 1\n",
         "x\ty\n1\t0.5\t1200.25\n2\t-3.5\t4\n3\t7\t8.125\n",
         "   e    x        y\n1  1  0.5  1200.25\n2  1 -3.5        4\n3  1    7    8.125\n",
+        "x,y\n1,0.5,1200.25\n2,-3.5,4\n3,7,8.125\n",
+        "kind x y\n1 a 0.5 1200.25\n2 a -3.5 4\n3 b 7 8.125\n",
+        "id;geom\n1;MULTIPOINT ((0.5 1200.25))\n2;MultiPoint(-3.5 4)\n3;POINT ZM (7 8.125 0 0)\n",
         "Unnamed: 0,x,y\n1,0.5,1200.25\n2,-3.5,4\n3,7,8.125\n",
         "WKT,id\n\"POINT (0.5 1200.25)\",1\nPOINT Z (-3.5 4 1),2\nPoint(7 8.125),3\n",
         "NODE_COORD_SECTION\n1 0.5 1200.25\n2 -3.5 4\n3 7 8.125\nDEMAND_SECTION\n1 0\n2 4\n3 7\n",
@@ -395,6 +414,10 @@ fn other_programs_exports_are_read() {
     ] {
         assert_nodes(text, ["1", "2", "3"]);
     }
+    assert_nodes("x y\na 0.5 1200.25\nb -3.5 4\nc 7 8.125\n", ["a", "b", "c"]);
+    assert_nodes("WKT\nPOINT (0.5 1200.25)\nPOINT (-3.5 4)\nPOINT (7 8.125)\n", ["0", "1", "2"]);
+    let tour = "EDGE_WEIGHT_TYPE: GEO\nNODE_COORD_SECTION\n1 16.47 96.10\n2 20.09 92.54\n";
+    assert!(has_notice(&read(tour), "degrees and minutes"));
     let poles = "name,the_geom\na,POINT (100.01 0)\nb,POINT (100.02 0)\n";
     assert!((distance(poles) - 1113.1949).abs() < 1e-3);
     assert_eq!(read_as(poles, Some("id,xy")).deployment.positions[0], Point::new(100.01, 0.0));
@@ -407,6 +430,9 @@ fn what_is_not_read_is_named() {
         (b"<?xml version=\"1.0\"?><gpx/>", "GPX"),
         (b"[{\"name\": \"a\", \"x\": 1, \"y\": 2}]", "CSV"),
         (b"*.host[0].mobility.initialX = 5m\n*.host[0].mobility.initialY = 7m\n", "OMNeT++"),
+        (b"[\n[1, 2],\n[3, 4]\n]", "CSV"),
+        (b"SN.node[0].xCoor = 10\nSN.node[0].yCoor = 15\n", "OMNeT++"),
+        (b"0.0 1.5 4 9.0 2.5 4\n0.0 7.5 3 5.0 8.5 3\n", "mobility"),
         (b"x,1.5,2,3\ny,4,5,6\n", "transposed"),
         (b";A;B;C;D\n0;1.5;8;4;7\n1;3.5;0;7;5\n", "transposed"),
         (b"0 0.0 5 5\n1 0.0 35 25\n0 1.0 5 15\n1 1.0 35 20\n", "mobility"),
@@ -433,6 +459,8 @@ fn a_refusal_suggests_only_what_fits_and_stays_on_one_line() {
     );
     let bare = message("1 2.5 3.5 0\n2 4.5 1.5 0\n", None);
     assert!(bare.contains("would read this row as id \"1\", x \"2.5\", y \"3.5\""), "{bare}");
+    let lamps = message("a 8 70 47.37 8.54\nb 6 100 47.38 8.55\nc 8 70 47.39 8.56\n", None);
+    assert!(lamps.contains("id,_,_,x,y") && !lamps.contains("id,x,y"), "{lamps}");
     assert!(!message("1 2.5 3.5 0\n1 4.5 1.5 0\n", None).contains("id,x,y"));
     assert!(!message("x,y,\"a\nb\"\n1,2,3\n", Some("x=x,y=q")).contains('\n'));
     assert!(message("lat,lon\n1e300,0\n", None).contains("1e300"));

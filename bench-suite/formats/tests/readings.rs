@@ -206,6 +206,10 @@ fn a_doubtful_time_or_node_is_asked_for() {
             "line 4: readings.time: \"seconds\" may not",
         ),
         ("time,node,v\n23:00,0,1\n23:30,0,1\n0:00,0,1\n0:00,3,1\n", "line 4: readings.time"),
+        ("node,T,v\n0,19,1\n0,20,1\n3,19,1\n3,20,1\n", "readings.time: \"T\" may not be"),
+        ("epoch,node,TS,v\n1,0,9.5,1\n2,3,1.5,1\n", "readings.time: \"TS\" may not be"),
+        ("date,hour,min,node,v\n2021-03-04,1,5,0,1\n2021-03-04,2,0,3,1\n", "\"date,hour,min\""),
+        ("time node v\n2021-03-04 1:00 0 1\n2021-03-04 2:00 3 1\n", "3 names, but the rows have 4"),
         ("node,T,v\n0,19.5,1\n3,19.25,1\n", "readings.time: \"T\" may not be the time"),
         (
             "sent,stored,node,v\n2021-03-04 1:00,2021-03-04 5:00,0,1\n2021-03-04 2:00,2021-03-04 4:00,3,1\n",
@@ -224,11 +228,33 @@ fn a_doubtful_time_or_node_is_asked_for() {
 }
 
 #[test]
+fn a_time_of_an_unknown_name_is_asked_for_where_it_would_change_the_order() {
+    for (names, before, after, time) in [
+        ("Zeit", "", "", "'Zeit'"),
+        ("date,HE", "2021-03-04,", "", "['date', 'HE']"),
+        ("logged", "Mar 4 ", ":00", "'logged'\ntime_format = '%b %d %H:%M'"),
+    ] {
+        let file = |order: [(u32, u32); 6]| {
+            let rows = order.map(|(node, hour)| format!("{before}{hour}{after},{node},{hour}\n"));
+            format!("{names},node,v\n{}", rows.concat())
+        };
+        let by_time = read(&file([(0, 1), (3, 1), (0, 2), (3, 2), (0, 3), (3, 3)]), EQUAL).unwrap();
+        let by_node = file([(0, 1), (0, 2), (0, 3), (3, 1), (3, 2), (3, 3)]);
+        let error = read(&by_node, EQUAL).expect_err(names);
+        assert!(error.message.contains("may be the time, or a part"), "{error}");
+        let told = read(&by_node, &format!("{EQUAL}time = {time}")).unwrap();
+        assert_eq!(keyed(&told), keyed(&by_time));
+    }
+}
+
+#[test]
 fn a_loggers_units_and_undecodable_cells_are_named() {
     let logger =
         "TOA5,site\nTIMESTAMP,RECORD,0,3\nTS,RN,Deg C,Deg C\n,,Avg,Avg\n1,0,5,5\n2,1,6,6\n";
     let error = read(logger, "form = 'wide'\npredicate = '='").unwrap_err();
     assert!(error.line == Some(3) && error.message.contains("more of the header"), "{error}");
+    let long = "TOA5,site\nTIMESTAMP,node,v\nTS,,Deg C\n,Smp,Avg\n1,0,5\n2,3,6\n";
+    assert_eq!(keyed(&read(long, EQUAL).unwrap()), [(0, Some(0)), (3, Some(1))]);
     for text in [&b"time,node,v\n1,0,a\n2,3,\xe9\n"[..], b"time,node,v\n1,0,a\n2,\xe9,b\n"] {
         let error = read_by(read_recording, text, EQUAL).unwrap_err();
         assert!(error.line == Some(3) && error.message.contains("UTF-8"), "{error}");

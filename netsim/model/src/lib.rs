@@ -3,6 +3,8 @@
 //! A [`Scenario`] and a [`Deployment`] make an [`Instance`]. A planner answers it with a [`Plan`],
 //! which becomes an [`Arrangement`] on real nodes, and is lowered to a [`Dataflow`].
 
+#![deny(missing_docs)]
+
 pub mod dataflow;
 mod deployment;
 mod error;

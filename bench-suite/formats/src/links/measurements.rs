@@ -121,7 +121,8 @@ impl Measurements {
             return Err(FormatError::new(match self.layout.one_way {
                 0 => "it has no links",
                 _ => {
-                    "no two nodes hear each other; a link needs a delivery ratio for each direction"
+                    "no two nodes hear each other; a link needs a delivery ratio for each \
+                     direction, or else an ETX"
                 }
             }));
         }

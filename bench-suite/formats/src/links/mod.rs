@@ -19,7 +19,7 @@ use crate::table::TextTable;
 use crate::text::{is_json, is_xml, read_data};
 use crate::{FormatError, LoadedDeployment};
 use measurements::Measurements;
-pub(crate) use rows::looks_like_links;
+pub(crate) use rows::{Likeness, likeness};
 
 /// Reads a link table, a K7 trace, a Cooja directed graph or NetJSON, whatever the file's name.
 ///

@@ -41,21 +41,29 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<Measurements, Fo
     Ok(links)
 }
 
-/// Whether three unnamed columns hold pairs that come both ways round, and a number. So does a
-/// lattice of `x y z`, so beside numbered nodes the number must vary within 0 to 1.
-pub(crate) fn looks_like_links(text: &str) -> bool {
+/// How far a table that does not say so looks like links.
+pub(crate) enum Likeness {
+    None,
+    /// Its first two columns hold pairs that come both ways round. So do a lattice's.
+    Pairs,
+    /// It has no header, and the only other column holds ratios.
+    Links,
+}
+
+pub(crate) fn likeness(text: &str) -> Likeness {
     let table = TextTable::new(text, |_| false);
-    if table.width() != 3 || table.header().is_some() || !table.is_numeric(2) {
-        return false;
-    }
     let rows: Vec<Row> = table.rows().take(10_000).flatten().collect();
     let pairs: HashSet<_> = rows.iter().map(|row| (row.cell(0), row.cell(1))).collect();
+    if table.width() < 3 || !pairs.iter().any(|&(a, b)| a != b && pairs.contains(&(b, a))) {
+        return Likeness::None;
+    }
     let values: HashSet<&str> = rows.iter().map(|row| row.cell(2)).collect();
     let is_ratio = |cell: &&str| {
         table.small_number(cell).is_ok_and(|value| Quality::ratio(value.unwrap_or(0.0)).is_ok())
     };
-    pairs.iter().any(|&(a, b)| a != b && pairs.contains(&(b, a)))
-        && (!table.is_numeric(1) || (values.len() > 2 && values.iter().all(is_ratio)))
+    let is_bare = table.width() == 3 && table.header().is_none() && table.is_numeric(2);
+    let has_ratios = !table.is_numeric(1) || (values.len() > 2 && values.iter().all(is_ratio));
+    if is_bare && has_ratios { Likeness::Links } else { Likeness::Pairs }
 }
 
 fn choose_columns(table: &TextTable, setting: Option<&str>) -> Result<Columns, FormatError> {

@@ -100,32 +100,49 @@ pub(super) fn guess(table: &TextTable, notices: &mut Vec<String>) -> Result<Colu
     Err(FormatError::new(ambiguous(table, &first_row, &numeric, choices)).at_line(first_row.line))
 }
 
-/// Offers the `choices` whose ids are distinct, each with its reading of the first row.
+/// Offers the `choices` that fit, each with its reading of the first row: their ids are distinct
+/// and have no fractions, and no two other columns side by side vary much more than their coordinates.
 fn ambiguous(
     table: &TextTable,
     first_row: &Row,
     numeric: &[usize],
     choices: [Columns; 2],
 ) -> String {
-    let repeats = |columns: &[usize]| {
-        let mut seen = HashSet::new();
-        let cells =
-            |row: Row| columns.iter().map(|&at| row.cell(at).to_owned()).collect::<Vec<_>>();
-        !table.rows().take(SAMPLE).flatten().all(|row| seen.insert(cells(row)))
+    let sample: Vec<Row> = table.rows().take(SAMPLE).flatten().collect();
+    let distinct = |columns: &[usize]| {
+        let cells = sample.iter().map(|row| columns.iter().map(|&at| row.cell(at)).collect());
+        cells.collect::<HashSet<Vec<_>>>().len()
     };
+    let repeats = |columns: &[usize]| distinct(columns) < sample.len();
     // Mobility traces have a node and a time, in either order, before the coordinates.
     let is_trace = numeric.len() >= 4
         && numeric[..2].iter().all(|&column| repeats(&[column]))
         && !repeats(&numeric[..2])
         && numeric[..2].iter().any(|&column| Values::of(table, column).numbers.is_sorted())
         && numeric[..2].iter().any(|&column| Values::of(table, column).are_whole());
+    // BonnMotion gives each node a line of times and places, from time 0.
+    let is_trace = is_trace
+        || (numeric.len() >= 6
+            && table.width().is_multiple_of(3)
+            && Values::of(table, 0).numbers.iter().all(|&time| time == 0.0));
     let width = table.width().min(12);
+    let variety = |columns: &Columns| distinct(&[columns.x]).min(distinct(&[columns.y]));
+    let pairs = numeric.windows(2).skip(1).take(10);
+    let holds_ids =
+        |id: usize| !repeats(&[id]) && (!table.is_numeric(id) || Values::of(table, id).are_whole());
+    let id = Some(0).filter(|&id| holds_ids(id));
+    let pairs = pairs.map(|pair| Columns { y: pair[1], ..Columns::pair(id, pair[0]) });
+    let most = pairs.rev().max_by_key(variety);
+    let is_varied = |columns: &Columns| 4 * variety(columns) > 3 * most.as_ref().map_or(0, variety);
+    let mut fitting: Vec<Columns> = choices.into_iter().filter(is_varied).collect();
+    if fitting.is_empty() {
+        fitting.extend(most);
+    }
+    fitting.retain(|columns| !is_trace && columns.id.is_none_or(holds_ids));
     let offer = |columns: &Columns| {
         let setting = columns.advice_as(["x", "y"], width);
         format!("--set {setting} would read this row as {}. ", columns.show(first_row))
     };
-    let fitting =
-        choices.iter().filter(|columns| !is_trace && !columns.id.is_some_and(|id| repeats(&[id])));
     let trace = "It may be a mobility trace, whose moves are not read: keep the rows of one time. ";
     format!(
         "the columns are ambiguous: {} hold numbers, and no header names them. {}{}\
@@ -133,7 +150,7 @@ fn ambiguous(
          table of links is given as network.links",
         numeric.len(),
         if is_trace { trace } else { "" },
-        fitting.map(offer).collect::<String>()
+        fitting.iter().map(offer).collect::<String>()
     )
 }
 

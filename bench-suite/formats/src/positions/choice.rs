@@ -18,18 +18,33 @@ pub(super) fn table<'a>(
 ) -> Result<TextTable<'a>, FormatError> {
     let has_names = SETTING.header_test(setting)?;
     let mut table = TextTable::new(text, |row| names_coordinates(row) || has_names(row));
-    if table.header().is_none() && !wkt::columns(&table).is_empty() {
-        table = TextTable::new(text, |row| {
-            row.cells.iter().any(|name| wkt::is_usual_name(name) && wkt::point(name).is_none())
-        });
+    let names_points = |row: &Row| {
+        row.cells.iter().any(|name| wkt::is_usual_name(name) && wkt::point(name).is_none())
+    };
+    if text.trim_end().lines().next_back().is_some_and(wkt::is_alone) {
+        table = TextTable::separated_by(Separator::Char('\t'), text, names_points);
+    } else if table.header().is_none() && !wkt::columns(&table).is_empty() {
+        table = TextTable::new(text, names_points);
     }
-    // Between commas, the extra cell may come from a decimal comma.
-    let starts_with_axis =
-        table.header().and_then(|header| coordinate_role(header.cell(0))).is_some();
-    if starts_with_axis && table.separator() != Separator::Char(',') && table.counts_rows() {
+    if has_row_names(&table) {
         table.allow_row_names();
     }
     Ok(table)
+}
+
+/// Whether the first cell of each row, if the header has no name for it, is the row's own name.
+fn has_row_names(table: &TextTable) -> bool {
+    let is_axis = |name: &Cow<str>| coordinate_role(name).is_some();
+    let axis = table.header().and_then(|header| header.cells.iter().position(is_axis));
+    let Some(axis) = axis else { return false };
+    // Between commas, the extra cell may come from a decimal comma.
+    let has_points = || table.rows().take(100).flatten().any(|row| row.text.contains('.'));
+    let is_whole = table.separator() != Separator::Char(',') || has_points();
+    match (axis, table.is_numeric(axis)) {
+        (0, false) => true,
+        (0, true) => is_whole && table.counts_rows(),
+        (_, is_numeric) => !is_numeric && table.counts_rows(),
+    }
 }
 
 /// The columns, and the header unless it is only a title.
@@ -46,6 +61,7 @@ pub(super) fn columns<'a>(
         let refuse = |message| FormatError::new(message).at_line(header.line);
         if let Some(columns) = Columns::from_header(header, notices).map_err(refuse)? {
             table.check_header(Some(&columns.used()), BY_POSITION)?;
+            refuse_shifted(table, columns).map_err(refuse)?;
             return Ok((columns, Some(header)));
         }
     }
@@ -61,6 +77,19 @@ pub(super) fn columns<'a>(
     match header.filter(|header| !is_title(header)) {
         None => Ok((bare::guess(table, notices)?, None)),
         Some(header) => Err(no_coordinates(table, header)),
+    }
+}
+
+/// A name of two words and a remark of two leave the header as wide as the rows.
+fn refuse_shifted(table: &TextTable, columns: Columns) -> Result<(), String> {
+    let first = columns.x.min(columns.y);
+    let could_shift = first > 1 && table.is_numeric(first - 1);
+    match columns.z.filter(|&z| z < table.width() && !table.is_numeric(z)) {
+        Some(z) if could_shift && !table.separator().keeps_empty_cells() => Err(format!(
+            "the columns are ambiguous: the header puts z over the text in column {}; {BY_POSITION}",
+            z + 1
+        )),
+        _ => Ok(()),
     }
 }
 
@@ -101,7 +130,8 @@ fn refuse_transposed(table: &TextTable) -> Result<(), FormatError> {
     let rows: Vec<Row> = table.rows().take(5).flatten().collect();
     let labels: Vec<&str> = rows.iter().filter_map(|row| coordinate_role(row.cell(0))).collect();
     let numbers = (0..table.width()).filter(|&column| table.is_numeric(column)).count();
-    let is_flat = (2..=3).contains(&rows.len()) && numbers > 4;
+    let is_flat =
+        (2..=3).contains(&rows.len()) && numbers > 4 && rows[0].cell(0) != rows[1].cell(0);
     if rows.len() < 5 && (has_pair(&labels) || is_flat) {
         let message = format!(
             "the table looks transposed, with a column for each node; save it with a row for each. \

@@ -75,8 +75,10 @@ impl Columns {
         if self.is_geographic { ["lon", "lat"] } else { ["x", "y"] }
     }
 
+    /// The columns from the first coordinate on that are read.
     pub fn used(self) -> Vec<usize> {
-        [self.id, Some(self.x), Some(self.y)].into_iter().flatten().collect()
+        let id = self.id.filter(|&id| id > self.x.min(self.y));
+        [id, Some(self.x), Some(self.y)].into_iter().flatten().collect()
     }
 
     /// How a row would be read, such as `id "7", x "1.5", y "2"`.

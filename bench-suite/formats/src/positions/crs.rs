@@ -21,7 +21,8 @@ pub(super) fn is_in_degrees(
     let crs = crs.to_uppercase();
     let mut numbers =
         crs.split(|next: char| !next.is_ascii_digit()).filter_map(|code| code.parse().ok());
-    let code: Option<u32> = numbers.next_back().filter(|_| crs.contains("EPSG"));
+    let number: Option<u32> = numbers.next_back();
+    let code = number.filter(|_| crs.contains("EPSG"));
     if crs.contains("CRS84")
         || crs.contains("CRS83")
         || code.is_some_and(|code| IN_DEGREES.contains(&code))
@@ -35,10 +36,10 @@ pub(super) fn is_in_degrees(
         let notice = "its \"crs\" seems to be in degrees; if not, set network.columns=\"x,y\"";
         return Ok((true, Some(notice.to_owned())));
     }
-    if let Some(code) = code.filter(|_| could_be) {
+    if let Some(code) = number.filter(|_| could_be) {
         return Err(bad_setting(format!(
-            "the coordinates do not show whether EPSG:{code} is in degrees; give \"lon,lat\" if it \
-             is, or else \"x,y\""
+            "the coordinates do not show whether its \"crs\", number {code}, is in degrees; give \
+             \"lon,lat\" if it is, or else \"x,y\""
         )));
     }
     let stretch =

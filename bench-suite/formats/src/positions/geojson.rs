@@ -17,6 +17,8 @@ use crate::{ColumnUse, FormatError, LoadedDeployment, PositionLayout};
 
 /// Collections within collections.
 const MAX_DEPTH: usize = 8;
+const NOT_GEOJSON: &str = "this JSON is not GeoJSON: its \"type\" is missing or unknown. Save the \
+                           nodes as CSV, with the columns id,x,y";
 
 /// Any GeoJSON object. Its parts stay text until they are needed, so a large file makes no tree.
 #[derive(Deserialize)]
@@ -76,12 +78,16 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment
 
 impl<'a> Reader<'a> {
     fn apply(&mut self, setting: &'a str) -> Result<(), FormatError> {
-        match SETTING.parse(setting)?[..] {
-            [("id", Some(property))] => self.id_property = Some(property),
-            [("x", None), ("y", None)] => {
-                (self.nodes.is_geographic, self.is_settled) = (false, true)
-            }
-            [("lon", None), ("lat", None)] => self.is_settled = true,
+        let parts = setting.split([',', ';']).filter(|part| !part.trim().is_empty());
+        let parts: Vec<_> = parts.map(|part| SETTING.parse(part)).collect::<Result<_, _>>()?;
+        let mut parts = parts.concat();
+        if let Some(at) = parts.iter().position(|part| matches!(part, ("id", Some(_)))) {
+            self.id_property = parts.remove(at).1;
+        }
+        match parts[..] {
+            [] if self.id_property.is_some() => {}
+            [("x", None), ("y", None)] => self.nodes.is_geographic = false,
+            [("lon", None), ("lat", None)] => {}
             _ => {
                 return Err(bad_setting(
                     "GeoJSON takes \"id=PROPERTY\" to choose its ids, \"id=_\" to number the \
@@ -89,6 +95,7 @@ impl<'a> Reader<'a> {
                 ));
             }
         }
+        self.is_settled = !parts.is_empty();
         Ok(())
     }
 
@@ -100,6 +107,9 @@ impl<'a> Reader<'a> {
     ) -> Result<(), FormatError> {
         let line = self.lines.line_of(raw.get());
         let refuse = |message: &str| FormatError::new(message).at_line(line);
+        if raw.get().starts_with('[') {
+            return Err(refuse(NOT_GEOJSON));
+        }
         let object: Object =
             serde_json::from_str(raw.get()).map_err(|error| refuse(&json_error(&error).message))?;
         self.crs = self.crs.or(object.crs.map(RawValue::get));
@@ -122,6 +132,11 @@ impl<'a> Reader<'a> {
                     ..error
                 })
             }
+            // The RFC lets empty coordinates stand for no geometry.
+            "point" if object.coordinates.is_some_and(|at| at.get() == "[]") => {
+                self.unplaced.add_line(line);
+                Ok(())
+            }
             "point" => self.add(object.coordinates, id, line),
             "multipoint" => {
                 let points = list(object.coordinates);
@@ -138,10 +153,7 @@ impl<'a> Reader<'a> {
             "networkgraph" => {
                 Err(refuse("NetJSON has links, not positions; give it as network.links"))
             }
-            _ => Err(refuse(
-                "this JSON is not GeoJSON: its \"type\" is missing or unknown. Save the nodes as \
-                 CSV, with the columns id,x,y",
-            )),
+            _ => Err(refuse(NOT_GEOJSON)),
         }
     }
 

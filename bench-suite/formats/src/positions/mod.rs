@@ -46,7 +46,7 @@ pub(crate) fn parse_positions(
     } else if ns2::is_movement(text) {
         only_tables("an ns-2 movement file")?;
         ns2::read(text)
-    } else if text.contains(".initialX") {
+    } else if [".initialX", ".xCoor", "@display("].iter().any(|key| text.contains(key)) {
         let advice = "OMNeT++ settings are not read, as they may be expressions; list the positions \
                       as CSV, with the columns id,x,y";
         Err(FormatError::new(advice))

@@ -49,6 +49,11 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment
 /// In TSPLIB and CVRPLIB files, sections of demands or edges may follow the coordinates.
 fn without_later_sections<'a>(text: &'a str, notices: &mut Vec<String>) -> &'a str {
     let Some((_, rest)) = text.split_once("NODE_COORD_SECTION") else { return text };
+    if text.lines().any(|line| line.starts_with("EDGE_WEIGHT_TYPE") && line.contains("GEO")) {
+        let notice = "GEO coordinates are degrees and minutes, but were read as plain x and y; for \
+                      metres, write them as decimal degrees under the header id,lat,lon";
+        notices.push(notice.to_owned());
+    }
     let Some(found) = rest.find("_SECTION") else { return text };
     let end = text.len() - rest.len() + rest[..found].rfind('\n').unwrap_or(0);
     notices.push(format!("the sections after line {} were not read", text[..end].lines().count()));

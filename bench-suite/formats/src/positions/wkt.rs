@@ -10,15 +10,24 @@ pub(super) fn is_usual_name(name: &str) -> bool {
     name.contains("geom") || ["wkt", "shape", "point", "location"].contains(&name.as_str())
 }
 
-/// Also takes PostGIS's `SRID=4326;POINT(...)`. A third coordinate is dropped.
+/// Also takes PostGIS's `SRID=4326;POINT(...)`, and a `MULTIPOINT` of one. A third coordinate is
+/// dropped.
 pub(super) fn point(cell: &str) -> Option<Point> {
     let (kind, rest) = cell.rsplit(';').next()?.split_once('(')?;
-    let is_point = ["point", "pointz", "pointm", "pointzm"].contains(&simplified(kind).as_str());
-    let numbers = rest.strip_suffix(')').filter(|_| is_point)?.split_whitespace();
+    let kind = simplified(kind);
+    let is_point = kind.trim_start_matches("multi").trim_end_matches(['z', 'm']) == "point";
+    let numbers = rest.strip_suffix(')').filter(|_| is_point)?.trim_matches(['(', ')']);
+    let numbers = numbers.split_whitespace();
     match numbers.map(|number| number.parse().ok()).collect::<Option<Vec<f64>>>()?[..] {
         [x, y] | [x, y, _] | [x, y, _, _] => Some(Point::new(x, y)),
         _ => None,
     }
+}
+
+/// Whether a line is a point and nothing else, so that its spaces part no cells.
+pub(super) fn is_alone(line: &str) -> bool {
+    let line = line.trim().trim_matches('"');
+    (line.starts_with("SRID=") || !line.contains(';')) && point(line).is_some()
 }
 
 /// The columns that hold points.

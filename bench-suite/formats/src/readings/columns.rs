@@ -5,7 +5,7 @@ use joinbench_model::scenario::{ReadingsForm, ReadingsSpec};
 
 use super::node_column;
 use super::nodes::Nodes;
-use super::time_column::{self, TimeColumns, unit_of};
+use super::time_column::{self, TimeColumns, Trust, unit_of};
 use crate::error::quoted;
 use crate::table::{Row, TextTable, is_number, simplified};
 use crate::{FormatError, unknown_name};
@@ -47,7 +47,7 @@ impl Columns {
         };
         let mut free: Vec<usize> = (0..names.len()).filter(is_free).collect();
         let time = match &spec.time {
-            Some(given) => TimeColumns { columns: named_time(&names, given)?, is_doubtful: false },
+            Some(given) => TimeColumns { columns: named_time(&names, given)?, trust: Trust::Whole },
             None => time_column::choose(table, &names, &free)?,
         };
         if time.columns.is_empty() && spec.time_format.is_some() {
@@ -107,6 +107,14 @@ fn names_of(
             Err(bad_columns(format!("it names {named} columns, but the rows have {width}")))
         }
         (Some(names), _) => Ok(names),
+        (None, Some(header)) if header.width() < table.width() => {
+            let (named, width) = (header.width(), table.width());
+            let advice = format!(
+                "the header has {named} names, but the rows have {width} cells; look for an \
+                 unquoted decimal comma, or name each column here, as in \"date,time,node,value\""
+            );
+            Err(bad_columns(advice).at_line(header.line))
+        }
         (None, Some(header)) => {
             // Any name may matter, as the columns are chosen by their values.
             table.check_header(None, "name the columns in readings.columns")?;

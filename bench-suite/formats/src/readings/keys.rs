@@ -8,10 +8,12 @@ use std::cmp::Ordering;
 const KEY_DIGITS: i32 = 18;
 /// If values must be rounded to fit, the band keeps at least this many digits.
 const BAND_DIGITS: i32 = 6;
+/// Below this, a float holds any whole number exactly.
+const EXACT_FLOATS: f64 = 1e15;
 
 /// A value that is not missing.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Cell<'a> {
+enum Cell<'a> {
     /// With its whole part apart, since long identifiers do not fit in a float.
     Number(f64, i128),
     Text(&'a str),
@@ -19,7 +21,7 @@ pub(super) enum Cell<'a> {
 
 impl<'a> Cell<'a> {
     /// Takes a number with a decimal point, or any other text.
-    pub fn of(text: &'a str) -> Self {
+    fn of(text: &'a str) -> Self {
         match text.parse::<f64>() {
             // Adding zero makes −0 equal to 0.
             Ok(value) if value.is_finite() => {
@@ -42,7 +44,7 @@ impl<'a> Cell<'a> {
 
     fn decimal(&self) -> Decimal {
         match *self {
-            Cell::Number(value, whole) if (1e15..1e30).contains(&value.abs()) => {
+            Cell::Number(value, whole) if (EXACT_FLOATS..1e30).contains(&value.abs()) => {
                 Decimal { digits: whole, exponent: 0 }
             }
             Cell::Number(value, _) => Decimal::of(value),
@@ -51,13 +53,25 @@ impl<'a> Cell<'a> {
     }
 }
 
-/// Each value's rank among the distinct values.
-pub(super) fn ranks(cells: &[Cell]) -> Vec<i64> {
-    let cell = |place: &u32| &cells[*place as usize];
-    let mut places: Vec<u32> = (0..cells.len() as u32).collect();
-    places.sort_unstable_by(|a, b| cell(a).compare(cell(b)));
-    let mut ranks = vec![0; cells.len()];
-    for (rank, equal) in (0..).zip(places.chunk_by(|a, b| cell(a) == cell(b))) {
+/// The rank of each of `count` values among the distinct ones.
+pub(super) fn ranks<'a>(count: usize, text: impl Fn(usize) -> &'a str) -> Vec<i64> {
+    // Floats settle all but texts and long identifiers, in a quarter of a cell's memory.
+    let float = |place| match Cell::of(text(place)) {
+        Cell::Number(value, _) => value,
+        Cell::Text(_) => f64::INFINITY,
+    };
+    let floats: Vec<f64> = (0..count).map(float).collect();
+    let compare = |&a: &u32, &b: &u32| {
+        let [a, b] = [a as usize, b as usize];
+        floats[a].total_cmp(&floats[b]).then_with(|| match floats[a].abs() < EXACT_FLOATS {
+            true => Ordering::Equal,
+            false => Cell::of(text(a)).compare(&Cell::of(text(b))),
+        })
+    };
+    let mut places: Vec<u32> = (0..count as u32).collect();
+    places.sort_unstable_by(compare);
+    let mut ranks = vec![0; count];
+    for (rank, equal) in (0..).zip(places.chunk_by(|a, b| compare(a, b).is_eq())) {
         equal.iter().for_each(|&place| ranks[place as usize] = rank);
     }
     ranks
@@ -65,11 +79,16 @@ pub(super) fn ranks(cells: &[Cell]) -> Vec<i64> {
 
 /// The numbers and the band's `width`, all times one power of ten. An error is the place of a
 /// number so large that the others would lose the digits that the band needs.
-pub(super) fn scaled(cells: &[Cell], width: f64) -> Result<(Vec<i64>, u64), usize> {
-    let decimals: Vec<Decimal> = cells.iter().map(Cell::decimal).collect();
+pub(super) fn scaled<'a>(
+    count: usize,
+    text: impl Fn(usize) -> &'a str,
+    width: f64,
+) -> Result<(Vec<i64>, u64), usize> {
+    let decimals = || (0..count).map(|place| Cell::of(text(place)).decimal());
     let width = Decimal::of(width);
-    let finest = decimals.iter().map(|value| value.exponent).fold(width.exponent, i32::min);
-    let sizes = decimals.iter().map(|value| value.magnitude()).enumerate();
+    let mut finest = width.exponent;
+    let sizes = decimals().inspect(|value| finest = finest.min(value.exponent));
+    let sizes = sizes.map(Decimal::magnitude).enumerate();
     let Some((largest, magnitude)) = sizes.max_by_key(|&(_, magnitude)| magnitude) else {
         return Ok((Vec::new(), 0));
     };
@@ -77,7 +96,7 @@ pub(super) fn scaled(cells: &[Cell], width: f64) -> Result<(Vec<i64>, u64), usiz
     if unit > finest && width.magnitude() - unit < BAND_DIGITS {
         return Err(largest);
     }
-    let keys = decimals.iter().map(|value| value.in_units(unit) as i64).collect();
+    let keys = decimals().map(|value| value.in_units(unit) as i64).collect();
     Ok((keys, width.in_units(unit).try_into().unwrap_or(u64::MAX)))
 }
 
@@ -120,25 +139,25 @@ impl Decimal {
 mod tests {
     use super::*;
 
-    fn cells<const N: usize>(texts: [&str; N]) -> [Cell<'_>; N] {
-        texts.map(Cell::of)
+    fn scaled(texts: &[&str], width: f64) -> Result<(Vec<i64>, u64), usize> {
+        super::scaled(texts.len(), |place| texts[place], width)
     }
 
     #[test]
     fn a_band_is_exact_in_decimal() {
-        let values = cells(["19.5", "19.4", "-0.25", "0", "1e3"]);
+        let values = ["19.5", "19.4", "-0.25", "0", "1e3"];
         assert_eq!(scaled(&values, 0.1), Ok((vec![1950, 1940, -25, 0, 100_000], 10)));
     }
 
     #[test]
     fn a_huge_value_cannot_blur_the_others() {
-        assert_eq!(scaled(&cells(["19.5", "9.97e36", "19.4"]), 0.1), Err(1));
-        assert!(scaled(&cells(["1e-300", "1000.5"]), 0.1).is_ok());
+        assert_eq!(scaled(&["19.5", "9.97e36", "19.4"], 0.1), Err(1));
+        assert!(scaled(&["1e-300", "1000.5"], 0.1).is_ok());
     }
 
     #[test]
     fn equal_numbers_share_a_rank_and_long_identifiers_do_not() {
-        let values = cells(["9007199254740993", "9007199254740992", "-0", "0.0", "2.50", "2.5"]);
-        assert_eq!(ranks(&values), [3, 2, 0, 0, 1, 1]);
+        let values = ["9007199254740993", "9007199254740992", "-0", "0.0", "2.50", "2.5", "b", "a"];
+        assert_eq!(ranks(values.len(), |place| values[place]), [3, 2, 0, 0, 1, 1, 5, 4]);
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use joinbench_model::{Node, Table};
 use joinbench_records::csv_cell;
 
-use super::keys::{self, Cell};
+use super::keys;
 use crate::FormatError;
 
 /// The largest file of joined rows, in bytes.
@@ -123,7 +123,13 @@ impl Recording {
         self.stored(place, 0)
     }
 
-    fn stored(&self, place: usize, cell: usize) -> &str {
+    /// The values that no table is joined on: each one's name, and its cell in [`Self::stored`].
+    pub(super) fn unused(&self) -> impl Iterator<Item = (&str, usize)> {
+        let values = self.columns[2..].iter().map(String::as_str).zip(1..);
+        values.filter(|(_, cell)| !self.compared.contains(cell))
+    }
+
+    pub(super) fn stored(&self, place: usize, cell: usize) -> &str {
         self.text[self.entries[place].start..].split(CELL_END).nth(cell).unwrap_or_default()
     }
 
@@ -139,10 +145,10 @@ impl Recording {
         };
         let all = (0..self.len() as u32).flat_map(|place| (0..distinct).map(move |t| (place, t)));
         let present: Vec<(u32, u8)> = all.filter(|slot| !spelling(slot).is_empty()).collect();
-        let cells: Vec<Cell> = present.iter().map(|slot| Cell::of(spelling(slot))).collect();
+        let text = |at: usize| spelling(&present[at]);
         let (keys, band) = match within.filter(|&width| width > 0.0) {
-            None => (keys::ranks(&cells), 0),
-            Some(width) => keys::scaled(&cells, width).map_err(|largest| {
+            None => (keys::ranks(present.len(), text), 0),
+            Some(width) => keys::scaled(present.len(), text, width).map_err(|largest| {
                 let advice = "a value here is too large beside readings.within; if it stands for \
                               no value, add it to readings.missing";
                 FormatError::new(advice).at_line(self.line(present[largest].0 as usize))

@@ -4,11 +4,12 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use joinbench_model::scenario::{ReadingsForm, ReadingsSpec};
-use joinbench_model::{Instance, Node, Table};
+use joinbench_model::{Instance, Mode, Node, Table};
 
 use super::columns::{Columns, bad_columns, is_header, parse_setting};
+use super::node_column;
 use super::nodes::Nodes;
-use super::order::put_in_order;
+use super::order::{check_unused, put_in_order};
 use super::recording::Recording;
 use super::values::Values;
 use crate::FormatError;
@@ -17,26 +18,30 @@ use crate::table::{Row, TextTable, is_missing, is_number};
 use crate::tally::Tally;
 use crate::text::decoded;
 
-/// The most readings that the sources may have.
-const MAX_READINGS: usize = 10_000_000;
 /// In the wide form, each source's reading holds a copy of the time.
 const MAX_TIME_BYTES: usize = 100;
 
+/// The sources may have `limit` readings.
 pub(super) fn read(
     text: &str,
     spec: &ReadingsSpec,
     instance: &Instance,
+    limit: usize,
 ) -> Result<Recording, FormatError> {
     let nodes = Nodes::of(instance);
     let given = spec.columns.as_deref().map(parse_setting).transpose()?;
     // Whole-numbered readings can look like ids, and a logger's units like names, so no row below
-    // one as wide that names nodes is taken for the header.
+    // one as wide that names the nodes is taken for the header.
     let widest = std::cell::Cell::new(0);
     let is_wide = spec.form == ReadingsForm::Wide;
     let table = TextTable::new(text, |row| {
         let is_header = row.width() > widest.get()
             && (is_header(row, spec) || (is_wide && nodes.are_listed_in(row, given.as_deref())));
-        if is_header && is_wide && (given.is_some() || nodes.has_any_in(row)) {
+        let is_sure = match is_wide {
+            true => given.is_some() || nodes.has_any_in(row),
+            false => row.cells.iter().any(|name| node_column::is_usual_name(name)),
+        };
+        if is_header && is_sure {
             widest.set(row.width());
         }
         is_header
@@ -46,7 +51,7 @@ pub(super) fn read(
     }
     let columns = Columns::new(&table, spec, given, &nodes)?;
     let mut reader = Reader::new(&table, spec, &columns, &nodes)?;
-    reader.check_count(text.lines().count(), MAX_READINGS)?;
+    reader.check_count(text.lines().count(), limit)?;
     for row in table.rows() {
         let row = row?;
         reader.row(&row).map_err(|why| reader.refuse(&row, why))?;
@@ -204,6 +209,9 @@ impl<'a> Reader<'a> {
         self.recording.assign_keys(self.spec.within)?;
         let format = self.spec.time_format.as_deref();
         let was_sorted = put_in_order(&mut self.recording, self.table, self.columns, format)?;
+        if self.nodes.instance.query.mode == Mode::Stream {
+            check_unused(&self.recording, self.columns)?;
+        }
         let (notices, mut recording) = (self.notices(was_sorted), self.recording);
         for table in Table::BOTH {
             let sources = self.nodes.instance.sources(table);

@@ -11,10 +11,13 @@ pub(super) const SECOND: i128 = 1_000_000_000;
 pub(super) const DAY: i128 = 86_400 * SECOND;
 
 #[rustfmt::skip]
-const DATES: [&str; 15] = [
+const DATES: [&str; 17] = [
     "%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d-%b-%Y", "%d-%b-%y", "%d/%b/%Y", "%Y-%b-%d",
     "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%b %d %Y", "%B %d %Y", "%a, %d %b %Y",
+    "%d %b %y", "%d%b%Y",
 ];
+/// C's `asctime` and ISO 8601's basic form, which are no date followed by a clock.
+const WHOLE: [&str; 3] = ["%a %b %e %H:%M:%S %Y", "%Y%m%dT%H%M%SZ", "%Y%m%dT%H%M%S"];
 const DAY_FIRST: [&str; 2] = ["%d/%m/%Y", "%d-%m-%Y"];
 const MONTH_FIRST: [&str; 2] = ["%m/%d/%Y", "%m-%d-%Y"];
 
@@ -106,7 +109,9 @@ pub(super) fn parse(table: &TextTable, text: &str, style: Style) -> Option<(Kind
     if !text.contains(':') && is_number(text) {
         return Some((Kind::Number, (table.number(text).ok()?? * 1e9).round() as i128));
     }
-    let (date, rest) = date(text, style.day_first)?;
+    let Some((date, rest)) = date(text, style.day_first) else {
+        return WHOLE.iter().find_map(|format| Some((Kind::Dated, formatted(text, format).ok()?)));
+    };
     let time = match rest.trim_start_matches(['T', ' ', ',', ':', '_']) {
         "" => 0,
         time => clock(time, false).filter(|time| (-DAY..2 * DAY).contains(time))?,
@@ -204,6 +209,8 @@ mod tests {
             ("2/29/2004 12:30 AM", "2/29/2004 1:00 PM", 45_000.0, None),
             ("29-Feb-2004 24:00", "March 1, 2004 00:01", 60.0, None),
             ("29-FEB-04", "Mon, 1 Mar 2004 00:00:00 GMT", 86_400.0, None),
+            ("29FEB2004:23:59:00", "Mon Mar  1 00:00:00 2004", 60.0, None),
+            ("29 Feb 04 23:00", "20040301T000000Z", 3600.0, None),
             ("9:59:30", "10:00", 30.0, None),
             ("59:58.5", "1:00:00.5", 2.0, None),
             ("21:05", "21:05.5", 0.5, None),

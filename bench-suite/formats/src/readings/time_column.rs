@@ -1,11 +1,17 @@
 //! Which columns give the time, judged by their values and then by their names.
 
+use std::collections::BTreeSet;
+
 use super::time::{DAY, Kind, SECOND, Style, parse};
 use crate::FormatError;
 use crate::error::quoted;
 use crate::table::{Row, TextTable, is_missing, simplified};
 
-const TIMES: [&str; 6] = ["time", "timestamp", "datetime", "date", "ts", "unixtime"];
+#[rustfmt::skip]
+const TIMES: [&str; 10] = [
+    "time", "timestamp", "datetime", "date", "ts", "unixtime", "simtime", "times", "timems",
+    "timestampms",
+];
 /// These are the time where nothing else is, best first.
 const COUNTERS: [&str; 3] = ["epoch", "step", "round"];
 /// The parts of a time that is spread over several columns, each with about its length.
@@ -33,12 +39,23 @@ pub(super) fn unit_of(name: &str) -> Option<i128> {
 }
 
 /// The columns of the time, the largest unit first.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct TimeColumns {
     pub columns: Vec<usize>,
-    /// Whether it may be something else, or may start again, as a time of day does. It is then
-    /// believed only if each node's readings are in its order.
-    pub is_doubtful: bool,
+    pub trust: Trust,
+}
+
+/// How far the chosen columns are believed to be the time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Trust {
+    Whole,
+    /// They are a date at most, so another column may hold the rest.
+    Date,
+    /// It may be something else, or may start again, as a time of day does. Each node's readings
+    /// must be in its order.
+    IfMonotone,
+    /// It may well be a temperature. All the rows must be in its order, so that it does no harm.
+    IfSorted,
 }
 
 /// A column that may be a time or a part of one.
@@ -91,6 +108,19 @@ impl<'a> Candidate<'a> {
 
     fn is_date_alone(&self) -> bool {
         self.kind == Some(Kind::Dated) && self.is_multiple_of(DAY)
+    }
+
+    fn may_be_temperature(&self) -> bool {
+        self.kind == Some(Kind::Number)
+            && !self.is_dated()
+            && ["T", "Ts", "TS"].contains(&self.name)
+    }
+
+    /// Whether the values are whole, and start from 0 or 1 or are more than a thermometer shows.
+    fn is_count(&self) -> bool {
+        let values: BTreeSet<i128> = self.values.iter().flatten().copied().collect();
+        let starts_as_count = values.first().is_some_and(|&first| first == 0 || first == SECOND);
+        self.is_multiple_of(SECOND) && (starts_as_count || values.len() > 100)
     }
 
     fn order(&self) -> Vec<usize> {
@@ -155,14 +185,18 @@ pub(super) fn choose(
             _ => (Vec::from_iter(all.first()), true),
         },
     };
-    let Some(first) = chosen.first() else { return Ok(TimeColumns::default()) };
-    if first.name == "T" && first.kind == Some(Kind::Number) && !first.is_multiple_of(SECOND) {
-        return Err(doubt(first.name));
-    }
-    let mut parts: Vec<&Candidate> = all.iter().filter(|other| other.completes(&chosen)).collect();
+    let mut parts: Vec<&Candidate> =
+        all.iter().filter(|other| !chosen.is_empty() && other.completes(&chosen)).collect();
     if parts.is_empty() {
-        let columns = chosen.iter().map(|time| time.column).collect();
-        return Ok(TimeColumns { columns, is_doubtful });
+        let trust = match chosen[..] {
+            [] => Trust::Date,
+            [time] if time.is_date_alone() => Trust::Date,
+            [time] if time.may_be_temperature() && time.is_count() => Trust::IfMonotone,
+            [time] if time.may_be_temperature() => Trust::IfSorted,
+            _ if is_doubtful => Trust::IfMonotone,
+            _ => Trust::Whole,
+        };
+        return Ok(TimeColumns { columns: chosen.iter().map(|time| time.column).collect(), trust });
     }
     parts.extend(chosen);
     let unit = |time: &Candidate| match unit_of(time.name) {
@@ -170,7 +204,11 @@ pub(super) fn choose(
         unit => unit.unwrap_or(DAY - 1),
     };
     parts.sort_by_key(|time| -unit(time));
-    let names: Vec<&str> = parts.iter().map(|time| time.name).collect();
+    // Only after an hour are these minutes, and not a minimum or a month.
+    let hour = parts.last().filter(|time| unit_of(time.name) == Some(3600 * SECOND));
+    let minutes = hour.and_then(|hour| names.get(hour.column + 1)).map(String::as_str);
+    let minutes = minutes.filter(|name| ["min", "mm", "mn"].contains(&&*simplified(name)));
+    let names: Vec<&str> = parts.iter().map(|time| time.name).chain(minutes).collect();
     Err(ask(format!(
         "the time seems to be spread over several columns; name those that give it, the largest \
          unit first, as in readings.time={:?}",

@@ -35,7 +35,15 @@ impl<'a> TextTable<'a> {
     /// header is the row just above the data, provided that it has a word for each column.
     pub fn new(text: &'a str, is_header: impl Fn(&Row) -> bool) -> Self {
         let text = without_separator_line(text);
-        let separator = separator::detect(text);
+        Self::separated_by(separator::detect(text), text, is_header)
+    }
+
+    /// The same where the separator is known.
+    pub fn separated_by(
+        separator: Separator,
+        text: &'a str,
+        is_header: impl Fn(&Row) -> bool,
+    ) -> Self {
         let sample = separator::sample(text, separator);
         let shape = Shape::of(&sample);
         let head = Head::find(text, &sample, &shape, separator, &is_header);
@@ -127,16 +135,18 @@ impl<'a> TextTable<'a> {
     }
 
     /// Refuses a header with more names than the rows have cells: a name of two words would put
-    /// those after it over the wrong columns. `used` are the columns read, if only they matter.
+    /// those after it over the wrong columns. If only some columns matter, they are `used`.
     pub fn check_header(&self, used: Option<&[usize]>, remedy: &str) -> Result<(), FormatError> {
         let Some(header) = self.header().filter(|header| header.width() > self.width()) else {
             return Ok(());
         };
         let (names, sample) = (header.width(), self.rows().take(500).flatten());
         let full: Vec<Row> = sample.filter(|row| row.cells.len() >= names).collect();
-        let is_sound = if self.separator.keeps_empty_cells() {
-            // Rows may stop early, and no name is split where those used all come first.
-            !full.is_empty() || used.is_none_or(|used| used.iter().all(|&at| at < used.len()))
+        let is_sound = if used.is_some_and(|used| self.cannot_shift(used, names - self.width())) {
+            true
+        } else if self.separator.keeps_empty_cells() {
+            // Rows may stop early.
+            !full.is_empty() || used.is_none()
         } else {
             let ends_in_remark = |row: &Row| !is_number(row.cell(names - 1));
             used.is_none() && 10 * full.len() > self.rows().take(500).count()
@@ -150,6 +160,17 @@ impl<'a> TextTable<'a> {
             self.width()
         ))
         .at_line(header.line))
+    }
+
+    /// Whether these columns of numbers are side by side, with no others up to `by` places to their
+    /// left that their names could belong to.
+    fn cannot_shift(&self, used: &[usize], by: usize) -> bool {
+        let (Some(&first), Some(&last)) = (used.iter().min(), used.iter().max()) else {
+            return true;
+        };
+        let starts_with_ids = self.separator.keeps_empty_cells() || self.counts_rows();
+        let could_be_meant = |column| self.is_numeric(column) && !(column == 0 && starts_with_ids);
+        last - first < used.len() && !(first.saturating_sub(by)..first).any(could_be_meant)
     }
 
     /// With a cell too many or too few, a row's numbers may be in the wrong columns. The
@@ -197,7 +218,9 @@ impl<'a> TextTable<'a> {
             return row;
         }
         let exact = Splitter::new(row.text, row.line, Separator::Char(' ')).flatten().next();
-        exact.filter(|exact| exact.width() == self.width()).unwrap_or(row)
+        // With a space at each end, either cell could be the absent one.
+        let is_padded = row.text.starts_with(' ') && row.text.ends_with(' ');
+        exact.filter(|exact| exact.width() == self.width() && !is_padded).unwrap_or(row)
     }
 }
 
