@@ -10,7 +10,7 @@ pub struct Standing {
     pub best_cost: Option<f64>,
     /// The highest lower bound.
     pub lower_bound: Option<f64>,
-    /// The cost of the cheapest plan of any kind.
+    /// The cost of the cheapest plan of any kind that fits the nodes' memory.
     pub best_plan: Option<f64>,
     /// The [`Bounds::floor`](crate::Bounds::floor), if [`with_floor`](Self::with_floor) gave it.
     pub floor: Option<f64>,
@@ -37,6 +37,7 @@ impl Standing {
     /// The standing of runs on one instance, without a floor.
     pub fn of<'a>(runs: impl IntoIterator<Item = &'a Run> + Clone) -> Standing {
         let in_class = runs.clone().into_iter().filter(|run| run.in_class);
+        let within_memory = runs.clone().into_iter().filter(|run| !run.base_station);
         // Among equals, the plan that came with a bound is the reference.
         let best =
             in_class.filter_map(|run| Some((run.cost?, run))).min_by(|(a, one), (b, other)| {
@@ -44,7 +45,7 @@ impl Standing {
             });
         Standing {
             best_cost: best.map(|(cost, _)| cost),
-            best_plan: runs.clone().into_iter().filter_map(|run| run.cost).reduce(f64::min),
+            best_plan: within_memory.filter_map(|run| run.cost).reduce(f64::min),
             floor: None,
             best_terms: best.and_then(|(_, run)| run.terms.zip(run.detours)),
             lower_bound: runs.into_iter().filter_map(|run| run.lower_bound).reduce(f64::max),
@@ -122,6 +123,13 @@ mod tests {
         assert_eq!(standing.gap_to_best(&runs[0]), Some(-0.5));
         assert_eq!(standing.gap_to_bound(&runs[2]), Some(0.5));
         assert_eq!((standing.open_gap(), standing.is_proven()), (Some(0.25), false));
+    }
+
+    #[test]
+    fn the_best_plan_fits_the_nodes_memory() {
+        let base_station = Run { base_station: true, ..run(10.0, false, None) };
+        let runs = [base_station, run(50.0, false, None), run(100.0, true, None)];
+        assert_eq!(Standing::of(&runs).best_plan, Some(50.0));
     }
 
     #[test]

@@ -64,7 +64,7 @@ pub fn ceilings(group: &Group) -> Vec<Rule> {
 }
 
 fn solved<'a>(group: &Group<'a>) -> Group<'a> {
-    group.only(|sample| sample.standing.best_plan.is_some())
+    group.only(|sample| sample.run.cost.is_some())
 }
 
 /// A mean over only some of the instances would bound nothing, so it gives no rule.

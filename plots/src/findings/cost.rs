@@ -94,8 +94,8 @@ pub fn references(view: &View) -> Option<Finding> {
     let plan = above_floor(|sample| sample.standing.best_plan)?;
     let region = above_floor(|sample| sample.standing.best_cost)?;
     let evidence = format!(
-        "The best region is {} above the floor, and the best plan of any kind {}. The region is \
-         proven optimal on {} of {} instances.",
+        "The best region is {} above the floor, and the best plan of any kind within the nodes' \
+         memory {}. The region is proven optimal on {} of {} instances.",
         number::percent(Some(region)),
         number::percent(Some(plan)),
         bounded.count(|sample| sample.standing.is_proven()),
