@@ -4,7 +4,7 @@ use krilla::Document;
 use krilla::geom::Size;
 use krilla::page::PageSettings;
 use krilla_svg::{SurfaceExt, SvgSettings};
-use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::{Options, Tree};
 
 use crate::PlotError;
@@ -39,6 +39,8 @@ pub fn png(svg: &str, dots_per_inch: u32) -> Result<Vec<u8>, PlotError> {
     let pixels = |points: f32| (points * zoom).round() as u32;
     let mut image = Pixmap::new(pixels(tree.size().width()), pixels(tree.size().height()))
         .ok_or_else(|| PlotError::new("the figure has no area"))?;
+    // The last row and column may be only partly covered, and would come out grey.
+    image.fill(Color::WHITE);
     resvg::render(&tree, Transform::from_scale(zoom, zoom), &mut image.as_mut());
 
     // The resolution is recorded, so that a word processor places the image at its true size.
@@ -53,4 +55,16 @@ pub fn png(svg: &str, dots_per_inch: u32) -> Result<Vec<u8>, PlotError> {
     writer.write_image_data(&opaque.collect::<Vec<u8>>()).map_err(PlotError::new)?;
     writer.finish().map_err(PlotError::new)?;
     Ok(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::draw::sheet::page;
+
+    #[test]
+    fn a_blank_page_is_white_to_its_edges() {
+        let image = Pixmap::decode_png(&png(&page(10.0, |_| Ok(())).unwrap(), 100).unwrap());
+        assert!(image.unwrap().data().iter().all(|&byte| byte == u8::MAX));
+    }
 }

@@ -121,7 +121,10 @@ impl Grid<'_> {
             Layout { columns, size: Point::new(width, height), head, rows_per_page }
         };
         let most = columns_of(self.frames.narrowest);
-        let mut layouts = (columns_of(self.frames.roomy)..most).map(with);
+        // One more column is worth it for full rows, which keep a swept key's values in line.
+        let least = columns_of(self.frames.roomy);
+        let full = (least..=most.min(least + 1)).find(|&columns| panels.is_multiple_of(columns));
+        let mut layouts = (full.unwrap_or(least)..most).map(with);
         layouts.find(|it| it.columns * it.rows_per_page >= panels).unwrap_or_else(|| with(most))
     }
 
