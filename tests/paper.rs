@@ -76,6 +76,16 @@ fn each_experiment_gets_its_own_verdicts() {
 }
 
 #[test]
+fn plot_refuses_a_saved_number_that_no_run_gives() {
+    let folder = TempDir::new().unwrap();
+    save(folder.path(), paper::TRIANGLE, |_, _, _| [1.0, 1e308, 1.0, 1.0]);
+    let mut plot = Command::new(env!("CARGO_BIN_EXE_joinbench"));
+    let refusal = plot.arg("plot").arg(folder.path().join(paper::TRIANGLE)).assert().failure();
+    let message = String::from_utf8_lossy(&refusal.get_output().stderr);
+    assert!(message.contains("cost of \"centroid\" with seed 1 holds 1e308"), "{message}");
+}
+
+#[test]
 fn the_built_in_experiments_are_valid_and_take_any_count_of_seeds() {
     let seeds = |quick, seeds| {
         let experiments = paper::experiments_with_seeds(quick, seeds, &joinbench::registry());

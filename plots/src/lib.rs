@@ -17,6 +17,8 @@
 //! # Ok::<(), joinbench_plots::PlotError>(())
 //! ```
 
+#![deny(missing_docs)]
+
 mod claims;
 mod draw;
 mod figures;

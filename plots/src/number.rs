@@ -110,6 +110,21 @@ pub fn setting(value: &serde_json::Value) -> String {
     }
 }
 
+/// The values of a swept key along an axis. Small round ones all get exponents, as on a log axis.
+pub fn settings(values: &[&serde_json::Value]) -> Vec<String> {
+    let round = |value: &&serde_json::Value| {
+        let text = format!("{:e}", value.as_f64()?);
+        let (multiple, power) = text.split_once('e')?;
+        Some(decade(multiple.parse().ok().filter(|&m| m > 0)?, power.parse().ok()?, false))
+    };
+    match values.iter().map(round).collect::<Option<Vec<_>>>() {
+        Some(all) if all.iter().any(|&(value, _)| value < 1e-3) => {
+            all.into_iter().map(|(_, label)| label).collect()
+        }
+        _ => values.iter().map(|value| setting(value)).collect(),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -128,6 +143,14 @@ mod tests {
         assert_eq!(shown(&[1.001, 1.003]), "1.0020 [1.0010, 1.0030]");
         assert_eq!(shown(&[-4.0, 30.0]), "13.0 [−4.0, 30.0]");
         assert_eq!(shown(&[7.0, 7.0]), "7.00");
+    }
+
+    #[test]
+    fn the_settings_of_one_axis_share_a_notation() {
+        let shown = |values: [f64; 2]| settings(&values.map(serde_json::Value::from).each_ref());
+        assert_eq!(shown([3e-5, 0.01]), ["3×10⁻⁵", "10⁻²"]);
+        assert_eq!(shown([0.1, 0.2]), ["0.1", "0.2"]);
+        assert_eq!(shown([1.5e-5, 0.01]), ["1.5e-5", "0.01"]);
     }
 
     #[test]

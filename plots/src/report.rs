@@ -15,8 +15,10 @@ use crate::{Figure, File, Finding, Options, PlotError, Table, figures, findings,
 const MAX_OPEN_ROWS: usize = 24;
 /// A longer table is left to its files.
 const MAX_ROWS: usize = 1500;
+/// The tables that a section shows unfolded, after its first.
+const MAIN_TABLES: [&str; 2] = ["lifetime", "references"];
 /// The figures that a section shows unfolded, after those that its findings point to.
-const MAIN_FIGURES: [&str; 3] = ["traffic-vs-lifetime", "gap-by-planner", "maps"];
+const MAIN_FIGURES: [&str; 4] = ["traffic-vs-lifetime", "gap-by-routing", "gap-by-planner", "maps"];
 const MAX_MAIN_FIGURES: usize = 5;
 
 /// The findings, figures and tables of one set of results.
@@ -31,7 +33,7 @@ pub struct Section {
     pub facts: Vec<(String, String)>,
     /// What the section opens with.
     pub findings: Vec<Finding>,
-    /// The first is shown, and the others fold away.
+    /// The first is shown, as are those of lifetimes and references. The others fold away.
     pub tables: Vec<Table>,
     /// A few are shown, first those that the findings point to. The others fold away.
     pub figures: Vec<Figure>,
@@ -40,6 +42,7 @@ pub struct Section {
 impl Section {
     /// `prefix` starts the name of each file, to keep the sections of one report apart.
     pub fn new(results: &Results, options: &Options, prefix: &str) -> Result<Section, PlotError> {
+        figures::check(results)?;
         let view = View::new(results, options)?;
         let mut section = Section {
             title: results.outline.title.clone(),
@@ -113,6 +116,14 @@ struct Page<'a> {
     font: String,
     /// Each with its tables as a reader sees them.
     sections: Vec<(&'a Section, Vec<Table>)>,
+}
+
+impl Page<'_> {
+    fn is_open(&self, table: &Table, among: &[Table]) -> bool {
+        let is_first = among[0].name == table.name;
+        let is_main = is_first || MAIN_TABLES.iter().any(|end| table.name.ends_with(end));
+        is_main && table.len() <= MAX_OPEN_ROWS
+    }
 }
 
 /// `report.html`, and the files of every figure and table in it.

@@ -4,7 +4,7 @@ use super::grid::Grid;
 use crate::Finding;
 use crate::number::percent;
 use crate::tables::{Cell, Table, keyed, planner_rows};
-use crate::view::{BASE_STATION, Group, REGIONS};
+use crate::view::{BASE_STATION, Group, REGIONS, Reference};
 
 pub fn gaps(grid: &Grid, prefix: &str) -> Option<Finding> {
     let (view, all) = (grid.view, grid.view.all());
@@ -22,7 +22,7 @@ pub fn gaps(grid: &Grid, prefix: &str) -> Option<Finding> {
         statement: format!(
             "{}: each planner's gap to the {}",
             view.results.outline.title,
-            view.reference(&all)
+            view.reference(&all)?.noun()
         ),
         evidence: format!(
             "{}. The optimum among {REGIONS} is proven on {} of {} instances.",
@@ -89,7 +89,7 @@ pub fn table(grid: &Grid, prefix: &str) -> Table {
     let cells = |runs: &Group| {
         vec![
             ("gap_percent", Cell::Mean(runs.mean_gap(|sample| view.gap(sample)))),
-            ("gap_against", Cell::text(view.reference(runs))),
+            ("gap_against", Cell::text(view.reference(runs).map_or("", Reference::name))),
             ("gap_median_percent", Cell::Number(runs.median(|sample| view.gap(sample)))),
         ]
     };

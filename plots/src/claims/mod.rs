@@ -34,11 +34,11 @@ pub fn paper_claims(
     let mut section = Section {
         title: "The claims of §5.2".to_owned(),
         description: format!(
-            "The layout is {}. The paper gives no thresholds, so each rule below is ours. Its \"OptBased\" plan is \
-             that of exhaustive. Only fields where both tables' disks and the sink are connected \
-             count, which leaves out {passed_over}. A setting is in doubt if its interval spans the \
-             rule's threshold or it has fewer than {MIN_FIELDS} fields, and a verdict that such \
-             settings could change is inconclusive. {}",
+            "The layout is {}. The paper gives no thresholds, so each rule below is ours. Its \
+             \"OptBased\" plan is that of exhaustive. Only fields where both tables' disks and the \
+             sink are connected count, which leaves out {passed_over}. A setting is in doubt if \
+             its interval spans the rule's threshold or it has fewer than {MIN_FIELDS} fields, and \
+             a verdict that such settings could change is inconclusive. {}",
             layout(triangle),
             view.gap_method(false)
         ),
@@ -68,11 +68,15 @@ pub fn beyond_the_paper(
     options: &Options,
 ) -> Result<Section, PlotError> {
     let options = Options { planners: Vec::new(), gap_to_best: false, ..options.clone() };
-    let mut section =
-        Section { title: "What the paper could not show".to_owned(), ..Section::default() };
-    for (prefix, results) in sweeps {
-        let view = View::new(results, &options)?;
-        let grid = Grid::new(&view)?;
+    let views = sweeps.iter().map(|(_, results)| View::new(results, &options));
+    let views = views.collect::<Result<Vec<_>, _>>()?;
+    let mut section = Section {
+        title: "What the paper could not show".to_owned(),
+        figures: figures::gaps_by_routing(&views)?,
+        ..Section::default()
+    };
+    for (view, (prefix, _)) in views.iter().zip(sweeps) {
+        let grid = Grid::new(view)?;
         section.findings.extend(beyond::gaps(&grid, prefix));
         section.findings.extend(beyond::base_station(&grid, prefix));
         section.tables.push(beyond::table(&grid, prefix));

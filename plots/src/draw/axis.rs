@@ -14,7 +14,7 @@ use crate::Scale;
 const PADDING: f64 = 0.05;
 /// No axis reaches further, or tells smaller sizes than its inverse from zero. Within that, no sum
 /// or ratio of its ends overflows, on which plotters would count ticks without end.
-const LARGEST: f64 = 1e100;
+pub const LARGEST: f64 = 1e100;
 
 /// Whether an axis can show the value.
 pub fn is_drawable(value: f64) -> bool {

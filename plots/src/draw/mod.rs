@@ -19,7 +19,7 @@ mod text;
 mod ticks;
 mod tiles;
 
-pub(crate) use axis::{AxisSpec, is_drawable};
+pub(crate) use axis::{AxisSpec, LARGEST, is_drawable};
 pub(crate) use chart::{Chart, Coverage, Datum, Guide, Join, Panel, Series};
 pub(crate) use export::{pdf, png};
 pub(crate) use legend::{Entry, Swatch};

@@ -74,10 +74,6 @@ impl View<'_> {
         self.axis(side, quantity, scale).with_zero()
     }
 
-    pub(super) fn gap_quantity(&self) -> Quantity {
-        Quantity::new("gap", format!("Gap to {} (%)", self.reference(&self.all())))
-    }
-
     pub(super) fn key_quantity(&self, key: &str) -> Quantity {
         if let Some((planner, setting)) = planner_setting(key) {
             return Quantity::new(

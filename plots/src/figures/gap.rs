@@ -5,19 +5,16 @@ use super::draft::Draft;
 use super::panels::missing_row;
 use super::references;
 use super::subject::{Average, Subject};
-use crate::draw::{Chart, Join, RowChart, RowValue};
+use crate::draw::{Chart, Join, RowChart, RowPanel, RowValue};
 use crate::number;
-use crate::view::{Group, Sample, View};
+use crate::view::{Group, Reference, Sample, View};
 
 pub fn figures(view: &View) -> Vec<Draft> {
-    let noun = format!("Gap to the {}", view.reference(&view.all()));
-    let subject = Subject {
-        quantity: view.gap_quantity(),
-        noun: &noun,
-        value: &|sample| view.gap(sample),
-        average: Average::Gaps,
-        references: references::none,
+    let Some(reference) = view.reference(&view.all()) else {
+        return to_floor(view).into_iter().collect();
     };
+    let (noun, value) = (noun(reference), |sample: &Sample| view.gap(sample));
+    let subject = subject(reference, &noun, &value);
     let method = view.gap_method(true) + &outsiders(view);
 
     let caption = format!("{noun}, by planner. {method}");
@@ -25,6 +22,40 @@ pub fn figures(view: &View) -> Vec<Draft> {
     let first = [by_planner, distribution(view, &subject), to_floor(view)];
     let by_runtime = against_runtime(view, &subject, &method);
     first.into_iter().flatten().chain(subject.against_each_key(view)).chain(by_runtime).collect()
+}
+
+/// A panel for each of several sweeps, if they have the same planners and all have bounds.
+pub fn side_by_side(name: &str, views: &[View]) -> Option<Draft> {
+    let [first, _, ..] = views else { return None };
+    let planners = &first.results.outline.planners;
+    let weakest = views.iter().map(|view| view.reference(&view.all())).min()??;
+    if weakest < Reference::Bound || views.iter().any(|v| v.results.outline.planners != *planners) {
+        return None;
+    }
+    let noun = noun(weakest);
+    let panel = |view: &View| RowPanel {
+        title: view.results.outline.title.clone(),
+        ..subject(weakest, &noun, &|sample| view.gap(sample)).row_panel(view, &view.all(), "none")
+    };
+    let caption = format!("{noun}, by planner. {}{}", first.gap_method(true), outsiders(first));
+    first.amount_rows(name, caption, quantity(weakest), views.iter().map(panel).collect())
+}
+
+fn noun(reference: Reference) -> String {
+    format!("Gap to the {}", reference.noun())
+}
+
+fn quantity(reference: Reference) -> Quantity {
+    Quantity::new("gap", format!("Gap to {} (%)", reference.noun()))
+}
+
+fn subject<'a>(
+    reference: Reference,
+    noun: &'a str,
+    value: &'a dyn Fn(&Sample) -> Option<f64>,
+) -> Subject<'a> {
+    let quantity = quantity(reference);
+    Subject { quantity, noun, value, average: Average::Gaps, references: references::none }
 }
 
 fn distribution(view: &View, gap: &Subject) -> Option<Draft> {
@@ -56,7 +87,7 @@ fn to_floor(view: &View) -> Option<Draft> {
     };
     let caption = format!(
         "{}, which no plan that sends its tuples whole can beat, beside the best region and the \
-         best plan of any kind that were found. {}",
+         best plan of any kind within the nodes' memory that were found. {}",
         subject.noun,
         view.gap_method(true)
     );
@@ -70,7 +101,7 @@ fn against_runtime(view: &View, gap: &Subject, method: &str) -> Option<Draft> {
     });
     let gaps: Vec<f64> = panel.series.iter().flat_map(|s| &s.data).map(|d| d.y.mean).collect();
     let (x, y) =
-        (view.runtime_axis(Side::X), view.amount_axis(Side::Y, view.gap_quantity(), &gaps));
+        (view.runtime_axis(Side::X), view.amount_axis(Side::Y, gap.quantity.clone(), &gaps));
     let caption = format!("{} against mean runtime, drawn as at least 1 ms. {method}", gap.noun);
     view.chart("gap-vs-runtime", caption, Chart::new(x, y, Join::Points, vec![panel]))
 }

@@ -9,6 +9,7 @@ mod data;
 mod draft;
 mod gap;
 mod lifetime;
+mod limits;
 mod maps;
 mod panels;
 mod references;
@@ -19,6 +20,7 @@ mod trend;
 mod winners;
 
 pub use draft::Figure;
+pub(crate) use limits::check;
 pub use trend::trend;
 
 use crate::PlotError;
@@ -37,6 +39,11 @@ pub fn all(view: &View, prefix: &str) -> Result<Vec<Figure>, PlotError> {
         maps::figures,
     ];
     render(kinds.iter().flat_map(|kind| kind(view)), prefix)
+}
+
+/// The gaps of sweeps that differ in their routing.
+pub fn gaps_by_routing(views: &[View]) -> Result<Vec<Figure>, PlotError> {
+    render(gap::side_by_side("gap-by-routing", views).into_iter(), "")
 }
 
 /// Cost, and cost relative to one planner's, against each swept key.

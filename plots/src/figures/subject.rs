@@ -99,12 +99,24 @@ impl Subject<'_> {
         caption: String,
         groups: &[Group],
     ) -> Option<Draft> {
-        let panels: Vec<_> =
-            groups.iter().map(|group| self.row_panel(view, group, "none")).collect();
+        let panels = groups.iter().map(|group| self.row_panel(view, group, "none")).collect();
+        view.amount_rows(name, caption, self.quantity.clone(), panels)
+    }
+}
+
+impl View<'_> {
+    /// A figure of these panels, on one axis that suits their values.
+    pub(super) fn amount_rows(
+        &self,
+        name: &str,
+        caption: String,
+        quantity: Quantity,
+        panels: Vec<RowPanel>,
+    ) -> Option<Draft> {
         let rows = panels.iter().flat_map(|panel| &panel.rows);
         let means: Vec<f64> = rows.flat_map(|row| row.value.values()).collect();
         means.first()?;
-        let x = view.amount_axis(Side::X, self.quantity.clone(), &means);
-        view.row_chart(name, caption, RowChart::new(x, panels))
+        let x = self.amount_axis(Side::X, quantity, &means);
+        self.row_chart(name, caption, RowChart::new(x, panels))
     }
 }

@@ -81,7 +81,7 @@ fn figure(view: &View) -> Option<Draft> {
         return None;
     }
     let [x_title, y_title] = KEYS.map(|key| view.options.label(key, &view.key_quantity(key).title));
-    let [columns, rows] = [columns, rows].map(|all| all.into_iter().map(number::setting).collect());
+    let [columns, rows] = [columns, rows].map(|all| number::settings(&all));
     let chart = TileChart { x_title, y_title, columns, rows, panels };
     let mut caption = format!(
         "The strategy that costs least at each selectivity and memory, and what it saves against \
@@ -135,7 +135,7 @@ fn with_twins<'a>(view: &View<'a>, groups: Vec<Group<'a>>, keys: &[usize]) -> Ve
     }
     let twins = |group: Group<'a>| {
         let comma = if group.title.is_empty() { "" } else { ", " };
-        let [any, within] = ["any memory", "within the nodes' memory"]
+        let [any, within] = ["with base station", "without base station"]
             .map(|it| format!("{}{comma}{it}", group.title));
         let ordinary = group.only(|sample| !is_unlimited(sample.planner));
         [Group { title: any, ..group }, Group { title: within, ..ordinary }]

@@ -8,10 +8,10 @@ pub fn table(view: &View, keys: &[usize]) -> Table {
     if !view.has_lifetimes() {
         return Table::default();
     }
-    let mut caption =
-        "The three lifetimes, and how many runs did not reach each. A run stopped by \
-                       max_rounds counts up to there, and ≥ marks such a lower limit. "
-            .to_owned();
+    let mut caption = "The three lifetimes, and how many runs did not reach each. A run stopped \
+                       by max_rounds counts up to there, and ≥ marks such a lower limit. A plan \
+                       called optimal has the least cost of any region, and not the longest life. "
+        .to_owned();
     if view.all().count(|sample| sample.ceiling().is_some()) > 0 {
         caption += "No plan's first death comes after the ceiling, and none that keeps within the \
                     nodes' memory comes after the limit beside it. A share is a geometric mean. ";
@@ -36,5 +36,6 @@ fn cells<'v>(runs: &Group<'v>) -> Row<'v> {
         ("first_death_days", days(Milestone::FirstDeath)),
         ("low_yield_days", days(Milestone::LowYield)),
         ("cut_off_days", days(Milestone::CutOff)),
+        ("cost", Cell::Mean(runs.mean(|sample| sample.run.cost))),
     ]
 }

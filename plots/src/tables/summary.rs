@@ -7,7 +7,7 @@ use joinbench_records::experiment::Results;
 
 use super::build::named;
 use super::{Cell, Table, keyed, planner_rows};
-use crate::view::{Group, REGIONS, Sample, View};
+use crate::view::{Group, REGIONS, Reference, Sample, View};
 use crate::{Options, PlotError};
 
 /// Each planner's mean cost, gap and runtime, with its counts of runs that went wrong.
@@ -29,7 +29,7 @@ pub fn by_planner(view: &View, keys: &[usize]) -> Table {
         vec![
             ("cost", Cell::Mean(runs.mean(|sample| sample.run.cost))),
             ("gap_percent", Cell::Mean(runs.mean_gap(|sample| view.gap(sample)))),
-            ("gap_against", Cell::text(view.reference(runs))),
+            ("gap_against", Cell::text(view.reference(runs).map_or("", Reference::name))),
             ("seconds", Cell::Mean(runs.mean(|sample| sample.seconds()))),
             ("runs", Cell::count(runs.samples.len())),
             ("failed", with(&[Status::Failed])),
@@ -49,8 +49,9 @@ pub fn references(view: &View, keys: &[usize]) -> Table {
         return Table::default();
     }
     let caption = format!(
-        "The best region found, the best plan of any kind, and the floor, which no plan that sends \
-         every tuple whole can beat. A proven region is optimal among {REGIONS}. {}",
+        "The best region found, the best plan of any kind within the nodes' memory, and the floor, \
+         which no plan that sends every tuple whole can beat. A proven region is optimal among \
+         {REGIONS}. {}",
         view.method(false)
     );
     keyed(view, keys, Table::new("references", caption), |group| {

@@ -3,6 +3,7 @@
 mod group;
 mod method;
 mod pairs;
+mod reference;
 mod sample;
 
 use std::collections::{BTreeMap, HashMap};
@@ -11,6 +12,7 @@ pub use group::Group;
 use joinbench_records::Standing;
 use joinbench_records::experiment::{CASE, Record, Results, SweptKey};
 pub use pairs::Pairs;
+pub use reference::Reference;
 pub use sample::{BASE_STATION, Milestone, REGIONS, Sample};
 
 use crate::draw::Style;
@@ -142,21 +144,6 @@ impl<'a> View<'a> {
     pub fn gap(&self, Sample { standing, run, .. }: &Sample) -> Option<f64> {
         let gap = if self.bounded { standing.gap_to_bound(run) } else { standing.gap_to_best(run) };
         gap.map(|gap| 100.0 * gap)
-    }
-
-    /// What the gaps of this group are against.
-    pub fn reference(&self, group: &Group) -> &'static str {
-        let mut gapped =
-            group.samples.iter().filter(|sample| self.gap(sample).is_some()).peekable();
-        if gapped.peek().is_none() {
-            ""
-        } else if gapped.all(|sample| sample.standing.is_proven()) {
-            "proven optimum"
-        } else if self.bounded {
-            "lower bound"
-        } else {
-            "best plan found"
-        }
     }
 
     /// The planners with the least geometric mean of cost in the group, which are several only if

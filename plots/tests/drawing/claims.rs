@@ -2,6 +2,7 @@ use joinbench_plots::Verdict::{Inconclusive, NotReproduced, Reproduced};
 use joinbench_plots::{Options, Section, Verdict, beyond_the_paper, paper_claims};
 use joinbench_records::experiment::Results;
 
+use crate::figures::assert_numbers;
 use crate::results::{At, costing, sweep};
 
 /// From the places of the radius and the selectivity, and the seed, to the costs of naive,
@@ -82,4 +83,19 @@ fn the_base_station_wins_where_it_is_cheaper() {
     assert!(findings[0].evidence.contains("graph-dp 11.1%"), "{}", findings[0].evidence);
     assert!(findings[1].evidence.contains("at radius = 0.13 from selectivity 1e-4 up"));
     assert!(findings[1].evidence.contains("On 9 of 27 instances"));
+}
+
+#[test]
+fn two_routings_stand_side_by_side_and_are_not_pooled() {
+    let [gpsr, shortest] = [("GPSR", 150.0), ("Shortest paths", 102.0)].map(|(title, cost)| {
+        let mut results = sweep(&["heuristic"], |_| costing(cost));
+        results.records.iter_mut().for_each(|record| record.run.lower_bound = Some(100.0));
+        results.outline.title = title.to_owned();
+        results
+    });
+    let section = beyond_the_paper(&[("a-", &gpsr), ("b-", &shortest)], &Options::default());
+    let figure = &section.unwrap().figures[0];
+    assert_eq!(figure.name, "gap-by-routing");
+    assert_numbers(figure, "GPSR", "gap", &[50.0]);
+    assert_numbers(figure, "Shortest paths", "gap", &[2.0]);
 }

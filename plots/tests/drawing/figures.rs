@@ -21,7 +21,7 @@ fn cells(figure: &Figure, key: &str, column: &str) -> Vec<String> {
     lines.map(|line| line[index].to_owned()).collect()
 }
 
-fn assert_numbers(figure: &Figure, key: &str, column: &str, expected: &[f64]) {
+pub fn assert_numbers(figure: &Figure, key: &str, column: &str, expected: &[f64]) {
     let found: Vec<f64> = cells(figure, key, column).iter().map(|it| it.parse().unwrap()).collect();
     let is_close = found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-9 * (1.0 + b.abs()));
     assert!(is_close && found.len() == expected.len(), "{column} of {key}: {found:?}");
@@ -82,6 +82,17 @@ fn the_three_references_stand_beside_the_plans() {
 }
 
 #[test]
+fn an_axis_says_that_its_optimum_is_a_regions() {
+    let results = sweep(&["graph-dp", "split"], |at| {
+        let mut run = [costing(150.0), outside(120.0)][at.planner].clone();
+        run.lower_bound = Some(150.0);
+        run
+    });
+    let gaps = figure(&results, "gap-by-planner");
+    assert!(has_text(&gaps, "Gap to optimal region (%)") && has_text(&gaps, "−20.0"));
+}
+
+#[test]
 fn the_winner_is_measured_against_another_strategy() {
     let run = |at: At| match (at.planner, at.radius, at.seed) {
         (0 | 1, ..) => costing(100.0),
@@ -103,8 +114,8 @@ fn a_winning_base_station_gets_a_panel_without_it() {
     let results = sweep(&["graph-dp", "split", "base-station"], run);
     let winners =
         figure(&rekeyed(results, "network.memory", [1, 2, 4].map(Value::from)), "winners");
-    assert_numbers(&winners, "any memory", "saving_percent", &[87.5; 9]);
-    assert_eq!(cells(&winners, "within the nodes' memory", "winner"), ["split"; 9]);
+    assert_numbers(&winners, "with base station", "saving_percent", &[87.5; 9]);
+    assert_eq!(cells(&winners, "without base station", "winner"), ["split"; 9]);
 }
 
 #[test]
@@ -191,8 +202,8 @@ fn a_map_shows_every_shift_store_and_link_used() {
         part.stores.insert("7".into(), quotas);
         (shifts[0].region, shifts[0].rounds) = (run.region.clone(), 1.0);
         (shifts[1].region, shifts[1].rounds, shifts[1].parts) = (vec!["7".into()], 3.0, vec![part]);
-        (run.shifts, run.traffic) =
-            (shifts.to_vec(), vec![(0, 1, 100.0), (1, 2, 1.0), (4, 7, 1.0)]);
+        run.shifts = [shifts.clone(), shifts].concat();
+        run.traffic = vec![(0, 1, 100.0), (1, 2, 1.0), (4, 7, 1.0)];
         run
     });
     results.map.as_mut().unwrap().graph_layout = true;
@@ -210,7 +221,8 @@ fn a_map_shows_every_shift_store_and_link_used() {
     let links: Vec<usize> = paths.map(|(_, d)| d.matches('l').count()).filter(|&n| n > 0).collect();
     assert_eq!(links, [2, 1]);
 
-    assert!(has_text(&figure(&results, "shifts-rotation"), "Shift 2: 75.0%"));
+    let shifts = figure(&results, "shifts-rotation");
+    assert!(has_text(&shifts, "Shift 2: 75.0%") && !shifts.svg.contains("Shift 4"));
     let loads = figure(&results, "load-maps");
     assert_eq!(cells(&loads, "rotation", "dead"), ["false", "true"]);
     assert_eq!(cells(&loads, "rotation", "bottleneck"), ["true", "false"]);

@@ -113,7 +113,7 @@ fn one_planner_and_gaps_of_zero_are_legible_on_every_scale() {
 
 #[test]
 fn extreme_values_are_drawn_or_said_to_be_left_out() {
-    for value in [1e308, -1e308, f64::INFINITY, f64::NAN, 1e99, 1e-99, 5e-324] {
+    for value in [f64::INFINITY, f64::NAN, 1e99, 1e-99, 5e-324] {
         let mut results = sweep(&["naive", "graph-dp"], varied);
         // The example instance's run, and its neighbour in the sweep.
         for record in &mut results.records[4..6] {
@@ -135,6 +135,23 @@ fn extreme_values_are_drawn_or_said_to_be_left_out() {
 
         results.map.as_mut().unwrap().positions[8].x = value;
         assert!(Section::new(&results, &Options::default(), "").is_ok());
+    }
+}
+
+#[test]
+fn a_number_that_no_run_gives_is_refused_by_name() {
+    type Damage = fn(&mut Results);
+    let damages: [(&str, Damage); 4] = [
+        ("cost of \"naive\" with seed 2 holds 1e308", |r| r.records[9].run.cost = Some(1e308)),
+        ("trace of", |results| results.records[0].run.trace[1].seconds = -1e308),
+        ("load of", |results| results.records[0].lifetime.as_mut().unwrap().load[1] = 1e101),
+        ("a position", |results| results.map.as_mut().unwrap().positions[8].x = 1e308),
+    ];
+    for (place, damage) in damages {
+        let mut results = sweep(&["naive"], varied);
+        damage(&mut results);
+        let error = Section::new(&results, &Options::default(), "").unwrap_err().to_string();
+        assert!(error.contains(place), "{error}");
     }
 }
 

@@ -182,6 +182,7 @@ fn with_references() -> Results {
             (costing([80.0, 100.0, 150.0][at.planner]), CostTerms::default());
         detours.route_r = if at.planner == 2 { 30.0 } else { 0.0 };
         (run.in_class, run.detours) = (at.planner > 0, (at.planner > 0).then_some(detours));
+        run.base_station = at.planner == 0;
         run
     });
     results.records.iter_mut().for_each(|record| record.setting.bounds.floor = Some(50.0));
@@ -193,7 +194,7 @@ fn the_three_references_and_the_causes_are_tabled() {
     let (results, options) = (with_references(), Options::default());
     let row = &table(&results, &options, "references")[0];
     let columns = ["best_region", "best_plan", "floor", "cheapest"];
-    assert_eq!(columns.map(|column| &row[column]), ["100.0", "80.0", "50.0", "base-station"]);
+    assert_eq!(columns.map(|column| &row[column]), ["100.0", "100.0", "50.0", "base-station"]);
     assert_near(&table(&results, &options, "summary")[2], "gap_to_floor_percent", 200.0);
     let row = &table(&results, &options, "causes")[1];
     assert_near(row, "detours_percent", 30.0);
@@ -227,9 +228,12 @@ fn a_report_opens_with_its_findings_and_folds_the_scenario_away() {
     let parts = [
         "Cheapest most often: base-station (with unlimited memory).",
         "Within the nodes&#39; memory: graph-dp at 9 of 9 settings.",
-        "The best region is 100% above the floor, and the best plan of any kind 60.0%.",
+        "The best region is 100% above the floor",
+        "the best plan of any kind within the nodes&#39; memory 100%.",
         "that of heuristic, comes most from the region&#39;s size",
         "<details open><summary><code>tables/summary<",
+        "<details open><summary><code>tables/references<",
+        "<details><summary><code>tables/paired<",
         "<details><summary>Scenario",
     ];
     assert!(parts.map(|part| page.find(part).expect(part)).is_sorted());

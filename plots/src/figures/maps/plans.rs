@@ -1,7 +1,7 @@
 //! Maps of where plans join, and of the traffic that they cause.
 
 use joinbench_geometry::Point;
-use joinbench_records::LinkLoad;
+use joinbench_records::{LinkLoad, Shift};
 
 use super::network::{Network, node_cells};
 use super::roles::Roles;
@@ -59,27 +59,40 @@ pub fn figure(network: &Network, name: &str, plans: &[&Sample]) -> Draft {
     draw(network, name, caption, &shown.collect::<Vec<_>>())
 }
 
-/// A panel for each of a schedule's longest shifts.
+/// A panel for each of the plans that a schedule uses longest. Several shifts may use one plan.
 pub fn shifts(network: &Network, plan: &Sample) -> Option<Draft> {
     let all = Some(&plan.run.shifts).filter(|shifts| shifts.len() > 1)?;
     let total: f64 = all.iter().map(|shift| shift.rounds).sum();
-    let mut shifts: Vec<_> = (1..).zip(all).collect();
-    shifts.sort_by(|a, b| b.1.rounds.total_cmp(&a.1.rounds));
-    shifts.truncate(MAX_SHIFTS);
-    shifts.sort_by_key(|(number, _)| *number);
+    // Each plan's first shift, with its number, and the rounds of all its shifts.
+    let mut uses: Vec<(usize, &Shift, f64)> = Vec::new();
+    for (number, shift) in (1..).zip(all) {
+        match uses.iter_mut().find(|(_, first, _)| is_same_plan(first, shift)) {
+            Some((_, _, rounds)) => *rounds += shift.rounds,
+            None => uses.push((number, shift, shift.rounds)),
+        }
+    }
+    let distinct = uses.len();
+    uses.sort_by(|a, b| b.2.total_cmp(&a.2));
+    uses.truncate(MAX_SHIFTS);
+    uses.sort_by_key(|&(number, ..)| number);
     let planner = &plan.run.planner;
-    let shown = shifts.iter().map(|(number, shift)| {
-        let title = format!("Shift {number}: {}%", number::short(100.0 * shift.rounds / total));
+    let shown = uses.iter().map(|(number, shift, rounds)| {
+        let title = format!("Shift {number}: {}%", number::short(100.0 * rounds / total));
         Shown { planner, title, roles: Roles::of_shift(shift), traffic: &[] }
     });
     let caption = format!(
-        "The {} longest of the {} shifts of {}, each with its share of the planned time{}.",
-        shifts.len(),
+        "The {} most used of the {distinct} plans in the {} shifts of {}{}. Each is titled with its \
+         first shift and its whole share of the planned time.",
+        uses.len(),
         all.len(),
         network.view.planners[plan.planner].label,
         network.instance
     );
     Some(draw(network, &format!("shifts-{planner}"), caption, &shown.collect::<Vec<_>>()))
+}
+
+fn is_same_plan(a: &Shift, b: &Shift) -> bool {
+    (&a.region, &a.entry_r, &a.entry_s, &a.parts) == (&b.region, &b.entry_r, &b.entry_s, &b.parts)
 }
 
 fn draw(network: &Network, name: &str, caption: String, plans: &[Shown]) -> Draft {
