@@ -43,7 +43,8 @@ impl Simulator<'_> {
         let (instance, network) = (self.instance, &self.instance.network);
         let mut rng = random_stream(instance.seed, Purpose::Sample);
         let mut links = self.counted_links(self.scenario.energy.frames_per_tuple());
-        let mut to_sink = self.intact().ways_to(instance.sink);
+        let topology = self.intact();
+        let mut to_sink = topology.ways_to(instance.sink);
         let mut is_sampled = tuples.values.each_ref().map(|values| vec![false; values.len()]);
         let mut passed = BTreeSet::from([instance.sink as u32]);
         let sources = Table::BOTH.map(|table| {

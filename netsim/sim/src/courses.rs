@@ -50,11 +50,11 @@ impl Homeward {
 /// The courses of each part. Ways are found only from the sources that `is_used` by a part and a
 /// table, given as places in their lists.
 pub(crate) fn courses<'a>(
-    topology: Topology<'a>,
+    topology: &Topology<'a>,
     dataflow: &'a Dataflow,
     is_used: &dyn Fn(usize, Table, usize) -> bool,
 ) -> Result<Vec<Courses<'a>>, SimError> {
-    let mut to_sink = topology.ways_to(topology.intact.sink);
+    let mut to_sink = topology.lasting_ways_to(topology.intact.sink);
     let mut finder = Finder { topology, hops: 0, latest: None };
     let of_part = |(index, part): (usize, &'a Part)| {
         let outbound = part.stores.iter().map(|store| finder.counted(to_sink.from(store.node)));
@@ -67,14 +67,14 @@ pub(crate) fn courses<'a>(
 }
 
 /// Finds ways, within the limit on their total length.
-struct Finder<'a> {
-    topology: Topology<'a>,
+struct Finder<'t, 'a> {
+    topology: &'t Topology<'a>,
     hops: usize,
     /// The last search, since both tables often enter at one node.
-    latest: Option<(Node, WaysTo<'a>)>,
+    latest: Option<(Node, WaysTo<'t, 'a>)>,
 }
 
-impl<'a> Finder<'a> {
+impl<'t, 'a> Finder<'t, 'a> {
     fn course(
         &mut self,
         part: &'a Part,
@@ -106,7 +106,7 @@ impl<'a> Finder<'a> {
             Flow::Flood { over, .. } => {
                 self.shared(homes, |finder, home| match over.nodes().binary_search(&home) {
                     Ok(_) => Way::at(home),
-                    Err(_) => finder.ways_to(home).cheapest(over.nodes()),
+                    Err(_) => finder.topology.cheapest_way(over.nodes(), home),
                 })?
             }
             Flow::AtRest => self.shared(homes, |_, home| Way::at(home))?,
@@ -145,9 +145,9 @@ impl<'a> Finder<'a> {
         homes.map(way).collect::<Result<_, _>>().map(Homeward::Shared)
     }
 
-    fn ways_to(&mut self, end: Node) -> &mut WaysTo<'a> {
+    fn ways_to(&mut self, end: Node) -> &mut WaysTo<'t, 'a> {
         self.latest.take_if(|(latest, _)| *latest != end);
-        &mut self.latest.get_or_insert_with(|| (end, self.topology.ways_to(end))).1
+        &mut self.latest.get_or_insert_with(|| (end, self.topology.lasting_ways_to(end))).1
     }
 
     fn counted(&mut self, way: Way) -> Result<Way, SimError> {

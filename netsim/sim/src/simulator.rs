@@ -19,7 +19,7 @@ impl<'a> Simulator<'a> {
     }
 
     pub(crate) fn intact(&self) -> Topology<'a> {
-        Topology { intact: self.instance, instance: self.instance, router: self.router, kept: None }
+        Topology::new(self.instance, self.router)
     }
 }
 

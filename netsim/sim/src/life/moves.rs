@@ -27,7 +27,7 @@ pub(super) struct Transfer {
 /// by part and member. A node keeps as many as it may. The nodes with a surplus then give to those
 /// with room, both in ascending order.
 pub(super) fn transfers(
-    topology: Topology<'_>,
+    topology: &Topology<'_>,
     holdings: &[Holding],
     new: &Dataflow,
     mut room: Vec<Vec<u64>>,

@@ -1,7 +1,6 @@
 //! The course of events, which is the same at either pace.
 
 use joinbench_model::{Dataflow, Plan, Table};
-use joinbench_routing::Router;
 
 use super::batteries::Batteries;
 use super::failures::Failures;
@@ -51,23 +50,20 @@ impl<'a> Run<'a> {
         pace: &mut impl Pace,
         progress: &dyn Fn(State),
     ) -> Result<Ending, SimError> {
-        let intact = self.simulator.instance;
-        let mut ending = self.serve(pace, self.simulator.intact(), progress)?;
+        let (intact, mut topology) = (self.simulator.instance, self.simulator.intact());
         loop {
-            if let Some(ending) = ending {
+            if let Some(ending) = self.serve(pace, &topology, progress)? {
                 return Ok(ending);
             }
-            let Some((instance, kept)) = intact.survivors(&self.world.links.inner.alive) else {
+            let alive = &self.world.links.inner.alive;
+            if !alive[intact.sink] {
                 return Ok(Ending::SinkDead);
-            };
-            let is_cut_off = |&table: &Table| instance.sources(table).is_empty();
+            }
+            topology.update(alive);
+            let is_cut_off = |&table: &Table| !intact.sources(table).iter().any(|&at| topology.has(at));
             if let Some(table) = Table::BOTH.into_iter().find(is_cut_off) {
                 return Ok(Ending::CutOff(table));
             }
-            let router = Router::of(&instance);
-            let topology =
-                Topology { intact, instance: &instance, router: &router, kept: Some(&kept) };
-            ending = self.serve(pace, topology, progress)?;
         }
     }
 
@@ -75,7 +71,7 @@ impl<'a> Run<'a> {
     fn serve(
         &mut self,
         pace: &mut impl Pace,
-        topology: Topology<'_>,
+        topology: &Topology<'_>,
         progress: &dyn Fn(State),
     ) -> Result<Option<Ending>, SimError> {
         let world = &mut self.world;

@@ -45,14 +45,14 @@ impl<'a> Shifts<'a> {
 
     /// Sets what serves at the finite time `now`, and tells whether that has changed. `None` if the
     /// survivors have no room for it.
-    pub(super) fn update(&mut self, now: f64, topology: Topology<'_>) -> Option<bool> {
+    pub(super) fn update(&mut self, now: f64, topology: &Topology<'_>) -> Option<bool> {
         let mut current = &self.serving;
         while now >= self.ends() {
             self.turn += 1;
             current = &self.planned[self.turn].0;
         }
         let next = match current {
-            _ if topology.kept.is_none() => current.clone(),
+            _ if topology.is_intact() => current.clone(),
             Arrangement::Region(placement) => {
                 Arrangement::Region(self.region(topology, placement)?)
             }
@@ -61,15 +61,16 @@ impl<'a> Shifts<'a> {
         Some(std::mem::replace(&mut self.serving, next) != self.serving)
     }
 
-    fn region(&self, topology: Topology<'_>, current: &Placement) -> Option<Placement> {
+    fn region(&self, topology: &Topology<'_>, current: &Placement) -> Option<Placement> {
         if current.class() == Class::BaseStation {
             return Some(current.clone());
         }
-        let Topology { instance, router, .. } = topology;
-        let laid_out = self.shape.and_then(|shape| lay_out(instance, router, shape));
-        match laid_out.filter(|placement| placement.validate(instance).is_ok()) {
-            Some(placement) => Some(placement.renumbered(|node| topology.original(node))),
-            None => region::mend(topology, self.planned[self.turn].0.placement()?, current),
-        }
+        let laid_out = self.shape.and_then(|shape| {
+            let survivors = topology.survivors();
+            let placement = lay_out(&survivors.instance, topology, shape)?;
+            placement.validate(&survivors.instance).ok()?;
+            Some(placement.renumbered(|node| survivors.originals[node]))
+        });
+        laid_out.or_else(|| region::mend(topology, self.planned[self.turn].0.placement()?, current))
     }
 }

@@ -97,7 +97,7 @@ impl Pace for Steady<'_> {
     fn relocate(
         &mut self,
         world: &mut World<'_>,
-        topology: Topology<'_>,
+        topology: &Topology<'_>,
         old: &Dataflow,
         new: &Dataflow,
     ) -> Result<(), SimError> {

@@ -104,7 +104,7 @@ impl<F: FnMut(Table, Pair)> Pace for Stepwise<'_, F> {
     fn relocate(
         &mut self,
         world: &mut World<'_>,
-        topology: Topology<'_>,
+        topology: &Topology<'_>,
         old: &Dataflow,
         new: &Dataflow,
     ) -> Result<(), SimError> {

@@ -41,7 +41,7 @@ pub(super) trait Pace {
     fn relocate(
         &mut self,
         world: &mut World<'_>,
-        topology: Topology<'_>,
+        topology: &Topology<'_>,
         old: &Dataflow,
         new: &Dataflow,
     ) -> Result<(), SimError>;

@@ -18,7 +18,8 @@ impl Simulator<'_> {
         let nodes = self.instance.network.node_count();
         let entries = Table::BOTH.into_iter().filter_map(|table| placement.entry(table));
         let is_known = entries.chain(placement.region().iter().copied()).all(|node| node < nodes);
-        is_known.then(|| region::mend(self.intact(), placement, placement))?
+        let mended = is_known.then(|| region::mend(&self.intact(), placement, placement))?;
+        mended.filter(|mended| mended.validate(self.instance).is_ok())
     }
 
     /// As [`repair`](Self::repair), for each turn of any plan. An open plan gets more room where it
@@ -28,7 +29,7 @@ impl Simulator<'_> {
         let repaired = |turn: &Turn| {
             let arrangement = match &turn.arrangement {
                 Arrangement::Region(placement) => Arrangement::Region(self.repair(placement)?),
-                Arrangement::Open(open) => Arrangement::Open(open::mend(self.intact(), open)?),
+                Arrangement::Open(open) => Arrangement::Open(open::mend(&self.intact(), open)?),
             };
             Some(Turn::new(arrangement, turn.rounds))
         };

@@ -14,7 +14,7 @@ const NEEDED_HOP: f64 = 1.0 / 128.0;
 ///
 /// Lost or lacking quotas go to the nearest nodes with free memory. A lost entry passes to the
 /// nearest node. A tree keeps what it can of its links, and gains cheapest paths to its stores.
-pub(crate) fn mend(topology: Topology<'_>, plan: &OpenPlan) -> Option<OpenPlan> {
+pub(crate) fn mend(topology: &Topology<'_>, plan: &OpenPlan) -> Option<OpenPlan> {
     let (instance, nodes) = (topology.intact, topology.intact.network.node_count());
     if mentioned(plan).any(|node| node >= nodes) {
         return None;
@@ -37,7 +37,7 @@ fn mentioned(plan: &OpenPlan) -> impl Iterator<Item = Node> {
 }
 
 /// Every part first gets the room that it needs, and then the spare room that it had.
-fn restore_room(topology: Topology<'_>, plan: &OpenPlan, parts: &mut [Part]) {
+fn restore_room(topology: &Topology<'_>, plan: &OpenPlan, parts: &mut [Part]) {
     let (instance, held) = (topology.intact, topology.intact.query.held(plan.stored));
     parts.iter_mut().for_each(|part| part.stores.retain(|&node, _| topology.has(node)));
     let mut used: HashMap<Node, u64> = HashMap::new();
@@ -67,14 +67,14 @@ fn restore_room(topology: Topology<'_>, plan: &OpenPlan, parts: &mut [Part]) {
 }
 
 /// A table's lost homes, or else all of them.
-fn where_to_add(topology: Topology<'_>, part: &Part, table: Table) -> Vec<Node> {
+fn where_to_add(topology: &Topology<'_>, part: &Part, table: Table) -> Vec<Node> {
     let (live, lost): (Vec<Node>, Vec<Node>) =
         part.homes(table).map(|(home, _)| home).partition(|&home| topology.has(home));
     if lost.is_empty() { live } else { lost }
 }
 
 fn add_room(
-    topology: Topology<'_>,
+    topology: &Topology<'_>,
     origins: &[Node],
     table: Table,
     mut lacking: u64,
@@ -96,7 +96,7 @@ fn add_room(
 }
 
 /// The table's flow, on live nodes and with a tree that reaches all of the other table's homes.
-fn reconnect(topology: Topology<'_>, part: &Part, table: Table) -> Option<Flow> {
+fn reconnect(topology: &Topology<'_>, part: &Part, table: Table) -> Option<Flow> {
     let flow = &part.flows[table.index()];
     let Some(entry) = flow.entry else { return Some(flow.clone()) };
     let nodes = flow.nodes();
