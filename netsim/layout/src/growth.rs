@@ -123,6 +123,15 @@ impl FromIterator<Node> for Region {
 /// Joins `terminals` into one region, each time by the fewest hops to one not yet joined.
 /// `None` if there are none, or they are not all connected.
 pub fn connect(network: &Network, terminals: &[Node]) -> Option<Region> {
+    connect_among(network, terminals, |_| true)
+}
+
+/// As [`connect`], passing only through nodes that are usable.
+pub fn connect_among(
+    network: &Network,
+    terminals: &[Node],
+    is_usable: impl Fn(Node) -> bool,
+) -> Option<Region> {
     let (&first, rest) = terminals.split_first()?;
     let mut pending: HashSet<Node> = rest.iter().copied().collect();
     let mut region = Region::from_iter([first]);
@@ -135,14 +144,19 @@ pub fn connect(network: &Network, terminals: &[Node]) -> Option<Region> {
         if pending.is_empty() {
             return Some(region);
         }
-        let bridge = bridge(network, &region, &pending)?;
+        let bridge = bridge(network, &region, &pending, &is_usable)?;
         pending.remove(&bridge[0]);
         region.extend(bridge);
     }
 }
 
 /// A shortest path from the nearest of `goals` back to `region`.
-fn bridge(network: &Network, region: &Region, goals: &HashSet<Node>) -> Option<Vec<Node>> {
+fn bridge(
+    network: &Network,
+    region: &Region,
+    goals: &HashSet<Node>,
+    is_usable: impl Fn(Node) -> bool,
+) -> Option<Vec<Node>> {
     let mut came_from = HashMap::new();
     let (mut queue, mut expanded) = (region.nodes().to_vec(), 0);
     while let Some(&node) = queue.get(expanded) {
@@ -151,7 +165,9 @@ fn bridge(network: &Network, region: &Region, goals: &HashSet<Node>) -> Option<V
                 std::iter::successors(Some(node), |at| came_from.get(at).copied()).collect(),
             );
         }
-        for next in network.neighbours(node).filter(|&next| !region.contains(next)) {
+        for next in
+            network.neighbours(node).filter(|&next| is_usable(next) && !region.contains(next))
+        {
             came_from.entry(next).or_insert_with(|| {
                 queue.push(next);
                 node

@@ -10,5 +10,5 @@ mod shapes;
 mod trajectory;
 
 pub use drawing::graph_layout;
-pub use growth::{Region, connect};
+pub use growth::{Region, connect, connect_among};
 pub use shapes::{lay_out, lay_out_turns};

@@ -50,7 +50,7 @@ impl Homeward {
 /// The courses of each part. Ways are found only from the sources that `is_used` by a part and a
 /// table, given as places in their lists.
 pub(crate) fn courses<'a>(
-    topology: &Topology<'a>,
+    topology: &'a Topology<'_>,
     dataflow: &'a Dataflow,
     is_used: &dyn Fn(usize, Table, usize) -> bool,
 ) -> Result<Vec<Courses<'a>>, SimError> {
@@ -77,10 +77,10 @@ struct Finder<'t, 'a> {
 impl<'t, 'a> Finder<'t, 'a> {
     fn course(
         &mut self,
-        part: &'a Part,
+        part: &'t Part,
         table: Table,
         is_used: &dyn Fn(usize) -> bool,
-    ) -> Result<Course<'a>, SimError> {
+    ) -> Result<Course<'t>, SimError> {
         let (network, flow) = (&*self.topology.intact.network, &part.flows[table.index()]);
         let (entry, trees) = match flow {
             Flow::Flood { entry, over } => (*entry, Some(Trees::new(network, over))),

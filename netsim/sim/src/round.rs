@@ -49,7 +49,8 @@ impl Simulator<'_> {
         let demand = self.demand(tuples, &join.storage.partition, dataflow.parts.len());
         let is_used =
             |part: usize, table: Table, source: usize| demand[part][table.index()][source] > 0;
-        let mut courses = courses(&self.intact(), &dataflow, &is_used)?;
+        let topology = self.intact();
+        let mut courses = courses(&topology, &dataflow, &is_used)?;
         let (failures, split) = (&scenario.failures, scenario.energy.frames_per_tuple());
         let hops = hops(tuples, &dataflow, &demand, &mut courses);
         require_within(hops * split as f64 * failures.mean_attempts(), MAX_HOPS, "hops")?;

@@ -60,7 +60,8 @@ impl<'a> Run<'a> {
                 return Ok(Ending::SinkDead);
             }
             topology.update(alive);
-            let is_cut_off = |&table: &Table| !intact.sources(table).iter().any(|&at| topology.has(at));
+            let is_cut_off =
+                |&table: &Table| !intact.sources(table).iter().any(|&at| topology.has(at));
             if let Some(table) = Table::BOTH.into_iter().find(is_cut_off) {
                 return Ok(Ending::CutOff(table));
             }

@@ -81,5 +81,7 @@ fn prune(
         holds[parent] -= 1;
         leaves.extend((holds[parent] == 0).then(|| ranked(parent)));
     }
-    Some(region.iter().zip(is_kept).filter_map(|(&node, is_kept)| is_kept.then_some(node)).collect())
+    Some(
+        region.iter().zip(is_kept).filter_map(|(&node, is_kept)| is_kept.then_some(node)).collect(),
+    )
 }

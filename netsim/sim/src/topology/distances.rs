@@ -83,7 +83,8 @@ impl<'a> Distances<'a> {
         }
         // Dijkstra's algorithm among the orphans. No other node's cost can fall.
         for &node in &orphans {
-            let offers = self.network.links(node).map(|(to, link)| self.costs[to] + self.metric.of(link));
+            let offers =
+                self.network.links(node).map(|(to, link)| self.costs[to] + self.metric.of(link));
             self.costs[node] = offers.fold(f64::INFINITY, f64::min);
             pending.push(Reverse((OrderedFloat(self.costs[node]), node)));
         }

@@ -84,8 +84,12 @@ impl<'a> Topology<'a> {
         if !network.is_unit_disk() {
             return LeastCosts::new(network, &[lost]).find(|&node| self.has(node));
         }
-        let squared = |&node: &Node| network.position(node).distance_squared(network.position(lost));
-        network.nodes().filter(|&node| self.has(node)).min_by(|a, b| squared(a).total_cmp(&squared(b)))
+        let squared =
+            |&node: &Node| network.position(node).distance_squared(network.position(lost));
+        network
+            .nodes()
+            .filter(|&node| self.has(node))
+            .min_by(|a, b| squared(a).total_cmp(&squared(b)))
     }
 
     pub(crate) fn survivors(&self) -> &Survivors {
@@ -103,11 +107,12 @@ impl<'a> Topology<'a> {
     /// The least costs to a live node, which are then repaired after the next death. `None` if
     /// there is no room to keep them.
     pub(super) fn distances_to(&self, end: Node) -> Option<RefMut<'_, Distances<'a>>> {
-        let mut kept = self.kept.borrow_mut();
+        let kept = self.kept.borrow_mut();
         if kept.len() >= self.most_kept() && !kept.contains_key(&end) {
             return None;
         }
-        let search = || Distances::new(&self.intact.network, Metric::Cost, end, |node| self.has(node));
+        let search =
+            || Distances::new(&self.intact.network, Metric::Cost, end, |node| self.has(node));
         Some(RefMut::map(kept, |kept| {
             let (distances, was_used) = kept.entry(end).or_insert_with(|| (search(), true));
             *was_used = true;

@@ -46,7 +46,11 @@ impl<'a> Topology<'a> {
 
     /// A node's number for the router in use.
     fn local(&self, node: Node) -> Option<Node> {
-        if self.is_intact() { Some(node) } else { self.survivors().originals.binary_search(&node).ok() }
+        if self.is_intact() {
+            Some(node)
+        } else {
+            self.survivors().originals.binary_search(&node).ok()
+        }
     }
 }
 
@@ -76,7 +80,8 @@ impl<'t> WaysTo<'t, '_> {
 
     fn routes(&mut self) -> Option<&mut Routes<'t>> {
         let (topology, end) = (self.topology, self.topology.local(self.end)?);
-        let router = if topology.is_intact() { topology.router } else { &topology.survivors().router };
+        let router =
+            if topology.is_intact() { topology.router } else { &topology.survivors().router };
         Some(self.routes.get_or_insert_with(|| router.to(end)))
     }
 }
@@ -127,7 +132,8 @@ mod tests {
         let mut scenario = Scenario::default();
         (scenario.network.routing, scenario.network.memory) = (Routing::Etx, 16_000);
         let query = &mut scenario.query;
-        [query.sink, query.r.center, query.s.center] = [(); 3].map(|()| Place::Node { node: "0".into() });
+        [query.sink, query.r.center, query.s.center] =
+            [(); 3].map(|()| Place::Node { node: "0".into() });
         (query.r.radius, query.s.radius) = (0.0, 0.0);
         let around = (0..NODES).map(|node| (node, (node + 1) % NODES, 1));
         let links = around.chain(links.iter().copied()).filter(|(a, b, _)| a != b);
