@@ -1,4 +1,4 @@
-.PHONY: run test plots bench bench-quality bench-targets bench-peers
+.PHONY: run test plots bench bench-quality bench-targets bench-peers bench-ns3 bench-highs
 
 # `make bench SAVE=1` and `make bench-quality SAVE=1` make the run the new baseline.
 TRACK = cargo bench --locked --bench track -- $(if $(SAVE),--save)
@@ -23,5 +23,12 @@ bench-quality:
 bench-targets:
 	cargo bench --locked --bench targets
 
-bench-peers:
-	bench-suite/peers/run
+bench-peers: bench-ns3 bench-highs
+
+bench-ns3:
+	python3 bench-suite/peers/ns3.py
+
+bench-highs:
+	python3 -m venv .bench/highs
+	.bench/highs/bin/pip install --quiet --requirement bench-suite/peers/requirements.txt
+	.bench/highs/bin/python bench-suite/peers/highs.py
