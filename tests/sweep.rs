@@ -330,6 +330,7 @@ fn a_faulty_experiment_is_refused_before_any_run() {
         ("seeds = 1000\nsweep.network.radius = { log = [1, 2], steps = 1000 }", "limit of 250000"),
         ("sweep.planners.gradient.starts = [1]", "unknown listed planner"),
         ("set.planners.naive.starts = 1", "set.planners.naive.starts: planner"),
+        ("sweep.network.radius = [1]\nexample.network.radius = 1e300", "300 is not among"),
         ("format = 2", "install a newer joinbench"),
     ];
     for (keys, expected) in faults {

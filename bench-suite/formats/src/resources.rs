@@ -53,7 +53,8 @@ fn parse_resources(text: &str, loaded: &mut LoadedDeployment) -> Result<(), Form
         let refuse = |why: String| FormatError::new(why).at_line(row.line);
         table.check_width(&row, Some(header), 1 + id.max(last)).map_err(refuse)?;
         let resources = resources_in(&table, &row, memory, battery).map_err(refuse)?;
-        let Some(&node) = index.get(decoded(row.cell(id)).map_err(refuse)?) else {
+        let name = decoded(row.cell(id)).map_err(refuse)?;
+        let Some(&node) = index.get(name).or_else(|| index.get(&*table.whole_id(name)?)) else {
             unknown.add(|| format!("{} on line {}", quoted(row.cell(id)), row.line));
             continue;
         };

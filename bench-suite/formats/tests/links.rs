@@ -113,6 +113,21 @@ fn positions_order_the_nodes_and_what_is_left_out_is_counted() {
 }
 
 #[test]
+fn ids_saved_as_floats_are_the_same_nodes() {
+    let links = "src,dst,pdr\n1.0,2,1\n2.0,1,1\n";
+    assert_eq!(costs(&read(links, &[])), "1-2 1");
+    assert_eq!(costs(&read("from,to,etx\n1.0,1.1,2\n", &[])), "1.0-1.1 2");
+    let files =
+        [("links", links), ("at", "id,x,y\n1.0,0,0\n2,1,0\n"), ("own", "id,memory\n2.0,5\n")];
+    let files = files.map(|(name, text)| (name, text.as_bytes()));
+    let loaded = load(&files, &["file=at", "resources=own"]).unwrap().1;
+    assert_eq!(
+        (costs(&loaded).as_str(), loaded.deployment.resources[1].memory),
+        ("1.0-2 1", Some(5))
+    );
+}
+
+#[test]
 fn doubtful_links_are_refused_with_their_line() {
     let graph = |metric, cost| {
         format!(

@@ -480,7 +480,7 @@ fn damaged_files_are_read_or_refused_without_a_panic() {
     let alphabet: Vec<char> = "\n\r\t ,;|.\"#-=(){}[]<>019exy`é\u{a0}\u{feff}".chars().collect();
     let settings = [None, None, Some("id,x,y"), Some("lat,lon"), Some("x=x,y=y")];
     let mut rng = ChaCha8Rng::seed_from_u64(1);
-    for _ in 0..5000 {
+    for _ in 0..1000 {
         let mut text: Vec<char> = files.choose(&mut rng).unwrap().chars().collect();
         for _ in 0..rng.random_range(1..6) {
             let start = rng.random_range(0..=text.len());

@@ -92,7 +92,7 @@ impl Measurements {
         positions: Option<LoadedDeployment>,
     ) -> Result<LoadedDeployment, FormatError> {
         let mut ids = vec![String::new(); self.nodes.len()];
-        self.nodes.drain().for_each(|(id, node)| ids[node as usize] = id);
+        self.nodes.iter().for_each(|(id, &node)| ids[node as usize].clone_from(id));
         self.all.sort_unstable_by_key(|one| (one.pair(), one.ends, one.line));
         self.check_repeats(&ids)?;
         let mut loaded =
@@ -150,9 +150,18 @@ impl Measurements {
         ids: &[String],
         known: &[String],
     ) -> Result<Vec<Option<usize>>, FormatError> {
-        let index: HashMap<&String, usize> = known.iter().zip(0..).collect();
-        let places: Vec<Option<usize>> = ids.iter().map(|id| index.get(id).copied()).collect();
-        let lacking = || ids.iter().filter(|id| !index.contains_key(id));
+        let mut index: HashMap<&str, usize> = known.iter().map(String::as_str).zip(0..).collect();
+        // The positions may have been saved as floats too, and keep their spelling.
+        for (node, id) in known.iter().enumerate() {
+            if let Some(number) =
+                id.parse::<f64>().ok().filter(|number| number.fract() == 0.0 && id.contains('.'))
+            {
+                let Some(&same) = self.nodes.get(&number.to_string()) else { continue };
+                index.entry(&ids[same as usize]).or_insert(node);
+            }
+        }
+        let places: Vec<Option<usize>> = ids.iter().map(|id| index.get(&**id).copied()).collect();
+        let lacking = || ids.iter().filter(|id| !index.contains_key(id.as_str()));
         let Some(example) = lacking().next().map(|id| quoted(id)) else { return Ok(places) };
         let count = lacking().count();
         if count == ids.len() {

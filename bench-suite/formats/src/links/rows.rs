@@ -1,5 +1,6 @@
 //! Links from a table with a row for each direction.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::columns::{Columns, SETTING, names_ends};
@@ -16,14 +17,22 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<Measurements, Fo
     let table = TextTable::new(text, |row| names_ends(row) || has_names(row));
     let columns = choose_columns(&table, setting)?;
     let (mut links, mut unmeasured) = (Measurements::default(), Tally::default());
+    // Ids such as 1.0, 1.1 and 1.2 are names, not whole numbers saved as floats.
+    let is_whole = |cell: &str| !cell.contains(['.', ',']) || table.whole_id(cell).is_some();
+    let are_whole = (table.rows().take(500).flatten())
+        .all(|row| is_whole(row.cell(columns.src)) && is_whole(row.cell(columns.dst)));
     for row in table.rows() {
         let row = row?;
+        let id = |column| {
+            let cell = row.cell(column);
+            table.whole_id(cell).filter(|_| are_whole).map_or(Cow::Borrowed(cell), Cow::Owned)
+        };
         let mut add = || {
             let Some(quality) = quality_of(&table, &row, columns)? else {
                 unmeasured.add_line(row.line);
                 return Ok(());
             };
-            let ends = links.ends(row.cell(columns.src), row.cell(columns.dst))?;
+            let ends = links.ends(&id(columns.src), &id(columns.dst))?;
             links.push(ends, quality, row.line)
         };
         add().map_err(|why| FormatError::new(why).at_line(row.line))?;

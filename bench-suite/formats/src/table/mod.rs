@@ -127,7 +127,14 @@ impl<'a> TextTable<'a> {
         self.marks.read(cell)
     }
 
-    /// The same for an angle or a ratio. Neither has thousands, so in `48,137` the mark is decimal.
+    /// The id that a whole number with a decimal mark stands for. A numeric column with gaps is
+    /// often saved as floats, which turns node 7 into "7.0".
+    pub fn whole_id(&self, cell: &str) -> Option<String> {
+        let number = self.number(Some(cell).filter(|cell| cell.contains(['.', ',']))?).ok()??;
+        (number.fract() == 0.0).then(|| number.to_string())
+    }
+
+    /// The value of an angle or a ratio. Neither has thousands, so in `48,137` the mark is decimal.
     pub fn small_number(&self, cell: &str) -> Result<Option<f64>, String> {
         let decimal =
             || cell.replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite());

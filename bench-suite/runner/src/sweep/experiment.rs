@@ -268,11 +268,11 @@ fn example(swept: &[SweptKey], chosen: Table) -> Result<SweepPoint, FormatError>
         let values = swept.iter().find(|swept| swept.key == key).map(|swept| &swept.values);
         let values =
             values.ok_or_else(|| fault(&place, unknown_name("swept key", &key, &known)))?;
-        let found = values
-            .iter()
-            .find(|&v| *v == wanted || (v.is_number() && v.as_f64() == wanted.as_f64()));
+        let number = serde_json::json!(joinbench_formats::unquoted(value)).as_f64();
         let found =
-            found.ok_or_else(|| fault(&place, format!("{value} is not among the swept values")))?;
+            values.iter().find(|&v| *v == wanted || (v.is_number() && v.as_f64() == number));
+        let found = found
+            .ok_or_else(|| fault(&place, format!("{wanted} is not among the swept values")))?;
         point.insert(key, found.clone());
     }
     Ok(point)

@@ -49,6 +49,8 @@ impl ExperimentFile {
         if let Some(format) =
             table.remove("format").map(unquoted).filter(|format| !is_readable(format))
         {
+            // TOML would print a huge number in all its digits.
+            let format = serde_json::json!(format);
             let message = format!("this joinbench reads up to format {FORMAT}, not {format}");
             return Err(fault("format", format!("{message}; install a newer joinbench")));
         }
