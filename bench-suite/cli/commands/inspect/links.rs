@@ -5,6 +5,7 @@ use joinbench_geometry::SpatialIndex;
 use joinbench_model::{Deployment, LeastCosts, Network, Node};
 use serde::Serialize;
 
+use super::positions::rounded_up;
 use crate::table;
 
 /// The values of `max_etx` that are shown beside the scenario's.
@@ -112,7 +113,7 @@ impl Links {
         ));
         rows.extend(self.best_disk.as_ref().map(|fit| {
             let [invented, missed] = [fit.invented, fit.missed].map(table::count);
-            let (radius, limit) = (table::three_digits(fit.radius), self.max_etx);
+            let (radius, limit) = (rounded_up(fit.radius), self.max_etx);
             ("Best disk", format!("radius {radius} invents {invented} links and misses {missed}, at max_etx {limit}"))
         }));
         rows

@@ -127,8 +127,8 @@ fn length(value: f64) -> f64 {
     format!("{value:.7e}").parse().unwrap_or(value)
 }
 
-/// Six digits that, given as a radius, still connect the nodes.
-fn rounded_up(radius: f64) -> f64 {
+/// Six digits that, given as a radius, still link the same nodes.
+pub fn rounded_up(radius: f64) -> f64 {
     let round = |value: f64| format!("{value:.5e}").parse().unwrap_or(value);
     if round(radius) * (1.0 + 1e-10) >= radius {
         return round(radius);
