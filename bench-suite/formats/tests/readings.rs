@@ -96,6 +96,14 @@ fn texts_can_be_equal_and_each_table_can_have_its_own_column() {
 }
 
 #[test]
+fn a_number_within_a_text_does_not_change_the_separator() {
+    for separator in [",", ";", "\t"] {
+        let text = "node,v\n0,lot 7 8\n3,heavy\n0,tag 7\n3,lot 7 8\n".replace(',', separator);
+        assert_eq!(read(&text, EQUAL).unwrap().key_names(), ["heavy", "lot 7 8", "tag 7"]);
+    }
+}
+
+#[test]
 fn what_cannot_be_read_is_refused_with_its_place() {
     for (text, expected) in [
         ("time,node,temp\n1,0,19.5\n2,3,warm\n3,3,1\n", "line 3: column \"temp\": \"warm\" is not"),

@@ -25,7 +25,15 @@ pub(super) fn detect(text: &str) -> Separator {
     };
     let best = CANDIDATES.into_iter().rev().max_by_key(|&separator| score(separator));
     let even = |separator| even_width(&sample(text, separator));
-    match best.unwrap_or(Separator::Spaces) {
+    let best = best.unwrap_or(Separator::Spaces);
+    // Spaces find more numbers in texts such as `lot 7`, but then the rows do not fit the header.
+    if !best.keeps_empty_cells()
+        && !fits_header(text, best)
+        && let Some(&separator) = CANDIDATES[..4].iter().find(|&&other| fits_header(text, other))
+    {
+        return separator;
+    }
+    match best {
         // Tabs that only line the columns up.
         tab @ Separator::Char('\t') if even(tab).is_none() && even(Separator::Spaces).is_some() => {
             Separator::Spaces
@@ -69,6 +77,16 @@ fn merit(row: &Row, separator: Separator) -> usize {
 pub(super) fn is_unsplit(cell: &str) -> bool {
     let mut parts = cell.split([' ', '\t', ',', ';', '|']).filter(|part| !part.is_empty());
     !cell.is_empty() && !is_number(cell) && parts.all(is_number)
+}
+
+/// Whether the first row is names, and each of the others has a whole cell for each.
+fn fits_header(text: &str, separator: Separator) -> bool {
+    let rows = sample(text, separator);
+    let Some((header, rows)) = rows.split_first() else { return false };
+    let fits = |row: &Row| {
+        row.cells.len() == header.cells.len() && !row.cells.iter().any(|cell| is_unsplit(cell))
+    };
+    header.width() > 1 && !header.cells.iter().any(|cell| is_number(cell)) && rows.iter().all(fits)
 }
 
 /// The number of cells in each row of numbers, if it is always the same.
