@@ -1,9 +1,12 @@
 //! What no plan can beat, and the checks that no plan does.
 
-use joinbench_model::{Class, Instance, Mode, Turn};
+use joinbench_model::{Arrangement, Class, Instance, Mode, Turn};
 use joinbench_records::{Bounds, Run, Standing};
 
 use crate::{Loaded, RunError, Trial};
+
+/// A valid plan's share, and so its quotas, may fall a little short of the whole.
+const QUOTA_ROUNDING: f64 = 1e-5;
 
 /// The bounds that hold for plans of every kind.
 pub(crate) fn of(loaded: &Loaded) -> Bounds {
@@ -45,6 +48,34 @@ fn floor_holds(instance: &Instance, turns: &[Turn]) -> bool {
         || regions.all(|region| {
             region.class() == Class::BaseStation || (region.class() == Class::InNetwork && is_even)
         })
+}
+
+/// Adds the bound on plans of one part, if there is an open one to measure by it, and fails if a
+/// plan of that class costs less.
+pub(crate) fn add_one_part_bound(
+    instance: &Instance,
+    bounds: &mut Bounds,
+    trials: &[Trial],
+) -> Result<(), RunError> {
+    let is_covered = |turn: &Turn| match &turn.arrangement {
+        Arrangement::Open(plan) => plan.parts.len() == 1,
+        Arrangement::Region(region) => {
+            instance.query.mode == Mode::Stream && region.class() == Class::InNetwork
+        }
+    };
+    let covered = || trials.iter().filter(|trial| trial.turns.iter().all(is_covered));
+    if covered().flat_map(|trial| &trial.turns).all(|turn| turn.arrangement.placement().is_some()) {
+        return Ok(());
+    }
+    let bound = joinbench_cost::one_part_bound(instance).max(bounds.floor.unwrap_or(0.0));
+    bounds.one_part_bound = Some(bound);
+    let mut costs = covered().filter_map(|trial| Some((&trial.run.planner, trial.run.cost?)));
+    match costs.find(|&(_, cost)| cost < bound * (1.0 - QUOTA_ROUNDING)) {
+        Some((planner, cost)) => Err(RunError::Contradiction(format!(
+            "no plan of one part can cost less than {bound}, but that of {planner} costs {cost}"
+        ))),
+        None => Ok(()),
+    }
 }
 
 /// Fails if any lower bound exceeds the cost of an in-class plan on the same instance.

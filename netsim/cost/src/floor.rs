@@ -1,15 +1,9 @@
 //! A cost that no plan of any kind goes below.
 
-use joinbench_model::{Instance, LeastCosts, Node, Table, Workload};
+use joinbench_model::{Instance, Node, Table, Workload};
 use rayon::prelude::*;
 
-/// The nodes and links that the searches for a floor may visit in all: a fraction of a second's work.
-const WORK: usize = 40_000_000;
-/// So many sources of a table are taken one by one on any network, as every planner's time grows
-/// with the network too.
-const LEAST_GROUPS: usize = 64;
-/// The costs kept at once, at four bytes each.
-const MAX_KEPT: usize = 25_000_000;
+use crate::sources::{affordable_groups, distances, groups};
 
 /// No plan that sends every tuple whole costs less, under any routing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,18 +25,13 @@ pub struct Floor {
 /// That takes a search for each source. Where those would take too long, nearby sources share one,
 /// with d measured from the nearest of the group, which can only lower the result.
 pub fn floor(instance: &Instance) -> Floor {
-    let network = &instance.network;
-    let search = network.node_count() + 2 * network.link_count();
-    // Each pair of groups tries some of the nodes, which is far quicker than searching them.
-    let affordable = (WORK / 2 / search).min((9 * WORK / network.node_count()).isqrt());
-    let most = affordable.max(LEAST_GROUPS).min(MAX_KEPT / network.node_count());
-    floor_of_groups(instance, most.max(1))
+    floor_of_groups(instance, affordable_groups(instance))
 }
 
 fn floor_of_groups(instance: &Instance, most: usize) -> Floor {
     let query = &instance.query;
     let Workload { tuples, results, .. } = query.workload(query.choices()[0]);
-    let [r, s] = Table::BOTH.map(|table| groups(instance, instance.sources(table), most));
+    let [r, s] = Table::BOTH.map(|table| groups(instance, table, most));
     let to_sink = distances(instance, &[instance.sink]);
     let partners = Partners::new(instance, &s, tuples[1]);
     let with_all_of_s = |group: &Vec<Node>| -> f64 {
@@ -105,32 +94,6 @@ impl Partners {
             }
             least
         })
-    }
-}
-
-/// At most `most` groups, each of the sources nearest to one of evenly chosen leaders.
-fn groups(instance: &Instance, sources: &[Node], most: usize) -> Vec<Vec<Node>> {
-    if sources.len() <= most {
-        return sources.iter().map(|&source| vec![source]).collect();
-    }
-    let leaders: Vec<Node> = (0..most).map(|group| sources[group * sources.len() / most]).collect();
-    let mut search = LeastCosts::new(&instance.network, &leaders);
-    let mut groups = vec![Vec::new(); most];
-    for &source in sources {
-        let leader = search.path_to(source).and_then(|path| leaders.binary_search(&path[0]).ok());
-        groups[leader.unwrap_or_default()].push(source);
-    }
-    groups
-}
-
-/// The least cost between each node and the nearest of `origins`.
-fn distances(instance: &Instance, origins: &[Node]) -> Vec<f64> {
-    match instance.network.has_unit_costs() {
-        true => joinbench_routing::hop_distances(&instance.network, origins)
-            .into_iter()
-            .map(f64::from)
-            .collect(),
-        false => LeastCosts::new(&instance.network, origins).into_costs(),
     }
 }
 

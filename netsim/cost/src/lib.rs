@@ -6,11 +6,14 @@ mod floor;
 mod geometric;
 mod load;
 mod measure;
+mod one_part;
 mod open;
 mod score;
+mod sources;
 
 pub use floor::{Floor, floor};
 pub use geometric::GeometricModel;
 pub use load::{Traffic, expected_traffic, traffic};
+pub use one_part::one_part_bound;
 pub use open::{nearest_on_tree, score_open, ways_home};
 pub use score::{Score, score, score_with_tables};

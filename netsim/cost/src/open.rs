@@ -23,13 +23,15 @@ pub fn score_open(
     plan.validate(instance)?;
     let (network, found) = (&instance.network, instance.query.found(plan.stored));
     let (mut score, mut to_sink) = (Score::default(), router.to(instance.sink));
+    // Shares may miss 1 by rounding, which must not take a plan below the floor.
+    let all: f64 = plan.parts.iter().map(|part| part.share).sum();
     for table in Table::BOTH {
         let index = table.index();
         // Where each share of the table is first routed to. One search serves them all.
         let mut first_stops: Vec<(Node, f64)> = Vec::new();
         for part in &plan.parts {
-            let (flow, tuples) =
-                (&part.flows[index], part.share * instance.query.tuples[index] as f64);
+            let (flow, weight) = (&part.flows[index], part.share / all);
+            let tuples = weight * instance.query.tuples[index] as f64;
             let tree = flow.nodes();
             first_stops.extend(flow.entry.map(|entry| (entry, tuples)));
             for &[a, b] in &flow.tree {
@@ -43,7 +45,7 @@ pub fn score_open(
                     None => first_stops.push((home, tuples * share)),
                 }
                 score.results +=
-                    part.share * found[index] * share * to_sink.cost(home).expect(CONNECTED);
+                    weight * found[index] * share * to_sink.cost(home).expect(CONNECTED);
             }
         }
         let (stops, tuples): (Vec<Node>, Vec<f64>) = first_stops.into_iter().unzip();
@@ -138,6 +140,12 @@ mod tests {
         let plan = OpenPlan::new(Stored::Both, vec![split(0.25), at_seven]);
         let expected = [37.5 + 0.75 * 650.0, 10.0 + 0.75 * 40.0, 0.25 * 365.0, 36.0 + 0.75 * 32.0];
         assert_eq!(terms(Mode::Stream, &plan), expected);
+    }
+
+    #[test]
+    fn rounded_shares_save_nothing() {
+        let plan = |share| OpenPlan::new(Stored::Both, vec![split(share); 3]);
+        assert_eq!(terms(Mode::Stream, &plan(0.333_333_3)), terms(Mode::Stream, &plan(1.0 / 3.0)));
     }
 
     #[test]

@@ -4,12 +4,10 @@
 //! For given trees, `quotas` finds the best stores exactly, so the search is over trees alone.
 //! `starts` builds pairs of them round junctions that `legs` prices, `anneal` improves a pair
 //! within a `zone` of nearby nodes, and `race` gives ever more moves to ever fewer pairs.
-//! `bound` limits what any such plan can save.
 
 #![deny(missing_docs)]
 
 mod anneal;
-mod bound;
 mod demand;
 mod draft;
 mod legs;
@@ -24,8 +22,6 @@ mod zone;
 use joinbench_model::Mode;
 use joinbench_planner::{Outcome, Planner, Problem, Search, Tunable, require_within};
 use serde::{Deserialize, Serialize};
-
-pub use self::bound::one_part_bound;
 
 /// Stores each table where the other passes, so that a tuple visits only half of the stores.
 #[derive(Clone, Copy, Debug, Default)]

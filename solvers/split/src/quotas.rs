@@ -1,10 +1,5 @@
 //! The cheapest quotas for given trees: a transportation problem with two sources.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use ordered_float::OrderedFloat;
-
 /// A node that could store. Pairs list R, then S.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Store {
@@ -55,23 +50,6 @@ impl Quotas {
             }
         }
         Some(cost)
-    }
-
-    /// Drops stores that no best answer needs: for both tables, cheaper ones have room for `all`.
-    pub fn keep_cheapest(&mut self, all: u64) {
-        let dearest = [0, 1].map(|table| {
-            let offer = |store: &Store| Reverse((OrderedFloat(store.prices[table]), store.memory));
-            let mut offers: BinaryHeap<_> = self.stores.iter().map(offer).collect();
-            let mut left = all;
-            while let Some(Reverse((price, memory))) = offers.pop() {
-                left = left.saturating_sub(memory);
-                if left == 0 {
-                    return price.0;
-                }
-            }
-            f64::INFINITY
-        });
-        self.stores.retain(|store| store.prices[0] <= dearest[0] || store.prices[1] <= dearest[1]);
     }
 
     fn sort(&mut self) {
@@ -148,8 +126,6 @@ mod tests {
             let mut solver = Quotas { stores: stores.clone(), ..Quotas::default() };
             let tenths = |cost: f64| (cost * 10.0).round();
             let least = enumerated(&stores, held).map(tenths);
-            prop_assert_eq!(solver.solve(held).map(tenths), least);
-            solver.keep_cheapest(held[0] + held[1]);
             prop_assert_eq!(solver.solve(held).map(tenths), least);
         }
     }

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use joinbench_cost::{floor, score, score_open};
+use joinbench_cost::{floor, one_part_bound, score, score_open};
 use joinbench_model::{Mode, Node, OpenPlan, Placement, Plan, Stored};
 use joinbench_planner::testing::{any_problem, enumerated_optimum};
 use joinbench_planner::{Ending, Outcome, Planner, Problem, Search};
@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::demand::Demand;
 use crate::trees::Trees;
-use crate::{Split, one_part_bound};
+use crate::Split;
 
 fn cost_of(problem: &Problem, plan: &OpenPlan) -> f64 {
     score_open(&problem.instance, &problem.router, plan).expect("the plan is valid").total()
@@ -56,7 +56,7 @@ fn on_tiny_networks_it_finds_the_best_plan_of_one_part() {
             best_of_one_part(&problem),
         );
         assert!((found - best).abs() <= 1e-9 * best, "seed {seed}: {found}, not {best}");
-        assert!(one_part_bound(&problem) <= best * (1.0 + 1e-9), "seed {seed}");
+        assert!(one_part_bound(&problem.instance) <= best * (1.0 + 1e-9), "seed {seed}");
         if problem.instance.query.mode == Mode::Stream {
             assert!(best <= enumerated_optimum(&problem) * (1.0 + 1e-9), "seed {seed}");
         }
@@ -91,11 +91,9 @@ proptest! {
     }
 
     #[test]
-    fn no_plan_of_one_part_is_below_the_bound_which_is_not_below_the_floor(seed: u64) {
+    fn no_enumerated_plan_of_one_part_is_below_the_bound(seed: u64) {
         let problem = any_problem(seed, 6);
-        let bound = one_part_bound(&problem);
-        prop_assert!(bound <= best_of_one_part(&problem) * (1.0 + 1e-9));
-        prop_assert!(bound >= floor(&problem.instance).cost * (1.0 - 1e-9));
+        prop_assert!(one_part_bound(&problem.instance) <= best_of_one_part(&problem) * (1.0 + 1e-9));
     }
 
     #[test]
@@ -116,6 +114,6 @@ proptest! {
         (instance.query.windows, instance.query.tuples) = ([r, room - r], [room, room]);
         let problem = Problem::new(scenario, instance);
         let outcome = Split.plan(&problem, &Search::new(Some(Duration::ZERO), Vec::new()));
-        prop_assert!(cost(&problem, &outcome) >= floor(&problem.instance).cost * (1.0 - 1e-9));
+        prop_assert!(cost(&problem, &outcome) >= one_part_bound(&problem.instance) * (1.0 - 1e-9));
     }
 }

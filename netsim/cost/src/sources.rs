@@ -1,0 +1,56 @@
+//! Least costs from a table's sources, within a limit on work.
+
+use joinbench_model::{Instance, LeastCosts, Node, Table};
+use joinbench_routing::hop_distances;
+
+/// The nodes and links that the searches may visit in all: a fraction of a second's work.
+const WORK: usize = 40_000_000;
+/// So many sources of a table are taken one by one on any network, as every planner's time grows
+/// with the network too.
+const LEAST_GROUPS: usize = 64;
+/// The costs kept at once, at four bytes each.
+const MAX_KEPT: usize = 25_000_000;
+
+/// The searches that each table can have.
+pub(crate) fn affordable_groups(instance: &Instance) -> usize {
+    let network = &instance.network;
+    let search = network.node_count() + 2 * network.link_count();
+    // Each pair of groups tries some of the nodes, which is far quicker than searching them.
+    let affordable = (WORK / 2 / search).min((9 * WORK / network.node_count()).isqrt());
+    affordable.max(LEAST_GROUPS).min(MAX_KEPT / network.node_count()).max(1)
+}
+
+/// At most `most` groups, each of the sources nearest to one of evenly chosen leaders.
+pub(crate) fn groups(instance: &Instance, table: Table, most: usize) -> Vec<Vec<Node>> {
+    let sources = instance.sources(table);
+    if sources.len() <= most {
+        return sources.iter().map(|&source| vec![source]).collect();
+    }
+    let leaders: Vec<Node> = (0..most).map(|group| sources[group * sources.len() / most]).collect();
+    let mut search = LeastCosts::new(&instance.network, &leaders);
+    let mut groups = vec![Vec::new(); most];
+    for &source in sources {
+        let leader = search.path_to(source).and_then(|path| leaders.binary_search(&path[0]).ok());
+        groups[leader.unwrap_or_default()].push(source);
+    }
+    groups
+}
+
+/// The least cost between each node and the nearest of `origins`.
+pub(crate) fn distances(instance: &Instance, origins: &[Node]) -> Vec<f64> {
+    match instance.network.has_unit_costs() {
+        true => hop_distances(&instance.network, origins).into_iter().map(f64::from).collect(),
+        false => LeastCosts::new(&instance.network, origins).into_costs(),
+    }
+}
+
+/// By node: no more than the mean least cost from the table's sources. Across a link it changes by
+/// no more than the link's cost.
+pub(crate) fn mean_distances(instance: &Instance, table: Table) -> Vec<f64> {
+    let mut sums = vec![0.0; instance.network.node_count()];
+    for group in groups(instance, table, affordable_groups(instance)) {
+        let costs = distances(instance, &group);
+        sums.iter_mut().zip(costs).for_each(|(sum, cost)| *sum += group.len() as f64 * cost);
+    }
+    sums.into_iter().map(|sum| sum / instance.sources(table).len().max(1) as f64).collect()
+}
