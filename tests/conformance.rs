@@ -22,8 +22,8 @@ fn run_all(problem: &Problem, limit: Option<Duration>, case: &str) -> Vec<Run> {
         let trial = trials.run(&selected);
         let (run, planner) = (trial.run, &selected.planner);
         let Some(plan) = trial.plan else {
-            // Those that need an equality also need spare room, which a case may lack.
-            let is_excused = ["partition", "ght"].contains(&planner.name())
+            let is_equality = problem.instance.query.predicate == Predicate::Equal;
+            let is_excused = (["partition", "ght"].contains(&planner.name()) && !is_equality)
                 || (planner.needs_positions() && !problem.network().has_positions());
             assert!(is_excused && run.status == Status::Skipped, "{case}: {run:?}");
             return run;
@@ -39,6 +39,13 @@ fn run_all(problem: &Problem, limit: Option<Duration>, case: &str) -> Vec<Run> {
         "{case}: a bound is wrong"
     );
     runs
+}
+
+/// A problem that every planner takes on.
+fn on_equality(seed: u64, nodes: usize) -> Problem {
+    let mut problem = random_problem(seed, nodes);
+    problem.instance.query.predicate = Predicate::Equal;
+    problem
 }
 
 fn named<'a>(runs: &'a [Run], planner: &str) -> &'a Run {
@@ -65,6 +72,11 @@ fn bounds_are_below_the_enumerated_optimum_and_plans_above_it() {
             assert!(run.status != Status::Optimal || run.cost.unwrap() <= optimum * (1.0 + 1e-9));
         }
         assert_eq!(named(&runs, "ilp").status, Status::Optimal, "seed {seed}");
+        if problem.instance.query.mode == Mode::Stream {
+            let [split, region] =
+                ["split", "graph-dp"].map(|name| named(&runs, name).cost.unwrap());
+            assert!(split <= region * (1.0 + 1e-9), "seed {seed}: {split} over {region}");
+        }
     }
 }
 
@@ -112,6 +124,7 @@ fn awkward_geometry_is_ordinary_input() {
             (network.radius, network.memory) = (1.0, 50);
             network.routing = [Routing::Gpsr, Routing::Shortest][variant % 5 % 2];
             query.mode = [Mode::Stream, Mode::Static][variant % 3 % 2];
+            query.predicate = [Predicate::Equal, Predicate::Any][variant % 11 % 2];
             query.selectivity = [0.01, 0.0, 1.0, 0.002][variant % 7 % 4];
             [query.r.center, query.s.center, query.sink] =
                 corners.map(|corner| Place::Point(positions[0] + corner.into()));
@@ -128,8 +141,7 @@ fn awkward_geometry_is_ordinary_input() {
 #[test]
 fn with_no_time_every_planner_still_gives_a_plan() {
     for seed in 0..4 {
-        let runs =
-            run_all(&random_problem(seed, 80), Some(Duration::ZERO), &format!("seed {seed}"));
+        let runs = run_all(&on_equality(seed, 80), Some(Duration::ZERO), &format!("seed {seed}"));
         assert_eq!(named(&runs, "brute-force").status, Status::TimeLimit);
     }
 }
@@ -142,7 +154,7 @@ fn results_do_not_depend_on_the_number_of_threads() {
     {
         let [one, three] = [1, 3].map(|threads| {
             rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-                let problem = random_problem(seed as u64, 1500);
+                let problem = on_equality(seed as u64, 1500);
                 let mut trials = Trials::new(&problem, &registry, None).with_work_limit(work_limit);
                 let untimed = |planner| {
                     let mut run = trials.run(&planner).run;

@@ -4,7 +4,7 @@ mod open_plans;
 
 use std::collections::VecDeque;
 
-use joinbench::cost::{expected_traffic, floor, score_open};
+use joinbench::cost::{expected_traffic, floor, one_part_bound, score_open};
 use joinbench::model::scenario::Predicate as Assumed;
 use joinbench::model::{
     Arrangement, Dataflow, Flow, Mode, OpenPlan, Part, Placement, Plan, Scenario, Stored, Table,
@@ -110,6 +110,7 @@ proptest! {
         let (instance, plan) = (&problem.instance, random_open_plan(&problem, seed));
         let cost = score_open(instance, &problem.router, &plan).unwrap().total();
         prop_assert!(floor(instance).cost <= cost * (1.0 + 1e-9));
+        prop_assert!(plan.parts.len() > 1 || one_part_bound(instance) <= cost * (1.0 + 1e-9));
         let tuples = Tuples::synthetic(instance).unwrap();
         let round = simulator(&problem).round_of_plan(&tuples, &Plan::Open(plan), |_| ()).unwrap();
         prop_assert_eq!((round.results, round.overflowed), (tuples.central_results(), 0));

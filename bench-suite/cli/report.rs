@@ -1,5 +1,7 @@
 //! A comparison for a person to read: the table of runs, its notes, and what it shows.
 
+mod references;
+
 use joinbench_model::Instance;
 use joinbench_records::{Comparison, Run, Standing, Status};
 
@@ -27,7 +29,8 @@ pub fn report(instance: &Instance, comparison: &Comparison) -> String {
         table_of(&runs, standing),
         notes.join("\n"),
         detours.unwrap_or_default(),
-        references(&runs, standing).join("\n"),
+        references::three(&runs, standing),
+        references::one_part(&runs, &comparison.setting.bounds).unwrap_or_default(),
     ];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
@@ -74,11 +77,11 @@ fn legend(comparison: &Comparison, runs: &[&Run]) -> Vec<String> {
         ),
         (
             any(&|run| mark(run) == " *"),
-            "*  Outside the class of regions that the bound holds for, so its gap may be negative.",
+            "*  Outside the paper's class of regions, so it may cost less than the best of them.",
         ),
         (
             any(&|run| mark(run) == " **"),
-            "** Outside that class too: the sink joins alone, with unlimited memory.",
+            "** The sink joins alone, with unlimited memory, so this is never the best plan below.",
         ),
     ];
     let mut notes: Vec<String> =
@@ -153,47 +156,4 @@ fn detours(instance: &Instance, runs: &[&Run], standing: Standing) -> Option<Str
         names.join(", "),
         worst.planner,
     ))
-}
-
-/// The best region, the best plan of any kind, and the floor. `runs` ascend by cost.
-fn references(runs: &[&Run], standing: Standing) -> Vec<String> {
-    let names = |is_best: &dyn Fn(&Run) -> bool| {
-        runs.iter()
-            .filter(|run| is_best(run))
-            .map(|run| run.planner.as_str())
-            .collect::<Vec<_>>()
-            .join(", ")
-    };
-    let mut lines = Vec::new();
-    if let Some(cost) = standing.best_cost {
-        let names = names(&|run| run.in_class && standing.gap_to_best(run) == Some(0.0));
-        let verdict = match standing.lower_bound.zip(standing.open_gap()) {
-            _ if standing.is_proven() => "proven optimal among regions on this network".to_owned(),
-            Some((bound, gap)) => format!(
-                "at most {} above the optimal region, which costs at least {}",
-                table::gap(gap).trim_start_matches('+'),
-                table::amount(bound),
-            ),
-            None => "with no bound to measure it by; add graph-dp to --planners".to_owned(),
-        };
-        lines.push(format!("Best region  {} ({names}), {verdict}.", table::amount(cost)));
-    }
-    let within_memory = runs.iter().find(|run| run.cost.is_some() && !run.base_station);
-    if let Some(cost) = within_memory.and_then(|run| run.cost) {
-        let names = names(&|run| {
-            !run.base_station
-                && run.cost.is_some_and(|own| own <= cost * (1.0 + Standing::TOLERANCE))
-        });
-        lines.push(format!(
-            "Best plan    {} ({names}), of any kind that fits the nodes' memory.",
-            table::amount(cost)
-        ));
-    }
-    lines.extend(standing.floor.map(|floor| {
-        format!(
-            "Floor        {}: no plan that sends every tuple whole costs less.",
-            table::amount(floor)
-        )
-    }));
-    lines
 }

@@ -2,6 +2,7 @@
 
 mod fairness;
 mod folder;
+mod open;
 mod scoring;
 
 use std::path::Path;

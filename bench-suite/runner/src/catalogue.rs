@@ -1,8 +1,7 @@
 //! Planning on the sink's estimates (§2.1.3).
 
 use joinbench_geometry::Point;
-use joinbench_layout::lay_out_turns;
-use joinbench_model::{Arrangement, Plan, Table, Turn};
+use joinbench_model::Table;
 use joinbench_planner::Problem;
 use joinbench_records::{Catalogue, Estimated, Run, Status};
 use joinbench_sim::Estimates;
@@ -79,7 +78,8 @@ fn rescore(truth: &Problem, believed: Trial) -> Trial {
     let Trial { run: planned, plan, .. } = believed;
     let unplanned =
         |status, reason| Trial::unplanned(Run::unplanned(&planned.planner, status, reason));
-    let mut trial = match plan.map(|plan| conform(truth, plan)) {
+    // The estimates may have left the plan too small, or without some source.
+    let mut trial = match plan.map(|plan| simulator(truth).repair_plan(&plan)) {
         Some(Some(plan)) => score_plan(truth, &planned.planner, plan),
         Some(None) => {
             unplanned(Status::Infeasible, "the table that it chose to store does not fit")
@@ -93,25 +93,6 @@ fn rescore(truth: &Problem, believed: Trial) -> Trial {
         trial.run.status = Status::TimeLimit;
     }
     trial
-}
-
-/// The plan, grown where the estimates left it too small or without some source.
-fn conform(truth: &Problem, plan: Plan) -> Option<Plan> {
-    let simulator = simulator(truth);
-    let repair = |turn: &Turn| {
-        let repaired = match &turn.arrangement {
-            Arrangement::Region(placement) => Arrangement::Region(simulator.repair(placement)?),
-            Arrangement::Open(_) => turn.arrangement.clone(),
-        };
-        Some(Turn::new(repaired, turn.rounds))
-    };
-    let turns = lay_out_turns(&truth.instance, &truth.router, &plan)?;
-    let mut repaired: Vec<Turn> = turns.iter().map(repair).collect::<Option<_>>()?;
-    Some(match plan.is_schedule() {
-        _ if repaired == turns => plan,
-        true => Plan::schedule(repaired),
-        false => repaired.pop()?.arrangement.into(),
-    })
 }
 
 fn record(belief: &Problem, estimates: &Estimates) -> Estimated {

@@ -55,10 +55,8 @@ const PRICE_UNITS: f64 = (1u64 << 40) as f64;
 /// links are poor or memories very unequal. With many hundreds of stores there is work for few
 /// halvings. It may then be below the floor, which holds too.
 pub fn one_part_bound(instance: &Instance) -> f64 {
-    let reach = rayon::join(
-        || mean_distances(instance, Table::R),
-        || mean_distances(instance, Table::S),
-    );
+    let reach =
+        rayon::join(|| mean_distances(instance, Table::R), || mean_distances(instance, Table::S));
     let (reach, to_sink) = (reach.into(), distances(instance, &[instance.sink]));
     let workloads = instance.workloads();
     let bounds = workloads.iter().map(|workload| {
@@ -174,5 +172,34 @@ impl<'a> Relaxation<'a> {
         let memories = self.instance.network.nodes().map(|node| self.instance.memory(node));
         let storage = Transport::new(memories.collect(), limits, offer).solve(self.held, work)?;
         Some(self.tuples[0] * ranges[0][0] + self.tuples[1] * ranges[1][0] + storage / self.scale)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use joinbench_geometry::Point;
+    use joinbench_model::scenario::Place;
+    use joinbench_model::{Deployment, Scenario};
+
+    use super::*;
+
+    /// Take a line of 200 links between the sources, with k stores for each table. The best plan
+    /// has S's stores just before R's, so that a pair of tuples crosses 200 + k links.
+    #[test]
+    fn on_a_line_it_meets_the_best_plan() {
+        for stores in [1, 3, 20] {
+            let mut scenario = Scenario::default();
+            (scenario.network.radius, scenario.network.memory) = (1.0, 10);
+            let (query, at) = (&mut scenario.query, |x: u32| Point::new(f64::from(x), 0.0));
+            [query.r.center, query.s.center, query.sink] = [0, 200, 7].map(|x| Place::Point(at(x)));
+            query.selectivity = 0.0;
+            for table in [&mut query.r, &mut query.s] {
+                (table.radius, table.tuples, table.window) = (0.0, 1, Some(10 * stores));
+            }
+            let line = Deployment::numbered((0..=200).map(at).collect());
+            let bound = one_part_bound(&Instance::new(&scenario, line).unwrap());
+            let best = (200 + stores) as f64;
+            assert!(bound <= best && bound > best * (1.0 - 2.0 * ACCURACY), "{bound}, not {best}");
+        }
     }
 }

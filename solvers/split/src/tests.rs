@@ -7,9 +7,9 @@ use joinbench_planner::{Ending, Outcome, Planner, Problem, Search};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use crate::Split;
 use crate::demand::Demand;
 use crate::trees::Trees;
-use crate::Split;
 
 fn cost_of(problem: &Problem, plan: &OpenPlan) -> f64 {
     score_open(&problem.instance, &problem.router, plan).expect("the plan is valid").total()

@@ -79,7 +79,8 @@ impl<Offers: Fn(usize, Node) -> Option<Offer>> Transport<Offers> {
                 let Some((price, exit, node)) = exits.min() else { return Some(f64::INFINITY) };
                 let arc_into = |vertex: usize| paths[vertex]?.1;
                 let path = || std::iter::successors(arc_into(exit), |arc| arc_into(arc.from));
-                let moved = path().map(|arc| arc.capacity).fold(left.min(self.free[node]), u64::min);
+                let moved =
+                    path().map(|arc| arc.capacity).fold(left.min(self.free[node]), u64::min);
                 path().for_each(|arc| self.send(arc, moved));
                 self.quotas.entry(node).or_default()[usize::from(exit >= self.starts[1])] += moved;
                 self.free[node] -= moved;

@@ -1,0 +1,77 @@
+//! The lines below the table: what the runs are measured against. The runs ascend by cost.
+
+use joinbench_records::{Bounds, Run, Standing};
+
+use crate::table;
+
+/// The best region, the best plan of any kind that fits the nodes' memory, and the floor.
+pub fn three(runs: &[&Run], standing: Standing) -> String {
+    let floor = "no plan that sends every tuple whole costs less".to_owned();
+    let lines = [
+        ("Best region", best_region(runs, standing)),
+        ("Best plan", best_plan(runs, standing)),
+        ("Floor", standing.floor.map(|cost| (cost, floor))),
+    ];
+    let known = lines.into_iter().filter_map(|(title, line)| Some((title, line?)));
+    let lines: Vec<_> =
+        known.map(|(title, (cost, why))| (title, table::amount(cost), why)).collect();
+    let width = lines.iter().map(|(_, cost, _)| cost.len()).max().unwrap_or(0);
+    let line = |(title, cost, why): &(_, _, _)| format!("{title:<11}  {cost:>width$}  {why}");
+    lines.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// How near the cheapest open plan of one part is to the best possible.
+pub fn one_part(runs: &[&Run], bounds: &Bounds) -> Option<String> {
+    let bound = bounds.one_part_bound.filter(|&bound| bound > 0.0)?;
+    let best = runs.iter().find(|run| run.parts.len() == 1 && run.shifts.is_empty())?;
+    Some(format!(
+        "Without an equality an open plan has one part, and no such plan costs less than {}.\n\
+         So {} is within {} of the best of them.",
+        table::amount(bound),
+        best.planner,
+        percent((best.cost? / bound - 1.0).max(0.0)),
+    ))
+}
+
+fn best_region(runs: &[&Run], standing: Standing) -> Option<(f64, String)> {
+    let verdict = match standing.lower_bound.zip(standing.open_gap()) {
+        _ if standing.is_proven() => "proven optimal among regions on this network".to_owned(),
+        Some((bound, gap)) => format!(
+            "at most {} above the optimal region, which costs at least {}",
+            percent(gap),
+            table::amount(bound),
+        ),
+        None if runs.iter().any(|run| run.catalogue.is_some()) => {
+            "planned on estimates, so nothing is proven".to_owned()
+        }
+        None => "no bound measures it; add graph-dp to --planners".to_owned(),
+    };
+    let names = names(runs, |run| run.in_class && standing.gap_to_best(run) == Some(0.0));
+    Some((standing.best_cost?, format!("{names}: {verdict}")))
+}
+
+fn best_plan(runs: &[&Run], standing: Standing) -> Option<(f64, String)> {
+    let best = runs.iter().find(|run| !run.base_station)?;
+    let cost = best.cost?;
+    let is_best = |own: f64| own <= cost * (1.0 + Standing::TOLERANCE);
+    let gaps =
+        [(standing.gap_to_best(best), "best region"), (standing.gap_to_floor(best), "floor")];
+    let gaps = gaps.into_iter().filter_map(|(gap, reference)| match gap? {
+        0.0 => Some(format!("level with the {reference}")),
+        gap @ ..0.0 => Some(format!("{} below the {reference}", percent(gap))),
+        gap => Some(format!("{} above the {reference}", percent(gap))),
+    });
+    let names = names(runs, |run| !run.base_station && run.cost.is_some_and(is_best));
+    let gaps = gaps.reduce(|one, other| format!("{one}, {other}"));
+    Some((cost, gaps.map_or(names.clone(), |gaps| format!("{names}: {gaps}"))))
+}
+
+fn names(runs: &[&Run], is_named: impl Fn(&Run) -> bool) -> String {
+    let named = runs.iter().filter(|run| is_named(run));
+    named.map(|run| run.planner.as_str()).collect::<Vec<_>>().join(", ")
+}
+
+/// The size of a gap, without its sign.
+fn percent(gap: f64) -> String {
+    table::gap(gap.abs()).trim_start_matches('+').to_owned()
+}

@@ -1,0 +1,82 @@
+//! Open plans and their bounds, from the files to the printed table.
+
+use std::fs;
+use std::path::Path;
+
+use joinbench::formats::read_scenario;
+use joinbench::runner::{Options, RunError, Trials, compare_with, load};
+use serde_json::{Value, json};
+
+use super::{SMALL, document, joinbench, six_nodes, stdout};
+
+const SAMPLE: &str = include_str!("../samples/v2/plan.json");
+
+#[test]
+fn format_2_opens_alone_and_in_a_schedule() {
+    let (folder, plan) = (six_nodes(), serde_json::from_str::<Value>(SAMPLE).unwrap());
+    let shifts = json!([
+        { "rounds": 3, "parts": plan["parts"] },
+        { "rounds": 1, "region": ["a", "b"], "entry_r": "a", "entry_s": "a" },
+    ]);
+    let schedule = json!({ "format": 2, "schedule": shifts }).to_string();
+    // The tutorial works out that the two shifts cost 340 and 390.
+    for (text, cost) in [(SAMPLE, 340.0), (&schedule, 352.5)] {
+        fs::write(folder.path().join("plan.json"), text).unwrap();
+        let words = ["score", "six-nodes.toml", "plan.json", "--json"];
+        let run = &document(joinbench(folder.path()).args(words))["runs"][0];
+        assert_eq!(run["cost"], cost);
+        assert_eq!(run["simulated"]["results"], run["simulated"]["results_central"]);
+    }
+}
+
+#[test]
+fn the_table_ends_with_the_references() {
+    let words = ["compare", "examples/six-nodes.toml", "--planners", "graph-dp,split"];
+    let text = stdout(joinbench(Path::new(".")).args(words));
+    let expected = "Best region  350  graph-dp: proven optimal among regions on this network\n\
+                    Best plan    340  split: 2.86% below the best region, 25.93% above the floor\n\
+                    Floor        270  no plan that sends every tuple whole costs less\n\n\
+                    Without an equality an open plan has one part";
+    assert!(text.contains(expected), "{text}");
+}
+
+#[test]
+fn a_plan_below_a_bound_that_holds_for_it_stops_the_comparison() {
+    let scenario = read_scenario(Some(Path::new("examples/six-nodes.toml")), &[]).unwrap();
+    let (loaded, registry) = (load(scenario).unwrap(), joinbench::registry());
+    let split = registry.select(&["split".to_owned()]).unwrap().remove(0);
+    // The floor is 270, which no plan of one part meets.
+    for (cost, bound) in [(269.0, "no plan can"), (271.0, "no plan of one part can")] {
+        let mut trial = Trials::new(&loaded.problem, &registry, None).run(&split);
+        trial.run.cost = Some(cost);
+        let error =
+            compare_with(vec![trial], &loaded, &registry, &[], &Options::default(), &|_| ());
+        let error = error.unwrap_err();
+        assert!(matches!(&error, RunError::Contradiction(why) if why.contains(bound)), "{error}");
+    }
+}
+
+#[test]
+fn open_plans_made_on_estimates_are_grown_to_lose_nothing() {
+    let mut were_too_small = 0;
+    for seed in 1..4 {
+        let mut command = joinbench(Path::new("."));
+        command
+            .args(["compare", "--json", "--planners", "split:moves=1,partition,ght"])
+            .args(SMALL);
+        let seed = format!("network.seed={seed}");
+        for setting in
+            ["query.mode=static", "query.predicate=equal", "catalogue.sample=0.02", &seed]
+        {
+            command.args(["--set", setting]);
+        }
+        for run in document(&mut command)["runs"].as_array().unwrap() {
+            assert_eq!(run["status"], "feasible", "{}", run["reason"]);
+            assert_eq!(run["simulated"]["results"], run["simulated"]["results_central"]);
+            let stored = usize::from(run["stored"] == "s");
+            let estimate = run["catalogue"]["estimates"]["tuples"][stored].as_u64().unwrap();
+            were_too_small += usize::from(estimate < 8000);
+        }
+    }
+    assert!(were_too_small > 0);
+}
