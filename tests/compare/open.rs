@@ -1,10 +1,13 @@
 //! Open plans and their bounds, from the files to the printed table.
 
+use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
 use joinbench::formats::read_scenario;
 use joinbench::runner::{Options, RunError, Trials, compare_with, load};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
 use super::{SMALL, document, joinbench, six_nodes, stdout};
@@ -79,4 +82,60 @@ fn open_plans_made_on_estimates_are_grown_to_lose_nothing() {
         }
     }
     assert!(were_too_small > 0);
+}
+
+const TAGGED: &str = r#"
+network = { nodes = 100, area = [10, 10], radius = 2.0, memory = 30 }
+query.sink = { node = "3" }
+query.selectivity = 0
+query.mode = "stream"
+query.r = { nodes = ["1"], tuples = 1, window = 100 }
+query.s = { nodes = ["2"], tuples = 1, window = 100 }
+readings = { file = "tags.csv", column = "tag", predicate = "equal" }
+"#;
+
+/// Tags from R and S in turn. One comes in a burst that no node can hold, and some are missing.
+fn tags() -> Vec<String> {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let tag = |place| match rng.random_range(0..40) {
+        _ if (300..380).contains(&place) => "heavy".to_owned(),
+        0 => String::new(),
+        number => format!("tag{number}"),
+    };
+    (0..600).map(tag).collect()
+}
+
+#[test]
+fn real_keys_are_shared_out_by_name_and_every_result_arrives() {
+    let (folder, tags) = (tempfile::tempdir().unwrap(), tags());
+    let mut rows = "time,node,tag\n".to_owned();
+    for (place, tag) in tags.iter().enumerate() {
+        writeln!(rows, "{place},{},{tag}", 1 + place % 2).unwrap();
+    }
+    fs::write(folder.path().join("tags.csv"), rows).unwrap();
+    fs::write(folder.path().join("tags.toml"), TAGGED).unwrap();
+
+    // The other table's tuples lie an odd number of places back, and a window holds 100 of them.
+    for (mode, furthest) in [("query.mode=stream", 200), ("query.mode=static", 600)] {
+        let partners =
+            |at: usize| (1..furthest.min(at + 1)).step_by(2).map(move |back| (at, at - back));
+        let pairs = (0..tags.len()).flat_map(partners);
+        let central = pairs.filter(|&(a, b)| !tags[a].is_empty() && tags[a] == tags[b]).count();
+        let runs = |words: &[&str]| {
+            document(joinbench(folder.path()).args(words).args(["--set", mode, "--json"]))["runs"]
+                .take()
+        };
+        let planned = runs(&["compare", "tags.toml", "--planners", "partition,ght"]);
+        for planned in planned.as_array().unwrap() {
+            fs::write(folder.path().join("plan.json"), planned.to_string()).unwrap();
+            for run in [planned, &runs(&["score", "tags.toml", "plan.json"])[0]] {
+                assert_eq!(run["simulated"]["results"], central, "{run}");
+            }
+            let parts = planned["parts"].as_array().unwrap();
+            let has_heavy =
+                |part: &&Value| part["keys"].as_array().unwrap().contains(&json!("heavy"));
+            let heavy = parts.iter().find(has_heavy).unwrap();
+            assert!(parts.len() > 1 && heavy["stores"].as_object().unwrap().len() > 1, "{planned}");
+        }
+    }
 }

@@ -30,6 +30,7 @@ pub fn load(mut scenario: Scenario) -> Result<Loaded, RunError> {
     let mut notices = read.notices;
     let mut instance = Instance::new(&scenario, read.deployment)?;
     let readings = adopt_readings(&scenario, &mut instance, &mut notices)?;
-    let problem = Problem::new(scenario, instance);
+    let mut problem = Problem::new(scenario, instance);
+    problem.keys = readings.as_ref().and_then(Readings::keys);
     Ok(Loaded { problem, notices, projection: read.projection, readings, belief: OnceLock::new() })
 }

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use joinbench_formats::readings::{Recording, read_recording};
-use joinbench_model::scenario::{Comparator, ReadingsSpec};
-use joinbench_model::{InputError, Instance, Table};
+use joinbench_model::scenario::{Comparator, Predicate as Assumed, ReadingsSpec};
+use joinbench_model::{InputError, Instance, RecordedKeys, Table};
 use joinbench_sim::{MISSING, Pair, Predicate, Reading, Tuples};
 
 use crate::RunError;
@@ -16,6 +16,7 @@ pub struct Readings {
     /// By table and tuple: its place among the file's readings.
     places: [Vec<usize>; 2],
     tuples: Tuples,
+    keys: Option<Arc<RecordedKeys>>,
 }
 
 impl Readings {
@@ -40,7 +41,22 @@ impl Readings {
             Comparator::Greater => Predicate::Greater,
             Comparator::GreaterOrEqual => Predicate::GreaterOrEqual,
         };
-        Ok(Readings { tuples: Tuples::recorded(instance, &arrivals, predicate)?, file, places })
+        let mut tuples = Tuples::recorded(instance, &arrivals, predicate)?;
+        let keys = (instance.query.predicate == Assumed::Equal).then(|| {
+            let of_tuples = Table::BOTH.map(|table| {
+                let rank = |&place: &usize| file.key(place, table).map(|rank| rank as u32);
+                places[table.index()].iter().map(rank).collect()
+            });
+            let names = file.key_names();
+            tuples.name_keys(names.iter().cloned().zip(0..));
+            Arc::new(RecordedKeys::new(names, of_tuples))
+        });
+        Ok(Readings { file, places, tuples, keys })
+    }
+
+    /// The keys that planners share out, if the join is an equality.
+    pub(crate) fn keys(&self) -> Option<Arc<RecordedKeys>> {
+        self.keys.clone()
     }
 
     /// Both tables' readings, as the simulator plays them.
