@@ -110,7 +110,7 @@ proptest! {
         let (instance, plan) = (&problem.instance, random_open_plan(&problem, seed));
         let cost = score_open(instance, &problem.router, &plan).unwrap().total();
         prop_assert!(floor(instance).cost <= cost * (1.0 + 1e-9));
-        prop_assert!(plan.parts.len() > 1 || one_part_bound(instance) <= cost * (1.0 + 1e-9));
+        prop_assert!(plan.parts.len() > 1 || one_part_bound(instance, &problem.router) <= cost * (1.0 + 1e-9));
         let tuples = Tuples::synthetic(instance).unwrap();
         let round = simulator(&problem).round_of_plan(&tuples, &Plan::Open(plan), |_| ()).unwrap();
         prop_assert_eq!((round.results, round.overflowed), (tuples.central_results(), 0));

@@ -1,6 +1,7 @@
 //! What no plan can beat, and the checks that no plan does.
 
 use joinbench_model::{Arrangement, Class, Instance, Mode, Turn};
+use joinbench_planner::Problem;
 use joinbench_records::{Bounds, Run, Standing};
 
 use crate::{Loaded, RunError, Trial};
@@ -53,7 +54,7 @@ fn floor_holds(instance: &Instance, turns: &[Turn]) -> bool {
 /// Adds the bound on plans of one part, if there is an open one to measure by it, and fails if a
 /// plan of that class costs less.
 pub(crate) fn add_one_part_bound(
-    instance: &Instance,
+    Problem { instance, router, .. }: &Problem,
     bounds: &mut Bounds,
     trials: &[Trial],
 ) -> Result<(), RunError> {
@@ -67,7 +68,7 @@ pub(crate) fn add_one_part_bound(
     if covered().flat_map(|trial| &trial.turns).all(|turn| turn.arrangement.placement().is_some()) {
         return Ok(());
     }
-    let bound = joinbench_cost::one_part_bound(instance).max(bounds.floor.unwrap_or(0.0));
+    let bound = joinbench_cost::one_part_bound(instance, router).max(bounds.floor.unwrap_or(0.0));
     bounds.one_part_bound = Some(bound);
     let mut costs = covered().filter_map(|trial| Some((&trial.run.planner, trial.run.cost?)));
     match costs.find(|&(_, cost)| cost < bound * (1.0 - QUOTA_ROUNDING)) {

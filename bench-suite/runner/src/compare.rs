@@ -43,7 +43,7 @@ pub fn compare_with(
     let trials: Vec<Trial> = finished.into_iter().map(|finished| finished.trial).collect();
     let runs = trials.iter().map(|trial| &trial.run);
     bounds::check_lower_bounds(runs.clone())?;
-    bounds::add_one_part_bound(&loaded.problem.instance, &mut pipeline.setting.bounds, &trials)?;
+    bounds::add_one_part_bound(&loaded.problem, &mut pipeline.setting.bounds, &trials)?;
     let mut comparison = Comparison::new(pipeline.setting.clone(), runs.cloned().collect());
     comparison.hop_table_seconds = pipeline.hop_table_seconds();
     Ok(Compared { comparison, trials, simulation: pipeline.simulation.transpose()? })

@@ -6,10 +6,12 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use joinbench_model::{Instance, Node, Stored, Table};
+use joinbench_routing::Router;
 use ordered_float::OrderedFloat;
 
 use self::transport::{Offer, Transport};
-use crate::sources::{distances, mean_distances};
+use crate::score::CONNECTED;
+use crate::sources::mean_distances;
 
 /// The nodes and arcs that the search may visit in all: a fraction of a second's work.
 const WORK: u64 = 60_000_000;
@@ -20,7 +22,7 @@ const LEVELS: usize = 32;
 /// The dearest price, in the whole units that the transportation problem takes.
 const PRICE_UNITS: f64 = (1u64 << 40) as f64;
 
-/// No open plan of one part costs less, under any routing. Nor does a stream's region.
+/// No open plan of one part costs less, under this routing. Nor does a stream's region.
 ///
 /// The floor lets each pair of tuples meet at a node of its own. Without an equality, a tuple must
 /// visit every store of the other table, and this bound counts those visits.
@@ -41,7 +43,7 @@ const PRICE_UNITS: f64 = (1u64 << 40) as f64;
 /// at least
 ///
 /// ```text
-/// Σ over T of N_T·D_T + Σ over v of x_T(v)/held_T · [ N_T·max(0, g_T(v) − D_T) + J_T·d(v, Q) ]
+/// Σ over T of N_T·D_T + Σ over v of x_T(v)/held_T · [ N_T·max(0, g_T(v) − D_T) + J_T·h(v, Q) ]
 /// ```
 ///
 /// For given D_R and D_S, the least of this within the memories and the limits of step 2 is a
@@ -52,12 +54,15 @@ const PRICE_UNITS: f64 = (1u64 << 40) as f64;
 /// # Weak spots
 ///
 /// Step 2 takes every link to cost 1 and every store to be among the largest. It is loose where
-/// links are poor or memories very unequal. With many hundreds of stores there is work for few
-/// halvings. It may then be below the floor, which holds too.
-pub fn one_part_bound(instance: &Instance) -> f64 {
+/// links are poor or memories very unequal. Step 1 takes the way home to run straight on from the
+/// tree, without detours. With many hundreds of stores there is work for few halvings, and the
+/// result may then be below the floor, which holds too.
+pub fn one_part_bound(instance: &Instance, router: &Router) -> f64 {
     let reach =
         rayon::join(|| mean_distances(instance, Table::R), || mean_distances(instance, Table::S));
-    let (reach, to_sink) = (reach.into(), distances(instance, &[instance.sink]));
+    let (reach, mut routes) = (reach.into(), router.to(instance.sink));
+    let to_sink: Vec<f64> =
+        instance.network.nodes().map(|node| routes.cost(node).expect(CONNECTED)).collect();
     let workloads = instance.workloads();
     let bounds = workloads.iter().map(|workload| {
         let relaxation = Relaxation::new(instance, workload.stored, &reach, &to_sink);
@@ -197,7 +202,8 @@ mod tests {
                 (table.radius, table.tuples, table.window) = (0.0, 1, Some(10 * stores));
             }
             let line = Deployment::numbered((0..=200).map(at).collect());
-            let bound = one_part_bound(&Instance::new(&scenario, line).unwrap());
+            let instance = Instance::new(&scenario, line).unwrap();
+            let bound = one_part_bound(&instance, &Router::of(&instance));
             let best = (200 + stores) as f64;
             assert!(bound <= best && bound > best * (1.0 - 2.0 * ACCURACY), "{bound}, not {best}");
         }

@@ -78,14 +78,14 @@ impl Tunable for Ght {
         let packing =
             Packing { instance, stored, keys: Keys::new(problem, stored, SPARE), order, results };
 
-        let (nodes, mut wiring) = (packing.order.len(), Wiring::routed(problem));
+        let (nodes, wiring) = (packing.order.len(), Wiring::routed(problem));
         let fewer = |&buckets: &usize| (buckets > 1).then_some(buckets * 2 / 3);
         let buckets = std::iter::successors(Some(nodes.min(settings.buckets as usize)), fewer);
         let mut attempts =
             sizes(nodes).flat_map(|size| buckets.clone().map(move |buckets| (size, buckets)));
         let plan = attempts.find_map(|(size, buckets)| {
             search.count(1);
-            packing.pack(size, (1.0 + 1e-9) / buckets as f64, &mut wiring)
+            packing.pack(size, (1.0 + 1e-9) / buckets as f64, &wiring)
         });
         plan.map_or_else(Outcome::no_room, |plan| Outcome::finished(Plan::Open(plan)))
     }

@@ -44,7 +44,7 @@ pub(crate) fn stores(problem: &Problem) -> Vec<Node> {
 impl Packing<'_> {
     /// Parts of at least `size` nodes, none with more than `most_share` unless one key has. It is
     /// `None` if the nodes run out.
-    pub fn pack(&self, size: usize, most_share: f64, wiring: &mut Wiring<'_>) -> Option<OpenPlan> {
+    pub fn pack(&self, size: usize, most_share: f64, wiring: &Wiring<'_>) -> Option<OpenPlan> {
         let (instance, keys) = (self.instance, &self.keys);
         let mut is_free: Vec<bool> =
             instance.network.nodes().map(|node| instance.memory(node) > 0).collect();

@@ -2,17 +2,16 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use joinbench_model::{Flow, LeastCosts, Node, Part, Subgraph};
-use joinbench_planner::Problem;
+use joinbench_model::{Flow, Node, Part, Subgraph};
+use joinbench_planner::{Approaches, Problem};
 
 use crate::keys::Load;
 
 /// How the tables reach a part.
 pub(crate) struct Wiring<'a> {
     problem: &'a Problem,
-    /// For each table, the cheapest way to each node by a route to some entry and then a chosen
-    /// path. Without it, a table is routed all the way.
-    approaches: Option<[LeastCosts<'a>; 2]>,
+    /// Without them, a table is routed all the way.
+    approaches: Option<&'a Approaches>,
 }
 
 impl<'a> Wiring<'a> {
@@ -23,29 +22,19 @@ impl<'a> Wiring<'a> {
 
     /// Where the routing makes detours, a table's tree starts early enough to avoid them.
     pub fn without_detours(problem: &'a Problem) -> Self {
-        let approach = |to_entry: &'a Vec<f64>| {
-            // A path must save more than rounding to be worth spelling out.
-            let step: fn(Node, Node, f64) -> f64 = |_, _, link| link * (1.0 + 1e-9);
-            LeastCosts::priced(problem.network(), to_entry.iter().copied().enumerate(), step)
-        };
-        let has_detours = !problem.router.is_least_cost();
-        Wiring {
-            problem,
-            approaches: has_detours
-                .then(|| problem.hop_tables().from_table.each_ref().map(approach)),
-        }
+        Wiring { problem, approaches: Some(problem.approaches()) }
     }
 
     /// The cost of getting one of a table's tuples to a node.
-    pub fn reach(&mut self, table: usize, node: Node) -> f64 {
-        match &mut self.approaches {
-            Some(approaches) => approaches[table].cost(node),
+    pub fn reach(&self, table: usize, node: Node) -> f64 {
+        match self.approaches {
+            Some(approaches) => approaches.costs(table)[node],
             None => self.problem.hop_tables().from_table[table][node],
         }
     }
 
     /// Fills `stores` in order, with R and then S. They and some relays make up the connected `nodes`.
-    pub fn part(&mut self, stores: &[Node], nodes: &[Node], load: Load) -> Part {
+    pub fn part(&self, stores: &[Node], nodes: &[Node], load: Load) -> Part {
         let (mut left, mut quotas) = (load.quotas, BTreeMap::new());
         for &node in stores {
             let memory = self.problem.instance.memory(node);
@@ -60,7 +49,7 @@ impl<'a> Wiring<'a> {
 
     /// A table's tree reaches the other's stores. It reaches its own too, unless the routing finds
     /// the cheapest way to them.
-    fn flow(&mut self, table: usize, nodes: &[Node], quotas: &BTreeMap<Node, [u64; 2]>) -> Flow {
+    fn flow(&self, table: usize, nodes: &[Node], quotas: &BTreeMap<Node, [u64; 2]>) -> Flow {
         let skips_homes = self.problem.router.is_least_cost();
         let visits = quotas.iter().filter(|(_, quotas)| !skips_homes || quotas[1 - table] > 0);
         let mut needed: HashSet<Node> = visits.map(|(&node, _)| node).collect();
@@ -70,9 +59,7 @@ impl<'a> Wiring<'a> {
         else {
             return Flow::default();
         };
-        let approach =
-            self.approaches.as_mut().and_then(|approaches| approaches[table].path_to(root));
-        let mut all = approach.unwrap_or(vec![root]);
+        let mut all = self.approaches.map_or(vec![root], |approaches| approaches.path(table, root));
         let entry = all[0];
         all.extend(nodes);
         all.sort_unstable();

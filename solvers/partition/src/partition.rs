@@ -66,17 +66,17 @@ impl Tunable for Partition {
         if let Some(reason) = refusal(problem) {
             return Outcome::skipped(reason);
         }
-        let (instance, mut wiring) = (&problem.instance, Wiring::without_detours(problem));
+        let (instance, wiring) = (&problem.instance, Wiring::without_detours(problem));
         let (mut best, mut least) = (None, f64::INFINITY);
         for workload in instance.workloads() {
-            let packing = cheapest_first(problem, &workload, settings.spare, &mut wiring);
+            let packing = cheapest_first(problem, &workload, settings.spare, &wiring);
             let (mut own_least, mut misses) = (f64::INFINITY, 0);
             for size in sizes(packing.order.len()) {
                 if misses == PATIENCE || (best.is_some() && search.is_out_of_time()) {
                     break;
                 }
                 search.count(1);
-                let Some(plan) = packing.pack(size, f64::INFINITY, &mut wiring) else { continue };
+                let Some(plan) = packing.pack(size, f64::INFINITY, &wiring) else { continue };
                 let cost = match score_open(instance, &problem.router, &plan) {
                     Ok(score) => score.total(),
                     Err(fault) => return Outcome::failed(fault.to_string()),
@@ -98,7 +98,7 @@ fn cheapest_first<'a>(
     problem: &'a Problem,
     workload: &Workload,
     spare: f64,
-    wiring: &mut Wiring<'_>,
+    wiring: &Wiring<'_>,
 ) -> Packing<'a> {
     let (&Workload { stored, tuples: [r, s], results, .. }, to_sink) =
         (workload, &problem.hop_tables().cost_to_sink);

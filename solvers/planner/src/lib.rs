@@ -5,6 +5,7 @@
 
 #![deny(missing_docs)]
 
+mod approaches;
 mod growth;
 mod outcome;
 mod problem;
@@ -12,6 +13,7 @@ mod search;
 mod settings;
 pub mod testing;
 
+pub use approaches::Approaches;
 pub use growth::Growth;
 pub use outcome::{Ending, Outcome};
 pub use problem::Problem;

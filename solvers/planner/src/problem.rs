@@ -4,6 +4,8 @@ use joinbench_cost::{GeometricModel, score_with_tables};
 use joinbench_model::{Instance, Network, Placement, RecordedKeys, Scenario};
 use joinbench_routing::{HopTables, Router};
 
+use crate::Approaches;
+
 /// An instance with everything that planners share.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -19,6 +21,7 @@ pub struct Problem {
     /// The keys of real readings that are joined on equality.
     pub keys: Option<Arc<RecordedKeys>>,
     hop_tables: OnceLock<HopTables>,
+    approaches: OnceLock<Approaches>,
 }
 
 impl Problem {
@@ -29,7 +32,8 @@ impl Problem {
         [scenario.query.r.tuples, scenario.query.s.tuples] = instance.query.tuples;
         let router = Router::of(&instance);
         let geometry = GeometricModel::new(&instance, &router);
-        Problem { scenario, instance, router, geometry, keys: None, hop_tables: OnceLock::new() }
+        let (hop_tables, approaches) = Default::default();
+        Problem { scenario, instance, router, geometry, keys: None, hop_tables, approaches }
     }
 
     /// The same scenario and readings on another instance, such as the survivors or an estimate.
@@ -53,6 +57,12 @@ impl Problem {
             let built = HopTables::watched(&self.instance, &self.router, watch)?;
             Some(self.hop_tables.get_or_init(|| built))
         })
+    }
+
+    /// Built on first use, from the [`hop_tables`](Self::hop_tables).
+    pub fn approaches(&self) -> &Approaches {
+        let hops = self.hop_tables();
+        self.approaches.get_or_init(|| Approaches::new(&self.instance.network, &self.router, hops))
     }
 
     /// The cost of a valid placement, from the hop tables.

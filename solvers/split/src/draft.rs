@@ -98,7 +98,7 @@ impl<'a> Draft<'a> {
             self.spans[1][table] = if is_edited { self.span(table)? } else { self.spans[0][table] };
             let entries = self.members[table]
                 .iter()
-                .map(|member| self.zone.sites[member.node].from_table[table]);
+                .map(|member| self.zone.sites[member.node].approach[table]);
             let to_entry = entries.reduce(lesser).unwrap_or(0.0);
             cost += self.demand.tuples[table] * (to_entry + self.spans[1][table]);
         }

@@ -8,10 +8,11 @@ use crate::demand::Demand;
 /// The nodes and links that the walks of one table may visit in all. Past it they are cut short.
 const WORK: usize = 40_000_000;
 
-/// One table's walks. With p the price of filling a node with the other table,
+/// One table's walks. With a the cost of its approach, and p the price of filling a node with the
+/// other table,
 ///
 /// ```text
-/// X(1, v) = N·h(T, v) + p(v)        X(k, v) = p(v) + min over links uv of X(k − 1, u) + N·cost(uv)
+/// X(1, v) = N·a(v) + p(v)        X(k, v) = p(v) + min over links uv of X(k − 1, u) + N·cost(uv)
 /// ```
 ///
 /// A walk may circle among cheap nodes. That stands for a tree that branches there.
@@ -49,7 +50,8 @@ impl<'a> Legs<'a> {
         };
         let (tuples, prices) = (demand.tuples[table], network.nodes().map(price).collect());
         let mut legs = Legs { network, tuples, only_relays, prices, costs: Vec::new(), size };
-        let enter = |node: Node| (tuples * hops.from_table[table][node] + legs.prices[node]) as f32;
+        let approach = problem.approaches().costs(table);
+        let enter = |node: Node| (tuples * approach[node] + legs.prices[node]) as f32;
         legs.costs.push(network.nodes().map(enter).collect());
         for _ in 1..size.min(WORK / (4 * network.node_count() + 2 * network.link_count())) {
             let shorter = &legs.costs[legs.costs.len() - 1];

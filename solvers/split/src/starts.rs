@@ -11,7 +11,7 @@ use crate::trees::{Candidate, Trees};
 
 /// The warm starts, as two equal trees, and `count` more, shared among the ways of storing.
 pub(crate) fn all(problem: &Problem, search: &Search, count: usize) -> Vec<Candidate> {
-    problem.hop_tables();
+    problem.approaches();
     let demand = |stored| Demand::new(&problem.instance.query, stored);
     let regions = search.warm_starts().iter().map(|placement| {
         Trees::new(demand(placement.stored()), [0, 1].map(|_| placement.region().to_vec()))

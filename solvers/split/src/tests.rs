@@ -56,7 +56,10 @@ fn on_tiny_networks_it_finds_the_best_plan_of_one_part() {
             best_of_one_part(&problem),
         );
         assert!((found - best).abs() <= 1e-9 * best, "seed {seed}: {found}, not {best}");
-        assert!(one_part_bound(&problem.instance) <= best * (1.0 + 1e-9), "seed {seed}");
+        assert!(
+            one_part_bound(&problem.instance, &problem.router) <= best * (1.0 + 1e-9),
+            "seed {seed}"
+        );
         if problem.instance.query.mode == Mode::Stream {
             assert!(best <= enumerated_optimum(&problem) * (1.0 + 1e-9), "seed {seed}");
         }
@@ -93,7 +96,7 @@ proptest! {
     #[test]
     fn no_enumerated_plan_of_one_part_is_below_the_bound(seed: u64) {
         let problem = any_problem(seed, 6);
-        prop_assert!(one_part_bound(&problem.instance) <= best_of_one_part(&problem) * (1.0 + 1e-9));
+        prop_assert!(one_part_bound(&problem.instance, &problem.router) <= best_of_one_part(&problem) * (1.0 + 1e-9));
     }
 
     #[test]
@@ -114,6 +117,6 @@ proptest! {
         (instance.query.windows, instance.query.tuples) = ([r, room - r], [room, room]);
         let problem = Problem::new(scenario, instance);
         let outcome = Split.plan(&problem, &Search::new(Some(Duration::ZERO), Vec::new()));
-        prop_assert!(cost(&problem, &outcome) >= one_part_bound(&problem.instance) * (1.0 - 1e-9));
+        prop_assert!(cost(&problem, &outcome) >= one_part_bound(&problem.instance, &problem.router) * (1.0 - 1e-9));
     }
 }

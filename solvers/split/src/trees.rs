@@ -9,7 +9,7 @@ use crate::quotas::{Quotas, Store};
 
 /// The nodes that R's tuples cross, and those that S's cross.
 ///
-/// Each set ascends and is connected. Its table enters at the node that it reaches most cheaply,
+/// Each set ascends and is connected. Its table takes the cheapest approach to any of its nodes,
 /// and crosses a minimum spanning tree. A table whose set is empty goes straight to its homes.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Trees {
@@ -41,6 +41,23 @@ impl Trees {
 
     /// Gives them their cheapest quotas, or `None` if they lack room.
     pub fn evaluate(self, problem: &Problem) -> Option<Candidate> {
+        let (plan, cost) = self.with_approaches(problem).plan(problem)?;
+        Some(Candidate { trees: self, plan, cost })
+    }
+
+    /// The search prices an approach without holding its nodes, so it moves with the tree.
+    fn with_approaches(&self, problem: &Problem) -> Trees {
+        let approaches = problem.approaches();
+        let extended = |table: usize| {
+            let (nodes, costs) = (&self.nodes[table], approaches.costs(table));
+            let nearest = nodes.iter().min_by(|&&a, &&b| costs[a].total_cmp(&costs[b]));
+            let path = nearest.into_iter().flat_map(|&node| approaches.path(table, node));
+            path.chain(nodes.iter().copied()).collect()
+        };
+        Trees::new(self.demand, [0, 1].map(extended))
+    }
+
+    fn plan(&self, problem: &Problem) -> Option<(OpenPlan, f64)> {
         let mut all = self.nodes.concat();
         all.sort_unstable();
         all.dedup();
@@ -62,7 +79,7 @@ impl Trees {
         let [(r, of_r), (s, of_s)] = Table::BOTH.map(|table| self.flow(problem, table.index()));
         let plan =
             OpenPlan::new(self.demand.stored, vec![Part::new(1.0, stores.collect(), [r, s])]);
-        Some(Candidate { trees: self, plan, cost: storage + of_r + of_s })
+        Some((plan, storage + of_r + of_s))
     }
 
     /// The cost of a table's route to each node of the other tree.

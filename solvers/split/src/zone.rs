@@ -18,7 +18,9 @@ const MAX_NODES: usize = 4000;
 #[derive(Clone, Copy)]
 pub(crate) struct Site {
     pub memory: u64,
+    /// By the route alone, and by the cheapest approach.
     pub from_table: [f64; 2],
+    pub approach: [f64; 2],
     pub to_sink: f64,
 }
 
@@ -58,6 +60,7 @@ impl<'a> Zone<'a> {
         let site = |&node: &Node| Site {
             memory: problem.instance.memory(node),
             from_table: [hops.from_table[0][node], hops.from_table[1][node]],
+            approach: [0, 1].map(|table| problem.approaches().costs(table)[node]),
             to_sink: hops.cost_to_sink[node],
         };
         let inner_router = || Router::new(Arc::clone(&network), Routing::Etx);
