@@ -24,12 +24,15 @@ pub fn three(runs: &[&Run], standing: Standing) -> String {
 pub fn one_part(runs: &[&Run], bounds: &Bounds) -> Option<String> {
     let bound = bounds.one_part_bound.filter(|&bound| bound > 0.0)?;
     let best = runs.iter().find(|run| run.parts.len() == 1 && run.shifts.is_empty())?;
+    let verdict = match best.cost? / bound - 1.0 {
+        ..=Standing::TOLERANCE => "has the best of them".to_owned(),
+        gap => format!("is within {} of the best of them", percent(gap)),
+    };
     Some(format!(
         "Without an equality an open plan has one part, and no such plan costs less than {}.\n\
-         So {} is within {} of the best of them.",
+         So {} {verdict}.",
         table::amount(bound),
         best.planner,
-        percent((best.cost? / bound - 1.0).max(0.0)),
     ))
 }
 

@@ -28,6 +28,9 @@ struct Arc {
     exchange: Option<(usize, Node)>,
 }
 
+/// The price of reaching a vertex, and the last arc on the way.
+type Label = (i64, Option<Arc>);
+
 pub(super) struct Transport<Offers> {
     /// By table and node: `None` where it cannot be stored.
     offer: Offers,
@@ -99,12 +102,8 @@ impl<Offers: Fn(usize, Node) -> Option<Offer>> Transport<Offers> {
         queue.peek().map(|offer| offer.0)
     }
 
-    /// By vertex: the price of reaching it, and the last arc. This is Bellman and Ford's method.
-    fn shortest_paths(
-        &self,
-        source: usize,
-        work: &mut u64,
-    ) -> Option<Vec<Option<(i64, Option<Arc>)>>> {
+    /// By vertex, with Bellman and Ford's method.
+    fn shortest_paths(&self, source: usize, work: &mut u64) -> Option<Vec<Option<Label>>> {
         let (arcs, mut paths) = (self.arcs(), vec![None; self.limits.len()]);
         paths[source] = Some((0, None));
         let mut has_changed = true;
