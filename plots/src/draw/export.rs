@@ -1,8 +1,9 @@
 //! SVG to PDF and PNG, with the built-in font and no other.
 
-use krilla::Document;
+use krilla::configure::{ConfigurationBuilder, PdfVersion};
 use krilla::geom::Size;
 use krilla::page::PageSettings;
+use krilla::{Document, SerializeSettings};
 use krilla_svg::{SurfaceExt, SvgSettings};
 use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::{Options, Tree};
@@ -24,7 +25,11 @@ pub fn pdf(svg: &str) -> Result<Vec<u8>, PlotError> {
     let tree = parse(svg)?;
     let size = Size::from_wh(tree.size().width(), tree.size().height())
         .ok_or_else(|| PlotError::new("the figure has no area"))?;
-    let mut document = Document::new();
+    // pdfLaTeX warns of every figure in a later version than its own.
+    let configuration = ConfigurationBuilder::new().with_version(PdfVersion::Pdf15).finish();
+    let configuration = configuration.map_err(|error| PlotError::new(format!("{error:?}")))?;
+    let mut document =
+        Document::new_with(SerializeSettings { configuration, ..Default::default() });
     let mut page = document.start_page_with(PageSettings::new(size));
     let mut surface = page.surface();
     surface.draw_svg(&tree, size, SvgSettings::default());
@@ -61,6 +66,11 @@ pub fn png(svg: &str, dots_per_inch: u32) -> Result<Vec<u8>, PlotError> {
 mod tests {
     use super::*;
     use crate::draw::sheet::page;
+
+    #[test]
+    fn a_pdf_has_the_version_that_pdflatex_writes() {
+        assert!(pdf(&page(10.0, |_| Ok(())).unwrap()).unwrap().starts_with(b"%PDF-1.5"));
+    }
 
     #[test]
     fn a_blank_page_is_white_to_its_edges() {
