@@ -37,7 +37,7 @@ pub struct Args {
     /// The folder for the runs, the figures and report.html
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Use one seed and fewer settings, for a first look; every verdict is then inconclusive
+    /// Use one seed and fewer settings and planners, for a first look; every verdict is then inconclusive
     #[arg(long)]
     quick: bool,
     /// Run every experiment with the seeds 1 to N, for narrower intervals [default: each one's own]
