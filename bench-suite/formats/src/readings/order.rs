@@ -61,7 +61,7 @@ pub(super) fn put_in_order(
     };
     let was_sorted = order.is_sorted();
     if !was_sorted {
-        recording.reorder(&order);
+        recording.reorder(order);
     }
     Ok(was_sorted)
 }

@@ -133,8 +133,19 @@ impl Recording {
         self.text[self.entries[place].start..].split(CELL_END).nth(cell).unwrap_or_default()
     }
 
-    pub(super) fn reorder(&mut self, order: &[u32]) {
-        self.entries = order.iter().map(|&place| self.entries[place as usize]).collect();
+    /// Puts the reading at `order[place]` in each place. It follows the cycles, to need no copy.
+    pub(super) fn reorder(&mut self, mut order: Vec<u32>) {
+        for start in 0..order.len() {
+            let mut place = start;
+            loop {
+                let from = std::mem::replace(&mut order[place], place as u32) as usize;
+                if from == start {
+                    break;
+                }
+                self.entries.swap(place, from);
+                place = from;
+            }
+        }
     }
 
     /// Keys are ranks, unless a band of some width must hold between them.
