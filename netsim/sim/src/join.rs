@@ -59,9 +59,7 @@ impl<'a> Join<'a> {
         };
         if let Some(trees) = &mut course.trees {
             reached[entry as usize] = true;
-            for &hop in trees.rooted_at(entry) {
-                reached[hop.to as usize] = reached[hop.from as usize] && medium.transmit(hop);
-            }
+            medium.flood(trees.rooted_at(entry), reached);
             for range in tuples.predicate.partners(table, value).into_iter().flatten() {
                 storage.probe(part, table.other(), range, reached, |member, partner| {
                     if medium.carry(&outbound[member]) {

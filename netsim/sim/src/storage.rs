@@ -149,9 +149,11 @@ impl Storage {
         mut visit: impl FnMut(usize, Id),
     ) {
         let PartStorage { nodes, stores, sieves, .. } = &self.parts[part];
-        for member in sieves[table.index()].candidates(range).filter(|&at| reached[nodes[at]]) {
-            stores[member][table.index()].probe(range, |id| visit(member, id));
-        }
+        sieves[table.index()].candidates(range, |member| {
+            if reached[nodes[member]] {
+                stores[member][table.index()].probe(range, |id| visit(member, id));
+            }
+        });
     }
 
     /// Stores a tuple that has reached its home.
@@ -168,7 +170,7 @@ impl Storage {
         let overfilled = || SimError::Fault("a node was given more than its memory holds".into());
         *spare = spare.checked_sub(1).ok_or_else(overfilled)?;
         part.stores[home][table.index()].insert(value, id);
-        *part.sieves[table.index()].count(home, value) += 1;
+        part.sieves[table.index()].add(home, value, 1);
         Ok(())
     }
 
@@ -177,7 +179,7 @@ impl Storage {
     pub(crate) fn take(&mut self, table: Table, id: Id, value: Value, home: Member) -> bool {
         let (part, home) = (&mut self.parts[self.partition.part(table, id)], home as usize);
         let was_there = part.stores[home][table.index()].remove(value, id);
-        *part.sieves[table.index()].count(home, value) -= u32::from(was_there);
+        part.sieves[table.index()].add(home, value, -i8::from(was_there));
         self.spare[part.nodes[home]] += u64::from(was_there);
         was_there
     }

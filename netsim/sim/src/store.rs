@@ -22,7 +22,13 @@ struct Page {
 impl Page {
     fn find(&self, value: Value, id: Id) -> Result<usize, usize> {
         let start = self.values.partition_point(|&held| held < value);
-        let equal = self.values[start..].partition_point(|&held| held == value);
+        // Unless tuples have keys, few values are held twice.
+        let equal = match self.values.get(start + 1) {
+            Some(&next) if next == value => {
+                self.values[start..].partition_point(|&held| held == value)
+            }
+            _ => usize::from(self.values.get(start) == Some(&value)),
+        };
         let among = self.ids[start..start + equal].binary_search(&id);
         among.map(|index| start + index).map_err(|index| start + index)
     }
