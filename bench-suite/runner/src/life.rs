@@ -11,9 +11,20 @@ use crate::{Loaded, RunError};
 
 /// Runs one valid plan until the network stops delivering.
 pub fn lifetime_of(loaded: &Loaded, plan: &Plan) -> Result<Lifetime, RunError> {
+    watched_lifetime(loaded, plan, &|_| ())
+}
+
+/// As [`lifetime_of`]. `progress` hears of the network after each death and each shift.
+pub(crate) fn watched_lifetime(
+    loaded: &Loaded,
+    plan: &Plan,
+    progress: &dyn Fn(sim::State),
+) -> Result<Lifetime, RunError> {
     let started = Instant::now();
     let tuples = loaded.readings.as_ref().map(|readings| readings.tuples());
-    let life = simulator(&loaded.problem).lifetime(plan, tuples, true).map_err(refusal)?;
+    let life = simulator(&loaded.problem)
+        .lifetime_with_progress(plan, tuples, true, progress)
+        .map_err(refusal)?;
     let state = |state: &sim::State| {
         let mut record = NetworkState::default();
         record.round = state.round;

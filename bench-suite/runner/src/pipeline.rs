@@ -3,7 +3,7 @@
 use joinbench_records::{Lifetime, Run, Setting};
 
 use crate::catalogue::Replanner;
-use crate::life::lifetime_of;
+use crate::life::watched_lifetime;
 use crate::simulation::Simulation;
 use crate::{Loaded, Options, Registry, RunError, Selected, Trial, Trials, bounds, ceiling};
 
@@ -113,8 +113,12 @@ impl<'a> Pipeline<'a> {
             }
         }
         let lifetime = self.drains_batteries.then(|| {
-            progress(&format!("draining the batteries under {}", run.planner));
-            lifetime_of(self.loaded, plan)
+            watched_lifetime(self.loaded, plan, &|state| {
+                let (planner, round, nodes) = (&run.planner, state.round, state.live_nodes);
+                progress(&format!(
+                    "draining the batteries under {planner}: round {round:.0}, {nodes} nodes alive"
+                ));
+            })
         });
         if let Some(Err(error)) = &lifetime {
             remark(run, "no lifetime", error)?;
