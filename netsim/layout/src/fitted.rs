@@ -9,20 +9,54 @@ use joinbench_model::{Instance, LeastCosts, Node};
 /// enough to choose among paths of equal cost, and too little to buy many extra hops.
 const DEVIATION_PRICE: f64 = 0.05;
 
-/// The least-cost path from `from` to `to`, where straying from `curve` costs a little.
-pub(crate) fn path(instance: &Instance, curve: &Curve, [from, to]: [Node; 2]) -> Option<Vec<Node>> {
-    let network = &*instance.network;
-    let corners = match curve {
+/// The price of a step beside one curve.
+pub(crate) struct Penalties {
+    pub(crate) corners: Vec<Point>,
+    /// By node, or NaN until it is asked for.
+    known: Vec<f64>,
+}
+
+impl Penalties {
+    pub(crate) fn new(instance: &Instance, corners: Vec<Point>) -> Penalties {
+        Penalties { corners, known: vec![f64::NAN; instance.network.node_count()] }
+    }
+
+    /// What a step onto `node` pays beside its link.
+    #[inline]
+    pub(crate) fn at(&mut self, instance: &Instance, node: Node) -> f64 {
+        if self.known[node].is_nan() {
+            let deviation = distance(&self.corners, instance.offset(node));
+            self.known[node] = DEVIATION_PRICE * deviation / instance.network.radius();
+        }
+        self.known[node]
+    }
+
+    /// The least-cost path among the usable nodes.
+    pub(crate) fn path(
+        &mut self,
+        instance: &Instance,
+        [from, to]: [Node; 2],
+        is_usable: impl Fn(Node) -> bool,
+    ) -> Option<Vec<Node>> {
+        let step = |_, node, link: f64| match is_usable(node) {
+            true => link + self.at(instance, node),
+            false => f64::INFINITY,
+        };
+        LeastCosts::priced(&instance.network, [(from, 0.0)], step).path_to(to)
+    }
+}
+
+/// The least-cost path between two nodes, where straying from `curve` costs a little.
+pub(crate) fn path(instance: &Instance, curve: &Curve, ends: [Node; 2]) -> Option<Vec<Node>> {
+    Penalties::new(instance, corners(instance, curve)).path(instance, ends, |_| true)
+}
+
+/// The curve as a polyline.
+pub(crate) fn corners(instance: &Instance, curve: &Curve) -> Vec<Point> {
+    match curve {
         Curve::Straight(line) => vec![line.start, line.end],
-        _ => curve.sample(network.radius()),
-    };
-    let mut deviations = HashMap::new();
-    let step = |_, node: Node, link: f64| {
-        let deviation =
-            deviations.entry(node).or_insert_with(|| distance(&corners, instance.offset(node)));
-        link + DEVIATION_PRICE * *deviation / network.radius()
-    };
-    LeastCosts::priced(network, [(from, 0.0)], step).path_to(to)
+        _ => curve.sample(instance.network.radius()),
+    }
 }
 
 fn distance(corners: &[Point], point: Point) -> f64 {

@@ -6,9 +6,11 @@ mod drawing;
 mod fitted;
 mod growth;
 mod literal;
+mod refit;
 mod shapes;
 mod trajectory;
 
 pub use drawing::graph_layout;
 pub use growth::{Region, connect, connect_among};
-pub use shapes::{lay_out, lay_out_turns};
+pub use refit::{LayoutCache, LiveNodes};
+pub use shapes::{lay_out, lay_out_again, lay_out_turns};

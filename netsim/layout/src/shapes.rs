@@ -6,7 +6,7 @@ use joinbench_model::{
     Instance, Network, Node, Placement, Plan, RouteFinder, Shape, Stored, Table, Turn,
 };
 
-use crate::{Region, connect, fitted, literal};
+use crate::{LayoutCache, LiveNodes, Region, connect, fitted, literal};
 
 /// Any plan on real nodes: one turn for each shift of a schedule, and else a single one.
 ///
@@ -17,7 +17,7 @@ pub fn lay_out_turns(
     routes: &dyn RouteFinder,
     plan: &Plan,
 ) -> Option<Vec<Turn>> {
-    plan.turns(|shape, stored| Builder { instance, routes, stored }.shape(shape))
+    plan.turns(|shape, stored| Builder { instance, nodes: Nodes::All(routes), stored }.shape(shape))
 }
 
 /// The region of the first of [`lay_out_turns`], unless that is an open plan.
@@ -25,14 +25,37 @@ pub fn lay_out(instance: &Instance, routes: &dyn RouteFinder, plan: &Plan) -> Op
     lay_out_turns(instance, routes, plan)?.first()?.arrangement.placement().cloned()
 }
 
+/// What [`lay_out`] would give on a network of only the `live` nodes, without building one.
+///
+/// `None` where that is the only way: under the literal layout, with unequal memories, and for a
+/// shape with no geometry.
+pub fn lay_out_again(
+    instance: &Instance,
+    live: &dyn LiveNodes,
+    cache: &mut LayoutCache,
+    shape: &Shape,
+    stored: Stored,
+) -> Option<Placement> {
+    let mut builder = Builder { instance, nodes: Nodes::Live(live, cache), stored };
+    let is_in_place = matches!(shape, Shape::InPlace(_));
+    (builder.is_fitted() && instance.has_equal_memories() && !is_in_place)
+        .then(|| builder.shape(shape))?
+}
+
 struct Builder<'a> {
     instance: &'a Instance,
-    routes: &'a dyn RouteFinder,
+    nodes: Nodes<'a>,
     stored: Stored,
 }
 
+/// Those that a region may use.
+enum Nodes<'a> {
+    All(&'a dyn RouteFinder),
+    Live(&'a dyn LiveNodes, &'a mut LayoutCache),
+}
+
 impl Builder<'_> {
-    fn shape(&self, shape: &Shape) -> Option<Placement> {
+    fn shape(&mut self, shape: &Shape) -> Option<Placement> {
         match *shape {
             Shape::InPlace(table) => self.in_place(table),
             Shape::BaseStation => Some(Placement::base_station(self.instance.sink, self.stored)),
@@ -48,7 +71,7 @@ impl Builder<'_> {
     }
 
     /// A path that is too long is cut, and one that is too short is padded at its far end.
-    fn path(&self, line: Segment, size: usize) -> Option<Placement> {
+    fn path(&mut self, line: Segment, size: usize) -> Option<Placement> {
         let ends = [line.start, line.end].map(|end| self.node_at(end));
         let mut region = Region::default();
         region.fill_from(self.along(&Curve::Straight(line), ends)?, size);
@@ -56,10 +79,12 @@ impl Builder<'_> {
     }
 
     /// The tail, and then the disk, are added only while nodes are lacking.
-    fn quartet(&self, legs: &[Curve; 2], size: usize) -> Option<Placement> {
+    fn quartet(&mut self, legs: &[Curve; 2], size: usize) -> Option<Placement> {
         let junction = self.node_at(legs[0].end());
-        let [r, s] =
-            legs.each_ref().map(|leg| self.along(leg, [self.node_at(leg.start()), junction]));
+        let [r, s] = legs.each_ref().map(|leg| {
+            let entry = self.node_at(leg.start());
+            self.along(leg, [entry, junction])
+        });
         let mut paths = [r?, s?];
         if self.is_fitted() {
             fitted::trim(&mut paths, size);
@@ -81,7 +106,12 @@ impl Builder<'_> {
         planned: [Node; 2],
     ) -> Option<Placement> {
         let (network, centre) = (self.network(), self.position(centre));
-        region.grow_around(network, size, centre);
+        // A lost node is taken only when no other is left, and is then dropped again.
+        region.grow(network, size, |node| match self.has(node) {
+            true => network.position(node).distance_squared(centre),
+            false => f64::INFINITY,
+        });
+        region = region.into_nodes().into_iter().filter(|&node| self.has(node)).collect();
         if !self.instance.has_equal_memories() {
             region.make_room_nearby(self.instance, self.stored, centre);
         }
@@ -112,15 +142,28 @@ impl Builder<'_> {
         Some(Placement::in_place(region.into_nodes(), table, entry, self.stored))
     }
 
-    fn along(&self, curve: &Curve, ends: [Node; 2]) -> Option<Vec<Node>> {
-        match self.is_fitted() {
-            true => fitted::path(self.instance, curve, ends),
-            false => literal::path(self.instance, self.routes, curve, ends),
+    fn along(&mut self, curve: &Curve, ends: [Node; 2]) -> Option<Vec<Node>> {
+        let is_fitted = self.is_fitted();
+        match &mut self.nodes {
+            Nodes::All(_) if is_fitted => fitted::path(self.instance, curve, ends),
+            Nodes::All(routes) => literal::path(self.instance, *routes, curve, ends),
+            Nodes::Live(live, cache) => cache.path(self.instance, *live, curve, ends),
         }
     }
 
     fn cheapest_entry(&self, table: Table, region: &Region) -> Option<Node> {
-        least(region, self.routes.mean_costs(self.instance.sources(table), region.nodes()))
+        let sources = self.instance.sources(table);
+        match &self.nodes {
+            Nodes::All(routes) => least(region, routes.mean_costs(sources, region.nodes())),
+            Nodes::Live(live, _) => live.cheapest_entry(table, region.nodes()),
+        }
+    }
+
+    fn has(&self, node: Node) -> bool {
+        match &self.nodes {
+            Nodes::All(_) => true,
+            Nodes::Live(live, _) => live.has(node),
+        }
     }
 
     fn is_fitted(&self) -> bool {
@@ -135,8 +178,12 @@ impl Builder<'_> {
         self.network().position(self.instance.sink) + offset
     }
 
-    fn node_at(&self, offset: Point) -> Node {
-        self.network().nearest(self.position(offset))
+    fn node_at(&mut self, offset: Point) -> Node {
+        let point = self.position(offset);
+        match &mut self.nodes {
+            Nodes::All(_) => self.instance.network.nearest(point),
+            Nodes::Live(live, cache) => cache.nearest(self.instance, *live, point),
+        }
     }
 }
 

@@ -54,7 +54,7 @@ pub(crate) fn courses<'a>(
     dataflow: &'a Dataflow,
     is_used: &dyn Fn(usize, Table, usize) -> bool,
 ) -> Result<Vec<Courses<'a>>, SimError> {
-    let mut to_sink = topology.lasting_ways_to(topology.intact.sink);
+    let mut to_sink = topology.ways_to(topology.intact.sink);
     let mut finder = Finder { topology, hops: 0, latest: None };
     let of_part = |(index, part): (usize, &'a Part)| {
         let outbound = part.stores.iter().map(|store| finder.counted(to_sink.from(store.node)));
@@ -121,6 +121,9 @@ impl<'t, 'a> Finder<'t, 'a> {
         end: Option<Node>,
         is_used: &dyn Fn(usize) -> bool,
     ) -> Result<Vec<Way>, SimError> {
+        if let Some(routes) = end.and_then(|end| self.topology.kept_routes(table, end)) {
+            return routes.iter().map(|(way, _)| self.counted(way.clone())).collect();
+        }
         let sources = self.topology.intact.sources(table);
         let way = |(place, &source): (usize, &Node)| {
             let way = match end {
@@ -147,7 +150,7 @@ impl<'t, 'a> Finder<'t, 'a> {
 
     fn ways_to(&mut self, end: Node) -> &mut WaysTo<'t, 'a> {
         self.latest.take_if(|(latest, _)| *latest != end);
-        &mut self.latest.get_or_insert_with(|| (end, self.topology.lasting_ways_to(end))).1
+        &mut self.latest.get_or_insert_with(|| (end, self.topology.ways_to(end))).1
     }
 
     fn counted(&mut self, way: Way) -> Result<Way, SimError> {

@@ -42,25 +42,24 @@ pub(super) fn transfers(
             transfers.push(Transfer { giver, taker: taker as Member, tuples, way: Way::at(node) });
         }
     }
+    let (staying, mut pairs) = (transfers.len(), Vec::new());
     for (part, room) in room.into_iter().enumerate() {
         let start_of = |part| holdings.partition_point(|holding| holding.part < part);
         let mut givers = (start_of(part)..start_of(part + 1)).peekable();
         for (taker, mut wanted) in (0..).zip(room) {
-            let mut ways = topology.ways_to(new.parts[part].stores[taker as usize].node);
+            let end = new.parts[part].stores[taker as usize].node;
             while let Some(&giver) = givers.peek().filter(|_| wanted > 0) {
                 let tuples = surplus[giver].min(wanted);
                 if tuples > 0 {
                     (surplus[giver], wanted) = (surplus[giver] - tuples, wanted - tuples);
-                    transfers.push(Transfer {
-                        giver,
-                        taker,
-                        tuples,
-                        way: ways.from(holdings[giver].node),
-                    });
+                    transfers.push(Transfer { giver, taker, tuples, way: Way::default() });
+                    pairs.push([holdings[giver].node, end]);
                 }
                 givers.next_if(|&giver| surplus[giver] == 0);
             }
         }
     }
+    let moving = transfers[staying..].iter_mut().zip(topology.ways(&pairs));
+    moving.for_each(|(transfer, way)| transfer.way = way);
     transfers
 }

@@ -1,5 +1,6 @@
 //! Least costs to one node, kept true while other nodes die.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -32,7 +33,7 @@ pub(super) struct Distances<'a> {
     /// By node. It is infinite for one that is dead or cut off.
     costs: Vec<f64>,
     /// By node: the last answer of `next_hop`.
-    next: Vec<u32>,
+    next: Vec<Cell<u32>>,
 }
 
 impl<'a> Distances<'a> {
@@ -44,7 +45,7 @@ impl<'a> Distances<'a> {
     ) -> Self {
         let step = |_, to, link| if is_usable(to) { metric.of(link) } else { f64::INFINITY };
         let costs = LeastCosts::priced(network, [(end, 0.0)], step).into_costs();
-        Distances { network, metric, costs, next: vec![UNKNOWN; network.node_count()] }
+        Distances { network, metric, costs, next: vec![Cell::new(UNKNOWN); network.node_count()] }
     }
 
     #[inline]
@@ -56,11 +57,11 @@ impl<'a> Distances<'a> {
     ///
     /// Costs only rise. So while a node keeps its cost, no earlier neighbour can become as good.
     #[inline]
-    pub(super) fn next_hop(&mut self, node: Node) -> Option<Node> {
-        if self.next[node] == UNKNOWN {
-            self.next[node] = self.search_next_hop(node)? as u32;
+    pub(super) fn next_hop(&self, node: Node) -> Option<Node> {
+        if self.next[node].get() == UNKNOWN {
+            self.next[node].set(self.search_next_hop(node)? as u32);
         }
-        Some(self.next[node] as Node)
+        Some(self.next[node].get() as Node)
     }
 
     fn search_next_hop(&self, node: Node) -> Option<Node> {
@@ -82,17 +83,18 @@ impl<'a> Distances<'a> {
             }
         }
         // Dijkstra's algorithm among the orphans. No other node's cost can fall.
+        let mut is_orphan = vec![false; self.costs.len()];
         for &node in &orphans {
+            is_orphan[node] = true;
             let offers =
                 self.network.links(node).map(|(to, link)| self.costs[to] + self.metric.of(link));
             self.costs[node] = offers.fold(f64::INFINITY, f64::min);
             pending.push(Reverse((OrderedFloat(self.costs[node]), node)));
         }
-        orphans.sort_unstable();
         while let Some(Reverse((OrderedFloat(cost), node))) = pending.pop() {
             for (other, link) in self.network.links(node) {
                 let offer = cost + self.metric.of(link);
-                if offer < self.costs[other] && orphans.binary_search(&other).is_ok() {
+                if offer < self.costs[other] && is_orphan[other] {
                     self.costs[other] = offer;
                     pending.push(Reverse((OrderedFloat(offer), other)));
                 }
@@ -103,11 +105,11 @@ impl<'a> Distances<'a> {
     /// Makes a node's cost infinite, and queues the neighbours that may have leaned on it.
     fn forget(&mut self, node: Node, pending: &mut BinaryHeap<Reverse<(OrderedFloat<f64>, Node)>>) {
         let cost = std::mem::replace(&mut self.costs[node], f64::INFINITY);
-        self.next[node] = UNKNOWN;
+        self.next[node].set(UNKNOWN);
         for (other, link) in self.network.links(node).filter(|_| cost.is_finite()) {
-            let may_lean = [UNKNOWN, node as u32].contains(&self.next[other]);
+            let may_lean = [UNKNOWN, node as u32].contains(&self.next[other].get());
             if may_lean && self.costs[other] == cost + self.metric.of(link) {
-                self.next[other] = UNKNOWN;
+                self.next[other].set(UNKNOWN);
                 pending.push(Reverse((OrderedFloat(self.costs[other]), other)));
             }
         }

@@ -1,28 +1,30 @@
 //! What is left of the network.
 
-use std::cell::{OnceCell, RefCell, RefMut};
-use std::collections::HashMap;
+use std::cell::{OnceCell, RefCell};
 
 use joinbench_model::{Instance, LeastCosts, Node};
 use joinbench_routing::Router;
 
 use super::distances::{Distances, Metric};
-
-/// The costs kept over all destinations. They take 12 bytes each.
-const MAX_KEPT_COSTS: usize = 10_000_000;
+use super::route_cache::RouteCache;
+use super::search::{Labels, Search};
+use super::source_costs::SourceCosts;
 
 /// The nodes that are alive and can reach the sink. They keep the numbers of the intact network.
 ///
-/// Under least-cost routing a death repairs only the routes that it touches. Other routings, and
-/// the layout of shapes, need the network of [`Survivors`], which is built when first asked for.
+/// Under least-cost routing a death repairs only the routes that it touches. Other routings need
+/// the network of [`Survivors`], which is built when first asked for.
 pub(crate) struct Topology<'a> {
     pub(crate) intact: &'a Instance,
     pub(super) router: &'a Router,
     /// By node, or empty while the network is intact.
     alive: Vec<bool>,
     hops_to_sink: OnceCell<Distances<'a>>,
-    /// By destination, each with whether it was used since the last death.
-    kept: RefCell<HashMap<Node, (Distances<'a>, bool)>>,
+    /// Used only where links have costs.
+    costs_to_sink: OnceCell<Distances<'a>>,
+    pub(super) source_costs: [RefCell<SourceCosts>; 2],
+    pub(super) routes: RefCell<RouteCache>,
+    labels: Labels,
     survivors: OnceCell<Survivors>,
 }
 
@@ -41,7 +43,10 @@ impl<'a> Topology<'a> {
             router,
             alive: Vec::new(),
             hops_to_sink: OnceCell::new(),
-            kept: RefCell::default(),
+            costs_to_sink: OnceCell::new(),
+            source_costs: Default::default(),
+            routes: RefCell::default(),
+            labels: Labels::default(),
             survivors: OnceCell::new(),
         }
     }
@@ -52,11 +57,8 @@ impl<'a> Topology<'a> {
         let dead: Vec<Node> = (0..alive.len()).filter(|&n| self.alive[n] && !alive[n]).collect();
         self.alive.copy_from_slice(alive);
         self.survivors.take();
-        self.hops_to_sink.get_mut().into_iter().for_each(|hops| hops.remove(&dead));
-        let mut kept = self.kept.take();
-        kept.retain(|&end, (_, was_used)| std::mem::take(was_used) && self.has(end));
-        kept.values_mut().for_each(|(distances, _)| distances.remove(&dead));
-        self.kept.replace(kept);
+        let kept = [&mut self.hops_to_sink, &mut self.costs_to_sink];
+        kept.into_iter().filter_map(OnceCell::get_mut).for_each(|to_sink| to_sink.remove(&dead));
     }
 
     pub(crate) fn is_intact(&self) -> bool {
@@ -72,9 +74,29 @@ impl<'a> Topology<'a> {
     /// The fewest, whatever the routing. They are infinite for a node that is dead or cut off.
     #[inline]
     pub(crate) fn hops_to_sink(&self, node: Node) -> f64 {
-        let (intact, is_alive) = (self.intact, |node| self.is_intact() || self.alive[node]);
-        let search = || Distances::new(&intact.network, Metric::Hops, intact.sink, is_alive);
-        self.hops_to_sink.get_or_init(search).cost(node)
+        self.hops_to_sink.get_or_init(|| self.distances_to_sink(Metric::Hops)).cost(node)
+    }
+
+    /// The least costs to the sink.
+    pub(super) fn costs_to_sink(&self) -> &Distances<'a> {
+        let (kept, metric) = match self.intact.network.has_unit_costs() {
+            true => (&self.hops_to_sink, Metric::Hops),
+            false => (&self.costs_to_sink, Metric::Cost),
+        };
+        kept.get_or_init(|| self.distances_to_sink(metric))
+    }
+
+    fn distances_to_sink(&self, metric: Metric) -> Distances<'a> {
+        let is_alive = |node| self.is_intact() || self.alive[node];
+        Distances::new(&self.intact.network, metric, self.intact.sink, is_alive)
+    }
+
+    pub(super) fn search<Estimate: Fn(Node) -> f64>(
+        &self,
+        ends: impl IntoIterator<Item = Node>,
+        estimate: Estimate,
+    ) -> Search<'_, Estimate> {
+        Search::new(&self.intact.network, &self.alive, &self.labels, ends, estimate)
     }
 
     /// The node that stands in for a lost one: the nearest on a unit disk, and elsewhere the one
@@ -99,24 +121,11 @@ impl<'a> Topology<'a> {
         })
     }
 
-    /// How many destinations can have their distances kept.
-    pub(super) fn most_kept(&self) -> usize {
-        MAX_KEPT_COSTS / self.intact.network.node_count()
-    }
-
-    /// The least costs to a live node, which are then repaired after the next death. `None` if
-    /// there is no room to keep them.
-    pub(super) fn distances_to(&self, end: Node) -> Option<RefMut<'_, Distances<'a>>> {
-        let kept = self.kept.borrow_mut();
-        if kept.len() >= self.most_kept() && !kept.contains_key(&end) {
-            return None;
+    /// A node's number for the router in use.
+    pub(super) fn local(&self, node: Node) -> Option<Node> {
+        match self.is_intact() {
+            true => Some(node),
+            false => self.survivors().originals.binary_search(&node).ok(),
         }
-        let search =
-            || Distances::new(&self.intact.network, Metric::Cost, end, |node| self.has(node));
-        Some(RefMut::map(kept, |kept| {
-            let (distances, was_used) = kept.entry(end).or_insert_with(|| (search(), true));
-            *was_used = true;
-            distances
-        }))
     }
 }

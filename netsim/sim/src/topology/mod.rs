@@ -1,7 +1,11 @@
 //! The nodes that can reach the sink, and the routes among them.
 
 mod distances;
+mod entries;
 mod live;
+mod route_cache;
+mod search;
+mod source_costs;
 mod ways;
 
 pub(crate) use self::live::Topology;

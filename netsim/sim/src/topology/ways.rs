@@ -1,62 +1,130 @@
 //! Routes among the nodes that are left.
 
-use joinbench_model::{LeastCosts, Node, RouteFinder};
+use std::cell::RefMut;
+
+use joinbench_model::{Node, Table};
 use joinbench_routing::Routes;
+use ordered_float::OrderedFloat;
 
 use super::live::Topology;
 use crate::way::Way;
 
-type Search<'t> = LeastCosts<'t, Box<dyn Fn(Node, Node, f64) -> f64 + 't>>;
+/// No link of a unit disk is longer than this many radii.
+const LONGEST_LINK: f64 = 1.0 + 1e-6;
 
-/// The ways to one node. They share one search, which starts when it is first needed.
+/// From this many routes with a common end, one plain search is quicker than a guided one for each.
+const SHARED_SEARCH: usize = 4;
+
+/// The ways to one node. The router's search starts when it is first needed.
 pub(crate) struct WaysTo<'t, 'a> {
     topology: &'t Topology<'a>,
     end: Node,
-    is_lasting: bool,
     routes: Option<Routes<'t>>,
-    search: Option<Search<'t>>,
 }
 
 impl<'a> Topology<'a> {
     pub(crate) fn ways_to(&self, end: Node) -> WaysTo<'_, 'a> {
-        WaysTo { topology: self, end, is_lasting: false, routes: None, search: None }
+        WaysTo { topology: self, end, routes: None }
     }
 
-    /// As [`ways_to`](Self::ways_to), for an end that is likely to be asked for after the next death.
-    pub(crate) fn lasting_ways_to(&self, end: Node) -> WaysTo<'_, 'a> {
-        WaysTo { is_lasting: true, ..self.ways_to(end) }
+    /// The way from each start to its end. Pairs in a row that share one of the two share a search.
+    pub(crate) fn ways(&self, pairs: &[[Node; 2]]) -> Vec<Way> {
+        let mut ways = Vec::with_capacity(pairs.len());
+        while let rest @ &[[start, end], ..] = &pairs[ways.len()..] {
+            let [from_start, to_end] = [0, 1].map(|side| {
+                &rest[..rest.iter().take_while(|pair| pair[side] == rest[0][side]).count()]
+            });
+            let may_share = self.repairs_routes() && self.has(start) && self.has(end);
+            if may_share && to_end.len() >= SHARED_SEARCH {
+                let mut search = self.search([end], |_| 0.0);
+                let mut path = |start| self.has(start).then(|| search.path(start))?;
+                ways.extend(to_end.iter().map(|&[start, _]| self.way(path(start))));
+            } else if may_share && from_start.len() >= SHARED_SEARCH {
+                // Costs are the same both ways, so those from the start guide each search exactly.
+                let mut guide = self.search([start], |_| 0.0);
+                let mut path = |end| {
+                    (self.has(end) && guide.cost(end).is_finite())
+                        .then(|| self.search([end], |node| guide.least_cost(node)).path(start))?
+                };
+                ways.extend(from_start.iter().map(|&[_, end]| self.way(path(end))));
+            } else {
+                let mut routes = self.ways_to(end);
+                ways.extend(to_end.iter().map(|&[start, _]| routes.from(start)));
+            }
+        }
+        ways
     }
 
     /// The cheapest way to `end` from any of `starts`, which ascend. The earliest wins a tie.
     pub(crate) fn cheapest_way(&self, starts: &[Node], end: Node) -> Way {
-        let mut ways = self.ways_to(end);
-        let best = if self.router.is_least_cost() {
-            self.search_from(end).find(|node| starts.binary_search(node).is_ok())
+        let path = if self.router.is_least_cost() {
+            let mut search = self.search([end], |_| 0.0);
+            search.cheapest(starts).and_then(|start| search.path(start))
         } else {
-            let priced = |&start: &Node| Some((start, ways.routes()?.cost(self.local(start)?)?));
-            starts.iter().filter_map(priced).min_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0)
+            let mut ways = self.ways_to(end);
+            let bounded = |&start: &Node| (OrderedFloat(self.least_hops(start, end)), start);
+            let mut bounds: Vec<_> = starts.iter().map(bounded).collect();
+            bounds.sort_unstable();
+            let mut best = None;
+            for bound @ (_, start) in bounds {
+                if best.is_none_or(|best| bound < best) {
+                    let cost = self.local(start).and_then(|start| ways.routes()?.cost(start));
+                    best =
+                        best.into_iter().chain(cost.map(|cost| (OrderedFloat(cost), start))).min();
+                }
+            }
+            best.and_then(|(_, start)| ways.path(start))
         };
-        best.map_or_else(Way::default, |start| ways.from(start))
+        self.way(path)
     }
 
-    fn search_from(&self, origin: Node) -> Search<'_> {
-        let step = |_, to, link| if self.has(to) { link } else { f64::INFINITY };
-        LeastCosts::priced(&self.intact.network, [(origin, 0.0)], Box::new(step))
+    /// By source: its way to `end` and the way's cost, if routes are repaired rather than found afresh.
+    pub(crate) fn kept_routes(&self, table: Table, end: Node) -> Option<RefMut<'_, [(Way, f64)]>> {
+        self.repairs_routes().then(|| self.repaired_routes(table, end))
     }
 
-    /// A node's number for the router in use.
-    fn local(&self, node: Node) -> Option<Node> {
-        if self.is_intact() {
-            Some(node)
-        } else {
-            self.survivors().originals.binary_search(&node).ok()
+    pub(super) fn repaired_routes(&self, table: Table, end: Node) -> RefMut<'_, [(Way, f64)]> {
+        let (is_live, costs) = (|node| self.has(node), self.source_costs[table.index()].borrow());
+        let mut search = self.search([end], |node| costs.least(node));
+        let find = |source| self.way(is_live(source).then(|| search.path(source)).flatten());
+        RefMut::map(self.routes.borrow_mut(), |cache| {
+            cache.repaired(table, self.intact.sources(table), end, is_live, find)
+        })
+    }
+
+    fn repairs_routes(&self) -> bool {
+        !self.is_intact() && self.router.is_least_cost()
+    }
+
+    /// The least-cost path between two live nodes.
+    fn least_cost_path(&self, start: Node, end: Node) -> Option<Vec<Node>> {
+        let to_sink = self.costs_to_sink();
+        if end == self.intact.sink {
+            return Some(std::iter::successors(Some(start), |&at| to_sink.next_hop(at)).collect());
         }
+        // The first bound is the triangle inequality.
+        let estimate = |node| {
+            (to_sink.cost(node) - to_sink.cost(start)).abs().max(self.least_hops(node, start))
+        };
+        self.search([end], estimate).path(start)
+    }
+
+    /// No more than the hops of any route, from the distance on a unit disk.
+    #[inline]
+    fn least_hops(&self, a: Node, b: Node) -> f64 {
+        let network = &self.intact.network;
+        let distance = network.position(a).distance_squared(network.position(b)).sqrt();
+        if network.is_unit_disk() { distance / (LONGEST_LINK * network.radius()) } else { 0.0 }
+    }
+
+    fn way(&self, path: Option<Vec<Node>>) -> Way {
+        Way::new(&self.intact.network, &path.unwrap_or_default())
     }
 }
 
 impl<'t> WaysTo<'t, '_> {
     pub(crate) fn from(&mut self, start: Node) -> Way {
-        Way::new(&self.topology.intact.network, &self.path(start).unwrap_or_default())
+        self.topology.way(self.path(start))
     }
 
     fn path(&mut self, start: Node) -> Option<Vec<Node>> {
@@ -67,15 +135,11 @@ impl<'t> WaysTo<'t, '_> {
         if !topology.has(start) || !topology.has(end) {
             return None;
         }
-        if !topology.router.is_least_cost() {
-            let path = self.routes()?.path(topology.local(start)?)?;
-            return Some(path.iter().map(|&node| topology.survivors().originals[node]).collect());
+        if topology.repairs_routes() {
+            return topology.least_cost_path(start, end);
         }
-        if let Some(mut kept) = self.is_lasting.then(|| topology.distances_to(end)).flatten() {
-            return Some(std::iter::successors(Some(start), |&at| kept.next_hop(at)).collect());
-        }
-        let search = self.search.get_or_insert_with(|| topology.search_from(end));
-        Some(std::iter::successors(Some(start), |&at| search.step_back(at)).collect())
+        let path = self.routes()?.path(topology.local(start)?)?;
+        Some(path.iter().map(|&node| topology.survivors().originals[node]).collect())
     }
 
     fn routes(&mut self) -> Option<&mut Routes<'t>> {
@@ -86,39 +150,10 @@ impl<'t> WaysTo<'t, '_> {
     }
 }
 
-/// For laying a shape out again. Nodes are numbered as the [survivors](Topology::survivors) are.
-impl RouteFinder for Topology<'_> {
-    fn path(&self, from: Node, to: Node) -> Option<Vec<Node>> {
-        self.survivors().router.path(from, to)
-    }
-
-    /// Least costs are the same both ways, so the distances kept for the sources answer this. If
-    /// they do not all fit, an even sample of the sources stands for them.
-    fn mean_costs(&self, sources: &[Node], targets: &[Node]) -> Vec<f64> {
-        let (survivors, most) = (self.survivors(), 2 * self.most_kept() / 5);
-        if !self.router.is_least_cost() {
-            return survivors.router.mean_costs(sources, targets);
-        }
-        // A death changes the sample by no more than its own node.
-        let mut sample: Vec<Node> = sources.iter().map(|&node| survivors.originals[node]).collect();
-        sample.sort_by_key(|&node| (node as u32).wrapping_mul(0x9E37_79B9));
-        sample.truncate(most.max(1));
-        let mut means = vec![0.0; targets.len()];
-        for &source in &sample {
-            let Some(distances) = self.distances_to(source) else {
-                return survivors.router.mean_costs(sources, targets);
-            };
-            let costs = targets.iter().map(|&target| distances.cost(survivors.originals[target]));
-            means.iter_mut().zip(costs).for_each(|(sum, cost)| *sum += cost);
-        }
-        means.into_iter().map(|sum| sum / sample.len() as f64).collect()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use joinbench_model::scenario::Place;
-    use joinbench_model::{Deployment, Instance, Link, Routing, Scenario};
+    use joinbench_model::{Deployment, Instance, Link, RouteFinder, Routing, Scenario};
     use joinbench_routing::Router;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
@@ -139,7 +174,9 @@ mod tests {
         let links = around.chain(links.iter().copied()).filter(|(a, b, _)| a != b);
         let mut nodes = Deployment::unplaced((0..NODES).map(|node| node.to_string()).collect());
         nodes.links = Some(links.map(|(a, b, cost)| Link::new([a, b], cost.into())).collect());
-        Instance::new(&scenario, nodes).unwrap()
+        let mut instance = Instance::new(&scenario, nodes).unwrap();
+        instance.tables[0].nodes = (0..NODES).step_by(3).collect();
+        instance
     }
 
     proptest! {
@@ -159,10 +196,20 @@ mod tests {
                 let (survivors, kept) = intact.survivors(&alive).unwrap();
                 prop_assert_eq!(&(0..NODES).filter(|&node| topology.has(node)).collect::<Vec<_>>(), &kept);
                 let (afresh, all) = (Router::of(&survivors), Vec::from_iter(0..kept.len()));
-                prop_assert_eq!(topology.mean_costs(&all, &all), afresh.mean_costs(&all, &all));
+                let [_, _, ref ends @ ..] = kept[..] else { continue };
+                for side in [0, 1] {
+                    let pairs = ends.iter().map(|&node| if side == 0 { [kept[1], node] } else { [node, kept[1]] });
+                    let pairs: Vec<_> = pairs.collect();
+                    for (way, &[start, end]) in topology.ways(&pairs).iter().zip(&pairs) {
+                        prop_assert_eq!(way.nodes(), topology.ways_to(end).from(start).nodes().to_vec());
+                    }
+                }
                 for (start, end) in all.iter().flat_map(|&a| all.iter().step_by(5).map(move |&b| (a, b))) {
                     let path = afresh.path(start, end).map(|path| path.iter().map(|&at| kept[at]).collect());
-                    prop_assert_eq!(&topology.lasting_ways_to(kept[end]).path(kept[start]), &path);
+                    if let Ok(source) = intact.sources(Table::R).binary_search(&kept[start]) {
+                        let routes = topology.repaired_routes(Table::R, kept[end]);
+                        prop_assert_eq!(routes[source].0.nodes(), topology.way(path.clone()).nodes().to_vec());
+                    }
                     prop_assert_eq!(&topology.ways_to(kept[end]).path(kept[start]), &path);
                 }
             }

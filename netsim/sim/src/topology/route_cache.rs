@@ -1,0 +1,55 @@
+//! The least-cost routes from the sources, kept from one death to the next.
+//!
+//! Deaths only raise costs. So a route that has lost no node is still the one that the router would
+//! choose, and the cost of any other is a lower bound.
+
+use std::collections::HashMap;
+
+use joinbench_model::{Node, Table};
+
+use crate::way::Way;
+
+/// Past this many hops, all routes are forgotten. Each takes 4 bytes, or 8 with costs.
+const MAX_HOPS: usize = 1 << 23;
+
+#[derive(Default)]
+pub(super) struct RouteCache {
+    /// By table and end, and then by source: the last way found, and its cost.
+    routes: [HashMap<Node, Vec<(Way, f64)>>; 2],
+    hops: usize,
+}
+
+impl RouteCache {
+    /// By source: the last way to `end`, if any were found.
+    pub(super) fn known(&self, table: Table, end: Node) -> Option<&[(Way, f64)]> {
+        self.routes[table.index()].get(&end).map(Vec::as_slice)
+    }
+
+    /// By source: its way to `end`. Only those that have lost a node are left to `find`.
+    pub(super) fn repaired(
+        &mut self,
+        table: Table,
+        sources: &[Node],
+        end: Node,
+        is_live: impl Fn(Node) -> bool,
+        mut find: impl FnMut(Node) -> Way,
+    ) -> &mut [(Way, f64)] {
+        if self.hops > MAX_HOPS {
+            *self = RouteCache::default();
+        }
+        let routes = self.routes[table.index()].entry(end).or_insert_with(|| {
+            self.hops += sources.len();
+            vec![Default::default(); sources.len()]
+        });
+        for (&source, route) in sources.iter().zip(routes.iter_mut()) {
+            let nodes = route.0.nodes();
+            if nodes.is_empty() || !nodes.iter().all(|&node| is_live(node as Node)) {
+                let way = find(source);
+                let cost = way.cost();
+                self.hops = self.hops + way.nodes().len() - nodes.len();
+                *route = (way, cost);
+            }
+        }
+        routes
+    }
+}
