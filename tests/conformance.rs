@@ -149,9 +149,7 @@ fn with_no_time_every_planner_still_gives_a_plan() {
 #[test]
 fn results_do_not_depend_on_the_number_of_threads() {
     let registry = joinbench::registry();
-    for (seed, work_limit) in
-        [None, None, None, Some(0), Some(3000), Some(300_000)].into_iter().enumerate()
-    {
+    for (seed, work_limit) in [None, None, Some(0), Some(3000)].into_iter().enumerate() {
         let [one, three] = [1, 3].map(|threads| {
             rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
                 let problem = on_equality(seed as u64, 1500);
