@@ -77,7 +77,18 @@ impl<'a> HopCounter<'a> {
         HopCounter { gpsr, known, trail: Vec::new() }
     }
 
-    pub(crate) fn hops(&mut self, mut from: Node, destination: Node) -> u32 {
+    pub(crate) fn hops(&mut self, from: Node, destination: Node) -> u32 {
+        self.hops_skipping(from, destination, |node| (node, 0))
+    }
+
+    /// After each stride, `skip` may give a node further along the route, and the hops to it.
+    #[inline]
+    pub(crate) fn hops_skipping(
+        &mut self,
+        mut from: Node,
+        destination: Node,
+        mut skip: impl FnMut(Node) -> (Node, u32),
+    ) -> u32 {
         self.known[destination] = (destination as u32, 0);
         self.trail.clear();
         let mut walked = 0u32;
@@ -88,7 +99,8 @@ impl<'a> HopCounter<'a> {
             }
             self.trail.push((from, walked));
             let Some(stride) = self.gpsr.stride(from, destination) else { break UNREACHABLE };
-            (from, walked) = (stride.end, walked + stride.hops);
+            let (end, skipped) = skip(stride.end);
+            (from, walked) = (end, walked + stride.hops + skipped);
         };
         for &(node, before) in &self.trail {
             let remaining = if total == UNREACHABLE { total } else { total - before };

@@ -8,6 +8,7 @@ mod gpsr;
 mod hop;
 mod router;
 mod rpl;
+mod shortcuts;
 mod shortest;
 mod sums;
 mod tables;

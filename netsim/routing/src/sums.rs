@@ -6,13 +6,16 @@ use joinbench_model::{LeastCosts, Network, Node};
 use rayon::prelude::*;
 
 use crate::gpsr::{Gpsr, HopCounter};
+use crate::shortcuts::Shortcuts;
 use crate::shortest::{distance_sums, fewest_hop_costs};
 
 /// Hears what share of the work is done, between batches of it, and says whether to go on.
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(f64) -> bool;
 
 /// About how many GPSR routes a thread counts in one batch.
-const ROUTES: usize = 1 << 15;
+const ROUTES: usize = 1 << 18;
+/// The most sources that share a breadth-first search: the bits of a word.
+const SOURCES_AT_ONCE: usize = 64;
 
 pub(crate) fn under_gpsr(
     gpsr: Gpsr<'_>,
@@ -20,22 +23,45 @@ pub(crate) fn under_gpsr(
     targets: &[Node],
     watch: Watch,
 ) -> Option<Vec<f64>> {
-    let sum_to = |counter: &mut HopCounter<'_>, &target: &Node| {
-        sources.iter().map(|&source| f64::from(counter.hops(source, target))).sum::<f64>()
-    };
-    let mut sums = Vec::with_capacity(targets.len());
-    let per_thread = ROUTES.div_ceil(sources.len()).max(4);
-    for batch in targets.chunks(per_thread * rayon::current_num_threads()) {
-        watch(sums.len() as f64 / targets.len() as f64).then_some(())?;
-        // A counter takes memory in proportion to the network, so make only a few.
-        sums.par_extend(
-            batch
-                .par_iter()
-                .with_min_len(per_thread / 4)
-                .map_init(|| HopCounter::new(gpsr), sum_to),
-        );
+    // Finding the shortcuts takes a stride from each source, so more sources want more targets.
+    let (mut nodes, at_once) = (targets.to_vec(), (sources.len() / 2).clamp(32, 256));
+    let clusters = clusters(gpsr.network, &mut nodes, at_once);
+    let mut sums = vec![0.0; gpsr.network.node_count()];
+    let per_thread = ROUTES.div_ceil(sources.len() * at_once);
+    let size = per_thread * rayon::current_num_threads();
+    for (index, batch) in clusters.chunks(size).enumerate() {
+        watch((index * size) as f64 / clusters.len() as f64).then_some(())?;
+        // These take memory in proportion to the network, so make only a few.
+        let found: Vec<Vec<f64>> = (batch.par_iter().with_min_len(per_thread.div_ceil(2)))
+            .map_init(
+                || (HopCounter::new(gpsr), Shortcuts::new(gpsr)),
+                |(counter, shortcuts), cluster| to_cluster(counter, shortcuts, sources, cluster),
+            )
+            .collect();
+        let pairs = batch.iter().copied().flatten().zip(found.into_iter().flatten());
+        pairs.for_each(|(&target, sum)| sums[target] = sum);
     }
-    Some(sums)
+    Some(targets.iter().map(|&target| sums[target]).collect())
+}
+
+/// Most sources reach the same few nodes before their routes depend on the target.
+fn to_cluster(
+    counter: &mut HopCounter<'_>,
+    shortcuts: &mut Shortcuts<'_>,
+    sources: &[Node],
+    targets: &[Node],
+) -> Vec<f64> {
+    shortcuts.aim_at(targets);
+    let mut starts: Vec<(Node, u32)> = sources.iter().map(|&node| shortcuts.skip(node)).collect();
+    let shared: f64 = starts.iter().map(|&(_, hops)| f64::from(hops)).sum();
+    starts.sort_unstable();
+    let merged = starts.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.len() as f64));
+    let starts: Vec<(Node, f64)> = merged.collect();
+    let sum_to = |&target: &Node| {
+        let mut hops = |start| counter.hops_skipping(start, target, |node| shortcuts.skip(node));
+        shared + starts.iter().map(|&(start, count)| count * f64::from(hops(start))).sum::<f64>()
+    };
+    targets.iter().map(sum_to).collect()
 }
 
 pub(crate) fn by_fewest_hops(
@@ -50,13 +76,12 @@ pub(crate) fn by_fewest_hops(
             targets.iter().map(|&target| costs[target]).collect()
         });
     }
-    let (mut sums, mut done) = (Some(vec![0.0; targets.len()]), 0);
-    for_each_cluster(network, &mut sources.to_vec(), &mut |cluster| {
-        let so_far = sums.take().filter(|_| watch(done as f64 / sources.len() as f64));
-        sums = so_far.map(|sums| add(sums, distance_sums(network, cluster, targets)));
-        done += cluster.len();
-    });
-    sums
+    let (mut sums, mut nodes) = (vec![0.0; targets.len()], sources.to_vec());
+    for (index, cluster) in clusters(network, &mut nodes, SOURCES_AT_ONCE).iter().enumerate() {
+        watch((index * SOURCES_AT_ONCE) as f64 / sources.len() as f64).then_some(())?;
+        sums = add(sums, distance_sums(network, cluster, targets));
+    }
+    Some(sums)
 }
 
 /// Least costs are the same both ways, so the searches start from the shorter list.
@@ -97,18 +122,17 @@ fn add(mut sums: Vec<f64>, more: Vec<f64>) -> Vec<f64> {
     sums
 }
 
-/// Splits nodes into compact groups of at most 64, by halving across the longer side.
-fn for_each_cluster(network: &Network, nodes: &mut [Node], visit: &mut impl FnMut(&[Node])) {
+/// Splits nodes into compact groups of 1 to `most`, by halving across the longer side.
+fn clusters<'a>(network: &Network, nodes: &'a mut [Node], most: usize) -> Vec<&'a [Node]> {
     let bounds = joinbench_geometry::Rect::around(nodes.iter().map(|&node| network.position(node)));
-    let Some(size) = bounds.filter(|_| nodes.len() > 64).map(|bounds| bounds.size()) else {
-        return visit(nodes);
+    let Some(size) = bounds.filter(|_| nodes.len() > most).map(|bounds| bounds.size()) else {
+        return nodes.chunks(most).collect();
     };
     let along = |node: &Node| {
         if size.x > size.y { network.position(*node).x } else { network.position(*node).y }
     };
-    let middle = nodes.len().div_ceil(128) * 64;
+    let middle = nodes.len().div_ceil(2 * most) * most;
     nodes.select_nth_unstable_by(middle, |a, b| along(a).total_cmp(&along(b)));
     let (low, high) = nodes.split_at_mut(middle);
-    for_each_cluster(network, low, visit);
-    for_each_cluster(network, high, visit);
+    [clusters(network, low, most), clusters(network, high, most)].concat()
 }

@@ -170,6 +170,27 @@ fn hop_tables_equal_the_routes_walked_one_by_one() {
     }
 }
 
+#[test]
+fn targets_that_share_strides_get_the_counts_of_their_own_routes() {
+    // A long strip, so that most strides are far from their target. Snapping makes ties and twins.
+    for (seed, grid, east) in [(0, 1e-9, 0.0), (1, 0.25, 0.0), (2, 0.5, 4e6), (3, 1e-3, 4e6)] {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let mut along = |most: f64| (rng.random_range(0.0..most) / grid).round() * grid;
+        let points: Vec<_> = (0..900).map(|_| [east + along(60.0), along(5.0)]).collect();
+        let router = router(points, 1.0, Routing::Gpsr);
+        let reached = |origin: Node| -> Vec<Node> {
+            let mut routes = router.to(origin);
+            router.network().nodes().filter(|&node| routes.hops(node).is_some()).collect()
+        };
+        let targets = (0..5).map(reached).max_by_key(Vec::len).unwrap();
+        assert!(targets.len() > 300, "seed {seed}");
+        let sources = &targets[..8];
+        for (&target, mean) in targets.iter().zip(router.mean_costs(sources, &targets)) {
+            assert_eq!(Some(mean), router.to(target).mean_hops(sources), "seed {seed}");
+        }
+    }
+}
+
 /// A connected network: each node has a link to an earlier one, and some have more. Costs often tie.
 fn measured_network() -> impl Strategy<Value = Network> {
     let etx = || prop_oneof![Just(1.0), Just(2.0), 1.0..4.0];
