@@ -85,6 +85,13 @@ impl<'a> BoundTables<'a> {
         self.least_routes(workload) + workload.per_link * (size - 1) as f64 + results
     }
 
+    /// No region of `size` nodes or more that costs less than `cutoff` has an anchor of a higher
+    /// level: that level is at most the mean, and the results cost J times the mean.
+    pub(crate) fn highest_anchor(&self, workload: &Workload, size: usize, cutoff: f64) -> f64 {
+        let others = self.least_routes(workload) + workload.per_link * (size - 1) as f64;
+        if workload.results > 0.0 { (cutoff - others) / workload.results } else { f64::INFINITY }
+    }
+
     fn least_routes(&self, workload: &Workload) -> f64 {
         workload.tuples[0] * self.least_entry[0] + workload.tuples[1] * self.least_entry[1]
     }

@@ -11,9 +11,10 @@ use crate::zone::{CHUNK, Zone};
 /// `layers[length][slot]` is the entry's cost plus the prices of `length` nodes before the slot,
 /// and the surcharges of their links.
 ///
-/// A leg is dropped, as infinite, when a shorter one costs no more even after paying the slot's
-/// own price for each node saved. The tail can take those nodes at that price or less, so the
-/// bound stays valid. It also ends the table once longer legs stop paying.
+/// A leg is dropped, as infinite, when a shorter one costs no more even after paying the anchor's
+/// price for each node saved, since the tail can take those nodes at that price. The anchor's price
+/// is at most the slot's own, and at most `anchor_price`. So the table ends once longer legs stop
+/// paying.
 pub(crate) struct LegTable<'a> {
     zone: &'a Zone,
     prices: Vec<f64>,
@@ -28,13 +29,16 @@ impl<'a> LegTable<'a> {
         entering: Vec<f64>,
         prices: Vec<f64>,
         link_price: f64,
+        anchor_price: f64,
         longest: usize,
         allowance: &Allowance<'_>,
     ) -> Option<Self> {
         // What it costs to move on from each slot, and what the next leg to it must beat.
         let mut leaving: Vec<f64> =
             entering.iter().zip(&prices).map(|(entry, price)| entry + price).collect();
-        let (mut ceilings, mut next_leaving) = (leaving.clone(), leaving.clone());
+        let ceiling = |(entry, &price): (&f64, &f64)| entry + lesser(price, anchor_price);
+        let mut ceilings: Vec<f64> = entering.iter().zip(&prices).map(ceiling).collect();
+        let mut next_leaving = leaving.clone();
         let mut layers = vec![entering];
         while layers.len() <= longest {
             allowance.take_layer(layers.len(), prices.len())?;
@@ -54,7 +58,7 @@ impl<'a> LegTable<'a> {
                         let is_kept = arriving < *ceiling;
                         *cost = if is_kept { arriving } else { f64::INFINITY };
                         *onward = *cost + prices[slot];
-                        *ceiling = lesser(arriving, *ceiling) + prices[slot];
+                        *ceiling = lesser(arriving, *ceiling) + lesser(prices[slot], anchor_price);
                         kept += usize::from(is_kept);
                     }
                     kept

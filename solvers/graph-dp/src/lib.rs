@@ -9,17 +9,22 @@
 //! 3. `size_range` and `one_size` narrow the sizes and junctions until none can win. With unequal
 //!    memories, `room_range` narrows the region's total memory instead.
 //! 4. Where a gap remains, `local_search` polishes the plans and `enumeration` tries small regions.
+//! 5. `node_branching` divides what is left by entries and nodes, with the bound of `dual_ascent`.
 
 #![deny(missing_docs)]
 
 mod arms;
 mod bound_tables;
 mod candidate;
+mod digraph;
+mod dual_ascent;
 mod enumeration;
+mod floors;
 mod legs;
 mod levels;
 mod limits;
 mod local_search;
+mod node_branching;
 mod one_size;
 mod relaxation;
 mod room_range;
@@ -28,6 +33,7 @@ mod settings;
 mod size_range;
 mod solver;
 mod subgraph;
+mod subproblem;
 mod tails;
 mod zone;
 
@@ -70,12 +76,13 @@ impl Tunable for GraphDp {
     type Settings = Settings;
 
     const SETTINGS: &'static [(&'static str, &'static str)] = &[
-        ("floors", "the most floors tried at one size"),
+        ("floors", "the most floors tried for one range of sizes"),
         ("junctions", "the best junctions of each table at which plans are made"),
         ("polish", "the nodes that one local search may visit"),
         ("table", "the most entries in one table, at 8 bytes each"),
         ("branching", "the evaluations after which ranges of sizes are no longer halved"),
         ("enumeration", "the most steps spent on enumerating small regions"),
+        ("ascent", "the most evaluations spent on branching by entries and nodes"),
     ];
 
     fn validate(settings: &Settings) -> Result<(), String> {
@@ -96,6 +103,7 @@ impl Tunable for GraphDp {
         }
         solver.polish_best();
         solver.enumerate();
+        solver.branch_on_nodes();
         solver.conclude()
     }
 }

@@ -39,11 +39,14 @@ impl<'a> Limits<'a> {
 }
 
 impl Allowance<'_> {
+    /// Notes work that is done.
+    pub(crate) fn add(&self, evaluations: usize) {
+        self.spent.fetch_add(evaluations as u64, Ordering::Relaxed);
+    }
+
     /// Notes some work, or refuses it if time is up.
     pub(crate) fn take(&self, evaluations: usize) -> Option<()> {
-        (!self.limits.search.is_out_of_time()).then(|| {
-            self.spent.fetch_add(evaluations as u64, Ordering::Relaxed);
-        })
+        (!self.limits.search.is_out_of_time()).then(|| self.add(evaluations))
     }
 
     /// Notes one more layer of a table that has `layers` already, or refuses it.

@@ -1,8 +1,8 @@
 //! Settling the regions of one size, where memories are equal.
 
-use joinbench_model::{Node, Workload};
+use joinbench_model::Workload;
 
-use crate::levels::Levels;
+use crate::floors::Floors;
 use crate::relaxation::{Frame, Junction, Zones};
 use crate::solver::Solver;
 
@@ -19,13 +19,24 @@ impl Solver<'_> {
     ) {
         let (tables, limits) = (self.tables, self.limits);
         let pricing = tables.pricing(workload, size);
-        let (mut floors, mut plans) = (vec![tables.levels.rim(size)], Vec::new());
-        for attempt in 0..limits.settings.floors {
-            let Some(&floor) = floors.get(attempt) else { break };
-            let frame = Frame { tables, workload, zones, pricing, floor, largest: size };
+        let (mut floors, mut plans) = (Floors::new(&tables.levels), Vec::new());
+        let mut floor = tables.levels.rim(size);
+        for _ in 0..limits.settings.floors {
+            let cutoff = self.cutoff();
+            let highest_anchor = tables.highest_anchor(workload, size, cutoff);
+            let frame =
+                Frame { tables, workload, zones, pricing, floor, largest: size, highest_anchor };
             let Some((bounds, relaxation)) = limits.batch(|allowance| {
                 let relaxation = frame.relax(allowance)?;
-                Some((relaxation.bounds(junctions, size..=size, allowance)?, relaxation))
+                Some((
+                    relaxation.bounds(
+                        junctions,
+                        size..=size,
+                        |_, row| row[0] >= cutoff,
+                        allowance,
+                    )?,
+                    relaxation,
+                ))
             }) else {
                 break;
             };
@@ -41,23 +52,9 @@ impl Solver<'_> {
             if junctions.is_empty() {
                 return;
             }
-            let wanted = skeletons
-                .iter()
-                .map(|(nodes, _)| fitting_floor(&tables.levels, nodes, size))
-                .find(|floor| !floors.contains(floor));
-            floors.extend(wanted);
+            let Some(next) = floors.after(floor, &skeletons) else { break };
+            floor = next;
         }
         self.polish(plans);
     }
-}
-
-/// The floor that prices this skeleton exactly: the lowest at which the nodes on or below it
-/// suffice to make up the region's size.
-fn fitting_floor(levels: &Levels, skeleton: &[Node], size: usize) -> f64 {
-    let mut nodes = skeleton.to_vec();
-    nodes.sort_unstable();
-    nodes.dedup();
-    let above = |floor: f64| nodes.iter().filter(|&&node| levels.of(node) > floor).count();
-    let floors = levels.lowest(size);
-    floors[floors.partition_point(|&floor| above(floor) + levels.count_within(floor) < size)]
 }

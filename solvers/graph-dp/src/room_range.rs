@@ -69,7 +69,7 @@ impl Solver<'_> {
         let rooms = Some(RoomPricing { range, pivot: 0.0, multiplier: 0.0 });
         let branch = |size: usize| {
             let bound = tables.bound_from_size(workload, size) + results;
-            Branch { bound, workload: *workload, sizes: size..=size, rooms }
+            Branch { rooms, ..Branch::new(bound, *workload, size..=size) }
         };
         let sizes = most.partition_point(|&room| room < range[0])..most.len();
         let branches = sizes.map(branch).take_while(|each| each.bound < self.cutoff()).collect();
@@ -103,11 +103,16 @@ impl Solver<'_> {
             let (levels, constant) = rooms.levels(tables, workload);
             let pricing = Pricing { levels: &levels, weight: 1.0, constant };
             let floor = levels.rim(smallest);
-            let frame = Frame { tables, workload, zones: &zones, pricing, floor, largest };
+            let highest_anchor = f64::INFINITY;
+            let frame =
+                Frame { tables, workload, zones: &zones, pricing, floor, largest, highest_anchor };
             let Some((bounds, relaxation)) = limits.batch(|allowance| {
                 allowance.take_layer(width, junctions.len())?;
                 let relaxation = frame.relax(allowance)?;
-                Some((relaxation.bounds(&junctions, sizes.clone(), allowance)?, relaxation))
+                Some((
+                    relaxation.bounds(&junctions, sizes.clone(), |_, _| false, allowance)?,
+                    relaxation,
+                ))
             }) else {
                 break;
             };

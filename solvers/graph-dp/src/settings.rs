@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
-    /// The most floors tried at one size.
+    /// The most floors tried for one range of sizes.
     pub floors: usize,
     /// The best junctions of each table at which plans are made.
     pub junctions: usize,
@@ -17,6 +17,8 @@ pub struct Settings {
     pub branching: u64,
     /// The most steps of the enumeration that closes the gap on small regions.
     pub enumeration: u64,
+    /// The most evaluations of the branching by entries and nodes that closes the gap on others.
+    pub ascent: u64,
 }
 
 impl Default for Settings {
@@ -28,6 +30,7 @@ impl Default for Settings {
             table: 110_000_000,
             branching: 250_000_000,
             enumeration: 3_000_000,
+            ascent: 30_000_000,
         }
     }
 }

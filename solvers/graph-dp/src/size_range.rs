@@ -7,8 +7,12 @@ use joinbench_model::{Node, Workload};
 use joinbench_planner::lesser;
 use rayon::prelude::*;
 
-use crate::relaxation::{Frame, Junction, Relaxation, Zones};
+use crate::floors::Floors;
+use crate::relaxation::{Frame, Junction, Relaxation, Zones, least};
 use crate::solver::{Branch, Solver};
+
+/// Two floors that leave this share of the gap end the search for a better one.
+const STUCK: f64 = 0.7;
 
 impl Solver<'_> {
     pub(crate) fn explore_sizes(&mut self, workloads: &[Workload]) {
@@ -53,63 +57,123 @@ impl Solver<'_> {
             junctions.par_sort_unstable_by_key(|&(node, _)| zones.legs.slot(node));
             if sizes.start() == sizes.end() {
                 self.settle_size(workload, *sizes.start(), &zones, &mut junctions);
-            } else if let Some(bounds) = self.bound_sizes(workload, &sizes, zones, &junctions) {
+            } else if let Some(bounds) = self.bound_sizes(workload, &sizes, zones, &mut junctions) {
                 return self.branch(workload, sizes, &junctions, bounds);
             }
         }
         let bound = junctions.iter().map(|&(_, bound)| bound).fold(f64::INFINITY, lesser);
-        self.open.push(Branch { bound, workload: *workload, sizes, rooms: None });
+        junctions.retain(|_| sizes.start() == sizes.end());
+        self.open.push(Branch { junctions, ..Branch::new(bound, *workload, sizes) });
     }
 
-    /// Bounds every junction at every size with two sets of tables.
-    ///
-    /// For any one region, cost is linear in the weight of a level, and its true weight J/k lies
-    /// between those of the smallest and the largest size. Each set of tables bounds the region's
-    /// cost at one of those two weights, so interpolating the bounds gives one at J/k.
+    /// A row of bounds, one for each size, for each junction that may still win. It tries new
+    /// floors while they close much of the gap.
     fn bound_sizes(
         &mut self,
         workload: &Workload,
         sizes: &RangeInclusive<usize>,
         zones: Zones,
-        junctions: &[Junction],
+        junctions: &mut Vec<Junction>,
     ) -> Option<Vec<f64>> {
+        let (levels, width) = (&self.tables.levels, sizes.clone().count());
+        self.limits.batch(|allowance| allowance.take_layer(3 * width, junctions.len()))?;
+        let known = junctions.iter().flat_map(|&(_, known)| std::iter::repeat_n(known, width));
+        let mut bounds: Vec<f64> = known.collect();
+        let (mut floors, mut floor) = (Floors::new(levels), levels.rim(*sizes.start()));
+        let mut gaps = Vec::new();
+        for _ in 0..self.limits.settings.floors {
+            let Some(skeletons) =
+                self.raise(workload, sizes, &zones, floor, junctions, &mut bounds)
+            else {
+                return Some(bounds).filter(|_| !gaps.is_empty());
+            };
+            self.complete_all(workload, &skeletons);
+            let cutoff = self.cutoff();
+            for ((_, known), row) in junctions.iter_mut().zip(bounds.chunks(width)) {
+                *known = least(row);
+            }
+            let open = bounds.chunks(width).filter(|row| least(row) < cutoff);
+            bounds = open.flatten().copied().collect();
+            self.prune(junctions);
+            gaps.push(cutoff - least(&bounds));
+            let is_stuck = matches!(gaps[..], [.., before, _, now] if now > STUCK * before);
+            match floors.after(floor, &skeletons) {
+                Some(next) if !junctions.is_empty() && !is_stuck => floor = next,
+                _ => break,
+            }
+        }
+        Some(bounds)
+    }
+
+    /// Raises `bounds` with two sets of tables, and returns the best skeletons.
+    ///
+    /// For any one region, cost is linear in the weight of a level, and its true weight J/k lies
+    /// between those of the smallest and the largest size. Each set of tables bounds the region's
+    /// cost at one of those two weights, so interpolating the bounds gives one at J/k.
+    fn raise(
+        &self,
+        workload: &Workload,
+        sizes: &RangeInclusive<usize>,
+        zones: &Zones,
+        floor: f64,
+        junctions: &[Junction],
+        bounds: &mut [f64],
+    ) -> Option<Vec<(Vec<Node>, usize)>> {
         let (tables, limits) = (self.tables, self.limits);
         let (smallest, largest) = (*sizes.start(), *sizes.end());
-        let (floor, width) = (tables.levels.rim(smallest), largest - smallest + 1);
+        let (cutoff, width) = (self.cutoff(), largest - smallest + 1);
+        let highest_anchor = tables.highest_anchor(workload, smallest, cutoff);
         let frame = |size: usize| {
             let pricing = tables.pricing(workload, size);
-            Frame { tables, workload, zones: &zones, pricing, floor, largest }
+            Frame { tables, workload, zones, pricing, floor, largest, highest_anchor }
         };
-        let (mut bounds, at_first, relaxation) = limits.batch(|allowance| {
-            allowance.take_layer(2 * width, junctions.len())?;
-            let last = frame(largest).relax(allowance)?;
-            let at_last = last.bounds(junctions, sizes.clone(), allowance)?;
-            drop(last.legs);
-            let (frame, tails) = (frame(smallest), Some(last.tails));
-            let tails = tails.filter(|_| tables.network.has_unit_costs());
-            let first = match tails {
-                Some(tails) => Relaxation { frame, legs: frame.legs(allowance)?, tails },
-                None => frame.relax(allowance)?,
-            };
-            Some((at_last, first.bounds(junctions, sizes.clone(), allowance)?, first))
-        })?;
-
         let inverse = |size: usize| 1.0 / size as f64;
-        let share_of_last = |size: usize| {
-            (inverse(smallest) - inverse(size)) / (inverse(smallest) - inverse(largest))
+        let share_of_first = |size: usize| {
+            (inverse(size) - inverse(largest)) / (inverse(smallest) - inverse(largest))
         };
-        let shares: Vec<f64> = sizes.clone().map(share_of_last).collect();
-        let rows = (bounds.par_chunks_mut(width), at_first.par_chunks(width), junctions);
-        let ranked = rows.into_par_iter().filter_map(|(row, at_first, &(node, known))| {
-            for ((bound, first), share) in row.iter_mut().zip(at_first).zip(&shares) {
-                *bound = known.max(first + share * (*bound - first));
+        let shares: Vec<f64> = sizes.clone().map(share_of_first).collect();
+        // A higher weight costs a region no less, so the bound at the last size holds at every size.
+        let blend = |last: f64, first: f64, share: f64| match last < first && share > 0.0 {
+            true => last + share * (first - last),
+            false => last,
+        };
+
+        let (at_last, last) = limits.batch(|allowance| {
+            let last = frame(largest).relax(allowance)?;
+            let suffices = |_, row: &[f64]| least(row) >= cutoff;
+            Some((last.bounds(junctions, sizes.clone(), suffices, allowance)?, last))
+        })?;
+        bounds.iter_mut().zip(&at_last).for_each(|(bound, last)| *bound = bound.max(*last));
+        let rows =
+            bounds.chunks_mut(width).zip(at_last.chunks(width)).zip(junctions.iter().copied());
+        let (mut rows, open): (Vec<_>, Vec<Junction>) =
+            rows.filter(|((row, _), _)| least(row) < cutoff).unzip();
+        if open.is_empty() {
+            return Some(Vec::new());
+        }
+        drop(last.legs);
+        let (at_first, relaxation) = limits.batch(|allowance| {
+            let frame = frame(smallest);
+            let tails = match tables.network.has_unit_costs() {
+                true => last.tails,
+                false => frame.tails(allowance)?,
+            };
+            let first = Relaxation { frame, legs: frame.legs(allowance)?, tails };
+            let suffices = |index: usize, row: &[f64]| {
+                let mut ends = rows[index].1.iter().zip(row).zip(&shares);
+                ends.all(|((&last, &first), &share)| blend(last, first, share) >= cutoff)
+            };
+            Some((first.bounds(&open, sizes.clone(), suffices, allowance)?, first))
+        })?;
+        let rows = (&mut rows, at_first.par_chunks(width), &open).into_par_iter();
+        let ranked = rows.filter_map(|((row, at_last), at_first, &(node, _))| {
+            for (column, bound) in row.iter_mut().enumerate() {
+                *bound = bound.max(blend(at_last[column], at_first[column], shares[column]));
             }
             let (&bound, size) = row.iter().zip(sizes.clone()).min_by(|a, b| a.0.total_cmp(b.0))?;
-            (bound < self.cutoff()).then_some((bound, node, size))
+            (bound < cutoff).then_some((bound, node, size))
         });
-        let skeletons = relaxation.best_skeletons(ranked.collect(), limits.settings.junctions);
-        self.complete_all(workload, &skeletons);
-        Some(bounds)
+        Some(relaxation.best_skeletons(ranked.collect(), limits.settings.junctions))
     }
 
     /// Halves the sizes that may still win. `bounds` has a row of sizes for each junction.
@@ -132,7 +196,7 @@ impl Solver<'_> {
             (0..width).filter(|&column| lowest[column] < self.cutoff()).collect();
         let half = |columns: &[usize]| {
             let (first, last) = (*columns.first()?, *columns.last()?);
-            let least = |row: &[f64]| row[first..=last].iter().copied().fold(f64::INFINITY, lesser);
+            let least = |row: &[f64]| least(&row[first..=last]);
             let members = junctions
                 .iter()
                 .zip(bounds.chunks(width))

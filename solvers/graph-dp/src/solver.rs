@@ -28,6 +28,14 @@ pub(crate) struct Branch {
     pub(crate) sizes: RangeInclusive<usize>,
     /// With unequal memories, their range of room and the pricing that gave the bound.
     pub(crate) rooms: Option<RoomPricing>,
+    /// With equal memories and one size, the junctions that were not ruled out.
+    pub(crate) junctions: Vec<Junction>,
+}
+
+impl Branch {
+    pub(crate) fn new(bound: f64, workload: Workload, sizes: RangeInclusive<usize>) -> Branch {
+        Branch { bound, workload, sizes, rooms: None, junctions: Vec::new() }
+    }
 }
 
 pub(crate) struct Solver<'a> {

@@ -30,25 +30,24 @@ pub(crate) struct TailTable<'a> {
 }
 
 impl<'a> TailTable<'a> {
-    /// `None` if the allowance runs out first.
+    /// `None` if the allowance runs out first. No walk ends above `highest_anchor`.
     pub(crate) fn new(
         levels: &Levels,
         zone: &'a Zone,
         floor: f64,
+        highest_anchor: f64,
         link_price: f64,
         longest: usize,
         allowance: &Allowance<'_>,
     ) -> Option<Self> {
         let prices: Vec<f64> =
             zone.nodes().iter().map(|&node| levels.excess(node, floor)).collect();
-        let credit = |node: Node| levels.shortfall(levels.of(node), floor);
-        let mut layers = vec![
-            zone.nodes()
-                .iter()
-                .zip(&prices)
-                .map(|(&node, price)| price - credit(node))
-                .collect::<Vec<_>>(),
-        ];
+        let ending = |(&node, price): (&Node, &f64)| match levels.of(node) {
+            level if level > highest_anchor => f64::INFINITY,
+            level => price - levels.shortfall(level, floor),
+        };
+        let mut layers: Vec<Vec<f64>> =
+            vec![zone.nodes().iter().zip(&prices).map(ending).collect()];
         while layers.len() <= longest {
             allowance.take_layer(layers.len(), prices.len())?;
             let shorter = &layers[layers.len() - 1];

@@ -27,7 +27,12 @@ impl Zone {
         keyed.par_sort_unstable_by(|a, b| {
             a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2))
         });
-        Zone::in_order(network, keyed.into_iter().map(|(.., node)| node).collect())
+        let mut nodes: Vec<Node> = keyed.into_iter().map(|(.., node)| node).collect();
+        // Runs of equal degree let the processor predict where each loop over neighbours ends.
+        let by_degree =
+            |chunk: &mut [Node]| chunk.sort_by_key(|&node| network.neighbours(node).len());
+        nodes.par_chunks_mut(CHUNK).for_each(by_degree);
+        Zone::in_order(network, nodes)
     }
 
     pub(crate) fn in_order(network: &Network, nodes: Vec<Node>) -> Zone {
@@ -80,10 +85,17 @@ impl Zone {
     /// The least, over a slot's neighbours, of the value plus `link_price` times the surcharge.
     #[inline]
     pub(crate) fn least_around(&self, slot: usize, values: &[f64], link_price: f64) -> f64 {
-        let around = self.targets[self.row(slot)].iter().map(|&other| values[other as usize]);
-        if self.surcharges.is_empty() {
-            return around.fold(f64::INFINITY, lesser);
+        if !self.surcharges.is_empty() {
+            return self.least_over_links(slot, values, link_price);
         }
+        let around = self.targets[self.row(slot)].iter().map(|&other| values[other as usize]);
+        around.fold(f64::INFINITY, lesser)
+    }
+
+    /// Kept apart, so that the loops of unit disks stay small.
+    #[inline(never)]
+    fn least_over_links(&self, slot: usize, values: &[f64], link_price: f64) -> f64 {
+        let around = self.targets[self.row(slot)].iter().map(|&other| values[other as usize]);
         let links = around.zip(&self.surcharges[self.row(slot)]);
         let costs = links.map(|(value, &surcharge)| value + link_price * f64::from(surcharge));
         costs.fold(f64::INFINITY, lesser)

@@ -21,9 +21,11 @@ fn lowered_caps() -> impl Strategy<Value = Settings> {
     let table = prop_oneof![0..200usize, Just(1 << 20)];
     let branching = prop_oneof![0..1000u64, Just(1 << 30)];
     let enumeration = prop_oneof![Just(0), 0..300u64];
-    (1..4usize, table, branching, enumeration).prop_map(
-        |(floors, table, branching, enumeration)| {
+    let ascent = prop_oneof![Just(0), 0..2000u64];
+    (1..4usize, table, branching, enumeration, ascent).prop_map(
+        |(floors, table, branching, enumeration, ascent)| {
             let mut settings = Settings::default();
+            settings.ascent = ascent;
             (settings.floors, settings.junctions, settings.polish) = (floors, 1, 0);
             (settings.table, settings.branching, settings.enumeration) =
                 (table, branching, enumeration);
@@ -67,6 +69,7 @@ proptest! {
         let [mut tables, mut enumeration] = [Settings::default(); 2];
         (tables.enumeration, tables.polish, tables.junctions) = (0, 0, 1);
         (enumeration.branching, enumeration.polish, enumeration.enumeration) = (0, 0, 50_000);
+        (tables.ascent, enumeration.ascent) = (0, 0);
         let [a, b] = [tables, enumeration].map(|caps| cost_and_bound(&caps, &problem, &Search::unlimited()));
         prop_assert!(a.1.max(b.1) <= a.0.min(b.0) * CLOSE, "{a:?} against {b:?}");
     }
