@@ -7,6 +7,9 @@ use crate::min_plus::greater;
 use crate::quartet::Spot;
 use crate::relaxation::Leg;
 
+/// The legs that are bounded at a time.
+const RUN: usize = 64;
+
 pub(crate) struct Cell {
     centre: Point,
     /// The unit vector toward the centre, or zero at the sink.
@@ -51,13 +54,44 @@ impl Cell {
         cell
     }
 
+    /// Bounds on the legs from each of a table's entries.
+    pub(crate) fn legs(&self, spots: &[Spot], entries: &[u32], table: usize) -> Vec<Leg> {
+        let mut legs = Vec::with_capacity(entries.len());
+        // The roots and divisions are the slow part. In a loop of their own they are vectorised.
+        let [mut xs, mut ys, mut reaches] = [[0.0; RUN]; 3];
+        let mut columns = [[0.0; RUN]; 4];
+        for run in entries.chunks(RUN) {
+            for (index, &entry) in run.iter().enumerate() {
+                let spot = &spots[entry as usize];
+                (xs[index], ys[index], reaches[index]) = (spot.at.x, spot.at.y, spot.reach);
+            }
+            let [shortest, longest, moment, surplus] = &mut columns;
+            for index in 0..run.len().min(RUN) {
+                [shortest[index], longest[index], moment[index], surplus[index]] =
+                    self.leg(Point::new(xs[index], ys[index]), reaches[index]);
+            }
+            legs.extend(run.iter().zip(0..RUN).map(|(&entry, index)| Leg {
+                entry,
+                entering: spots[entry as usize].entering[table],
+                shortest: shortest[index],
+                longest: longest[index],
+                moment: moment[index],
+                surplus: surplus[index],
+            }));
+        }
+        legs
+    }
+
+    /// The shortest and longest length, the least moment and the least surplus, from an entry that
+    /// is `own` from the sink.
+    ///
     /// A leg from a to b has moment u·v/2, with u = |a − b| and v = |a + b|. It is no shorter than
     /// its chord u, and no longer than its two end tangents, which measure u·(|a| + |b|)/v.
     /// From 90° apart it is the same as at 90°.
-    #[inline]
-    pub(crate) fn leg(&self, entry: u32, spot: &Spot, table: usize) -> Leg {
-        let (own, far) = (spot.reach, self.greatest_reach);
-        let (along, across) = (spot.at.dot(self.bearing), spot.at.cross(self.bearing).abs());
+    #[inline(always)]
+    fn leg(&self, at: Point, own: f64) -> [f64; 4] {
+        let far = self.greatest_reach;
+        let (along, across) = (at.dot(self.bearing), at.cross(self.bearing).abs());
         // |a|·cos θ, for the widest angle θ at the sink.
         let adjacent = greater(along * self.spread.x - across * self.spread.y, 0.0);
         // At a given angle, the tangents exceed the chord most where |b| is nearest |a|.
@@ -65,23 +99,20 @@ impl Cell {
         let stretch =
             greater((own + alike) / (own * own + alike * (alike + 2.0 * adjacent)).sqrt(), 1.0);
 
-        let chord = spot.at.distance(self.centre);
+        let chord = at.distance(self.centre);
         let shortest = greater(chord - self.radius, 0.0);
         let half_shrink = 0.5 / stretch;
         let surplus_per_chord = (own + far) * half_shrink - far * stretch;
-        let capped = |chord: f64, reach: f64| {
-            if adjacent > 0.0 { chord } else { lesser(chord, (own * own + reach * reach).sqrt()) }
-        };
+        let beyond = if adjacent > 0.0 { f64::INFINITY } else { own * own };
+        let capped = |chord: f64, reach: f64| lesser(chord, (beyond + reach * reach).sqrt());
         let (least_chord, greatest_chord) =
             (capped(shortest, self.least_reach), capped(chord + self.radius, far));
-        Leg {
-            entry,
-            entering: spot.entering[table],
+        [
             shortest,
-            longest: lesser((chord + self.radius) * stretch, own + far),
-            moment: least_chord * (own + self.least_reach) * half_shrink,
-            surplus: lesser(surplus_per_chord * least_chord, surplus_per_chord * greatest_chord),
-        }
+            lesser((chord + self.radius) * stretch, own + far),
+            least_chord * (own + self.least_reach) * half_shrink,
+            lesser(surplus_per_chord * least_chord, surplus_per_chord * greatest_chord),
+        ]
     }
 }
 
@@ -132,11 +163,12 @@ mod tests {
             let spots = Field::new(&problem, &Search::unlimited()).spots;
             for junctions in split(&spots, (0..spots.len() as u32).collect(), seed as u32 % 8) {
                 let cell = Cell::around(&spots, &junctions);
-                for (spot, &junction) in
-                    spots.iter().flat_map(|spot| junctions.iter().map(move |j| (spot, j)))
+                let legs = cell.legs(&spots, &Vec::from_iter(0..spots.len() as u32), 0);
+                for (leg, &junction) in
+                    legs.iter().flat_map(|leg| junctions.iter().map(move |j| (leg, j)))
                 {
-                    let (leg, exact) =
-                        (cell.leg(0, spot, 0), Geodesic::new(spot.at, spots[junction as usize].at));
+                    let exact =
+                        Geodesic::new(spots[leg.entry as usize].at, spots[junction as usize].at);
                     assert!(
                         leg.shortest - 1e-12 <= exact.length()
                             && exact.length() <= leg.longest + 1e-12

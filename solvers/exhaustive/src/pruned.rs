@@ -87,6 +87,8 @@ struct Branch {
     junctions: Vec<u32>,
     entries: Arc<[Vec<u32>; 2]>,
     sizes: RangeInclusive<usize>,
+    /// The one that gave the parent its higher bound is first, since it should drop more legs.
+    pivots: [Pivot; 2],
 }
 
 /// Everything that the entry costs and the spanning tree alone do not price out.
@@ -97,7 +99,13 @@ fn roots(field: &Field<'_>, cutoff: f64) -> Vec<Branch> {
         .map(|table| nodes().map(|node| entering(node, table)).reduce(|| f64::INFINITY, f64::min));
     let farthest = field.spots.par_iter().map(|spot| spot.reach).reduce(|| 0.0, f64::max);
     let mut roots = Vec::new();
-    for &workload in &field.workloads {
+    for (index, &workload) in field.workloads.iter().enumerate() {
+        // Storing either of two tables of one size costs the same.
+        let terms = |of: &Workload| (of.per_link, of.least_size);
+        let is_alike = |other: &Workload| terms(other) == terms(&workload);
+        if field.workloads[..index].iter().any(is_alike) {
+            continue;
+        }
         let slack = cutoff
             - cheapest[0]
             - cheapest[1]
@@ -125,6 +133,7 @@ fn roots(field: &Field<'_>, cutoff: f64) -> Vec<Branch> {
                 junctions,
                 entries: Arc::clone(&entries),
                 sizes: workload.least_size..=largest,
+                pivots: [Pivot::Sink, Pivot::Junction],
             },
         ));
     }
@@ -142,12 +151,7 @@ impl Branch {
     ) -> Option<Vec<Branch>> {
         let (model, workload) = (field.model, &self.workload);
         let cell = Cell::around(&field.spots, &self.junctions);
-        let mut legs = [0, 1].map(|table| {
-            self.entries[table]
-                .iter()
-                .map(|&entry| cell.leg(entry, &field.spots[entry as usize], table))
-                .collect::<Vec<_>>()
-        });
+        let mut legs = [0, 1].map(|table| cell.legs(&field.spots, &self.entries[table], table));
         incumbent.evaluations += (legs[0].len() + legs[1].len()) as u64;
         let mut frame = Frame {
             model,
@@ -156,11 +160,14 @@ impl Branch {
             reach: cell.least_reach,
             pivot: Pivot::Sink,
         };
-        let mut bound = self.bound;
-        for pivot in [Pivot::Sink, Pivot::Junction] {
+        let mut narrow = |pivot| {
             frame.pivot = pivot;
-            bound = bound.max(frame.narrow(&mut legs, cell.radius / 3.0, incumbent.cutoff())?);
-        }
+            frame.narrow(&mut legs, cell.radius / 3.0, incumbent.cutoff())
+        };
+        let [first, second] = self.pivots;
+        let bounds = [narrow(first)?, narrow(second)?];
+        let bound = self.bound.max(bounds[0]).max(bounds[1]);
+        let pivots = if bounds[1] > bounds[0] { [second, first] } else { [first, second] };
         let (sizes, entries) =
             (frame.sizes, legs.map(|legs| legs.iter().map(|leg| leg.entry).collect()));
 
@@ -175,6 +182,7 @@ impl Branch {
             junctions,
             entries: Arc::clone(&entries),
             sizes: sizes.clone(),
+            pivots,
         };
         (cell.radius > 0.0)
             .then(|| split(&field.spots, self.junctions, 2).into_iter().map(child).collect())

@@ -155,9 +155,13 @@ impl Frame<'_> {
         self.sizes = relaxation.surviving_sizes(cutoff)?;
         let completions = relaxation.completions();
         for (table, legs) in legs.iter_mut().enumerate() {
-            let mut bounds =
-                relaxation.shares[table].iter().map(|&share| completions.bound_with(table, share));
-            legs.retain(|_| bounds.next().is_some_and(|bound| bound < cutoff));
+            // Whether a leg stays is hard to predict, so each is copied and none is branched on.
+            let mut kept = 0;
+            for (index, &share) in relaxation.shares[table].iter().enumerate() {
+                legs[kept] = legs[index];
+                kept += usize::from(completions.bound_with(table, share) < cutoff);
+            }
+            legs.truncate(kept);
         }
         Some(relaxation.bound())
     }
