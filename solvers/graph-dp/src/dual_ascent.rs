@@ -4,7 +4,7 @@
 //! a *prize*, and the others' costs go on the arcs that enter them. Dropping the rule that the
 //! region has k nodes leaves a prize-collecting Steiner arborescence problem. Its *terminals* are
 //! the nodes with prizes, the required nodes, and one for each table, which each possible entry
-//! reaches by an arc that costs the table's route.
+//! reaches by an arc that costs the table's route. The anchor has a terminal of the same kind.
 //!
 //! Any set that holds a terminal but not the root must be entered by some arc, unless the terminal
 //! gives up its prize. So an amount can be taken off all those arcs and the prize, and added to
@@ -33,7 +33,8 @@ pub(crate) struct SteinerProblem {
     /// What each node's results cost.
     pub(crate) results: Vec<f64>,
     /// What each table's route to each node costs, or infinity if it may not enter there.
-    pub(crate) routes: [Vec<f64>; 2],
+    /// The third list is zero at the nodes that are low enough to be the anchor.
+    pub(crate) routes: [Vec<f64>; 3],
     pub(crate) is_required: Vec<bool>,
 }
 
@@ -43,7 +44,7 @@ pub(crate) struct Dual {
     pub(crate) price: f64,
     pub(crate) bound: f64,
     pub(crate) arcs: Vec<f64>,
-    pub(crate) routes: [Vec<f64>; 2],
+    pub(crate) routes: [Vec<f64>; 3],
     /// Infinite for a required node.
     pub(crate) prizes: Vec<f64>,
     pub(crate) evaluations: usize,
@@ -52,7 +53,8 @@ pub(crate) struct Dual {
 enum Terminal {
     /// Nodes that reach each other at no cost. They share their sets, and pool their prizes.
     Nodes(Vec<usize>),
-    Table(usize),
+    /// The entries of a table, or the anchors, by their place in `routes`.
+    Group(usize),
 }
 
 impl SteinerProblem {
@@ -80,7 +82,7 @@ impl SteinerProblem {
             dual.prizes.push(if self.is_required[slot] { f64::INFINITY } else { excess - own });
         }
         let mut active = self.pools(&dual);
-        active.extend([0, 1].map(Terminal::Table));
+        active.extend([2, 0, 1].map(Terminal::Group));
         let mut ascent = Ascent {
             graph: &self.graph,
             dual,
@@ -137,9 +139,9 @@ impl Ascent<'_> {
                 pool.iter().for_each(|&slot| self.reach(slot, 0.0));
                 pool.iter().map(|&slot| self.dual.prizes[slot]).sum()
             }
-            Terminal::Table(table) => {
+            Terminal::Group(group) => {
                 (0..self.distances.len())
-                    .for_each(|at| self.reach(at, self.dual.routes[table][at]));
+                    .for_each(|at| self.reach(at, self.dual.routes[group][at]));
                 f64::INFINITY
             }
         };
@@ -196,8 +198,8 @@ impl Ascent<'_> {
             Terminal::Nodes(ref pool) => {
                 pool.iter().for_each(|&slot| prizes[slot] *= 1.0 - radius / prize)
             }
-            Terminal::Table(table) => {
-                self.reached.iter().for_each(|&slot| routes[table][slot] -= within(slot));
+            Terminal::Group(group) => {
+                self.reached.iter().for_each(|&slot| routes[group][slot] -= within(slot));
             }
         }
     }

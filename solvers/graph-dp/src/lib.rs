@@ -30,6 +30,7 @@ mod relaxation;
 mod room_range;
 mod rooms;
 mod settings;
+mod size_bounds;
 mod size_range;
 mod solver;
 mod subgraph;
@@ -82,7 +83,7 @@ impl Tunable for GraphDp {
         ("table", "the most entries in one table, at 8 bytes each"),
         ("branching", "the evaluations after which ranges of sizes are no longer halved"),
         ("enumeration", "the most steps spent on enumerating small regions"),
-        ("ascent", "the most evaluations spent on branching by entries and nodes"),
+        ("ascent", "the most evaluations of a round of branching by entries and nodes"),
     ];
 
     fn validate(settings: &Settings) -> Result<(), String> {
@@ -103,7 +104,8 @@ impl Tunable for GraphDp {
         }
         solver.polish_best();
         solver.enumerate();
-        solver.branch_on_nodes();
+        let open = std::mem::take(&mut solver.open);
+        solver.open = solver.branch_on_nodes(open);
         solver.conclude()
     }
 }

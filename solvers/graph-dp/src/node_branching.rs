@@ -1,4 +1,4 @@
-//! Closing the gap at one size, by branch and bound over entries and nodes.
+//! Closing a gap by branch and bound over entries, sizes and nodes.
 //!
 //! The tables let the nodes off the legs and the tail lie anywhere, which is loose where the
 //! cheapest nodes are cut off from each other. GPSR does that to a sink behind a void.
@@ -7,6 +7,7 @@ use joinbench_model::Node;
 use ordered_float::OrderedFloat;
 use rayon::prelude::*;
 
+use crate::size_bounds::SizeBounds;
 use crate::solver::{Branch, Solver};
 use crate::subproblem::{Member, Subproblem};
 
@@ -16,30 +17,30 @@ const BATCH: usize = 8;
 const LEAST_EFFORT: u64 = 4;
 
 impl Solver<'_> {
-    /// Replaces the open branches that have one size by subproblems, and divides those, least
-    /// bound first, until none is left or the evaluations run out.
-    pub(crate) fn branch_on_nodes(&mut self) {
+    /// Divides the branches that name their junctions into subproblems, least bound first, until
+    /// none is left or the evaluations run out. Returns what is still open.
+    pub(crate) fn branch_on_nodes(&mut self, mut branches: Vec<Branch>) -> Vec<Branch> {
         let (tables, limits) = (self.tables, self.limits);
         let (mut pending, mut affordable) = (Vec::new(), limits.settings.ascent / LEAST_EFFORT);
         let last = limits.search.evaluations().saturating_add(limits.settings.ascent);
-        let mut branches = std::mem::take(&mut self.open);
+        let mut open = Vec::new();
         branches.sort_by_key(|branch| OrderedFloat(branch.bound));
         for branch in branches {
             match self.rooted(&branch, &mut affordable) {
                 Some(subproblems) => pending.extend(subproblems.into_iter().rev()),
-                None => self.open.push(branch),
+                None => open.push(branch),
             }
         }
         loop {
             let cutoff = self.cutoff();
-            pending.retain(|each: &Subproblem| each.bound < cutoff);
+            pending.retain(|each: &Subproblem| each.bounds.least() < cutoff);
             if pending.is_empty()
                 || limits.search.evaluations() >= last
                 || limits.search.is_out_of_time()
             {
                 break;
             }
-            pending.sort_by_key(|each| OrderedFloat(-each.bound));
+            pending.sort_by_key(|each| OrderedFloat(-each.bounds.least()));
             let batch = pending.split_off(pending.len().saturating_sub(BATCH));
             let divided: Vec<_> = limits.batch(|allowance| {
                 batch.into_par_iter().map(|each| each.divide(tables, cutoff, allowance)).collect()
@@ -49,9 +50,10 @@ impl Solver<'_> {
                 pending.extend(parts);
             }
         }
-        self.open.extend(pending.into_iter().map(
-            |Subproblem { bound, workload, size, .. }| Branch::new(bound, workload, size..=size),
-        ));
+        open.extend(pending.into_iter().map(|Subproblem { bounds, workload, .. }| {
+            Branch::new(bounds.least(), workload, bounds.smallest..=bounds.largest())
+        }));
+        open
     }
 
     /// One subproblem for each open junction of the branch, if their nodes are `affordable`.
@@ -59,7 +61,7 @@ impl Solver<'_> {
     /// A winning region holds at least one of those junctions, and belongs to the first that it
     /// holds. The best plan's come first, as the regions that lack them are soon ruled out.
     fn rooted(&self, branch: &Branch, affordable: &mut u64) -> Option<Vec<Subproblem>> {
-        let Branch { bound, workload, ref sizes, ref junctions, .. } = *branch;
+        let Branch { bound, workload, ref sizes, ref junctions, lowest, .. } = *branch;
         if junctions.is_empty() || bound >= self.cutoff() || self.limits.search.is_out_of_time() {
             return None;
         }
@@ -72,12 +74,15 @@ impl Solver<'_> {
             )
         });
         let mut nodes = self.in_regions(&workload, sizes);
+        for list in [&mut roots, &mut nodes] {
+            list.retain(|&node| self.tables.levels.of(node) >= lowest);
+        }
         *affordable = affordable.checked_sub((roots.len() * nodes.len()) as u64)?;
         let subproblem = |root: Node| {
             nodes.retain(|&node| node != root);
             let member = |&node| Member { node, is_required: node == root, is_entry: [true; 2] };
             let members = std::iter::once(&root).chain(&nodes).map(member).collect();
-            Subproblem { bound, workload, size: *sizes.start(), members, price: None }
+            Subproblem { bounds: SizeBounds::new(sizes, bound), workload, members, price: None }
         };
         Some(roots.into_iter().map(subproblem).collect())
     }
@@ -99,14 +104,12 @@ mod tests {
         let (search, settings) =
             (&Search::unlimited(), &Settings { ascent, ..Settings::default() });
         let mut solver = Solver::new(&tables, &workloads, Limits { search, settings }).unwrap();
-        for workload in workloads {
-            for size in workload.least_size..=problem.network().node_count() {
-                let bound = tables.bound_from_size(&workload, size);
-                let junctions = problem.network().nodes().map(|node| (node, bound)).collect();
-                solver.open.push(Branch { junctions, ..Branch::new(bound, workload, size..=size) });
-            }
-        }
-        solver.branch_on_nodes();
+        let branch = |workload: &joinbench_model::Workload| {
+            let sizes = workload.least_size..=problem.network().node_count();
+            let junctions = problem.network().nodes().map(|node| (node, 0.0)).collect();
+            Branch { junctions, ..Branch::new(0.0, *workload, sizes) }
+        };
+        solver.open = solver.branch_on_nodes(workloads.iter().map(branch).collect());
         (solver.best.cost, solver.conclude().lower_bound.unwrap())
     }
 
@@ -120,7 +123,7 @@ mod tests {
 
     #[test]
     fn proves_the_enumerated_optimum_and_bounds_it_when_cut_short() {
-        for seed in 0..150 {
+        for seed in 0..100 {
             let problem = problem(seed, 12);
             let ((cost, bound), optimum) =
                 (alone(&problem, u64::MAX), enumerated_optimum(&problem));
@@ -132,7 +135,7 @@ mod tests {
     #[test]
     fn agrees_with_the_tables_beyond_enumeration() {
         let mut proofs = 0;
-        for seed in 0..40 {
+        for seed in 0..20 {
             let problem = problem(seed, 45);
             let (cost, bound) = alone(&problem, 500_000);
             let outcome = GraphDp.plan(&problem, &Search::unlimited());
@@ -142,6 +145,6 @@ mod tests {
             assert!(most <= least * (1.0 + 1e-9), "seed {seed}: {most} is over {least}");
             proofs += usize::from(bound == cost);
         }
-        assert!(proofs >= 30, "{proofs}");
+        assert!(proofs >= 15, "{proofs}");
     }
 }

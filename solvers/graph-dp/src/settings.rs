@@ -17,7 +17,7 @@ pub struct Settings {
     pub branching: u64,
     /// The most steps of the enumeration that closes the gap on small regions.
     pub enumeration: u64,
-    /// The most evaluations of the branching by entries and nodes that closes the gap on others.
+    /// The most evaluations of each of the two rounds of branching by entries and nodes.
     pub ascent: u64,
 }
 
@@ -30,7 +30,7 @@ impl Default for Settings {
             table: 110_000_000,
             branching: 250_000_000,
             enumeration: 3_000_000,
-            ascent: 30_000_000,
+            ascent: 40_000_000,
         }
     }
 }

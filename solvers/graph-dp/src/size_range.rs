@@ -11,8 +11,10 @@ use crate::floors::Floors;
 use crate::relaxation::{Frame, Junction, Relaxation, Zones, least};
 use crate::solver::{Branch, Solver};
 
-/// Two floors that leave this share of the gap end the search for a better one.
+/// Two floors, or one halving, that leave this share of the gap are not worth following up.
 const STUCK: f64 = 0.7;
+/// Dual ascent takes over a range that halving does not help, if it has no more junctions.
+const FEW_JUNCTIONS: usize = 200;
 
 impl Solver<'_> {
     pub(crate) fn explore_sizes(&mut self, workloads: &[Workload]) {
@@ -31,6 +33,35 @@ impl Solver<'_> {
                 smallest = largest + 1;
             }
         }
+        self.settle_stuck();
+    }
+
+    /// Tries dual ascent on the ranges that were set aside. If that leaves a gap, halving goes on.
+    fn settle_stuck(&mut self) {
+        let Some(mut stuck) = self.stuck.take().filter(|stuck| !stuck.is_empty()) else { return };
+        self.polish(vec![self.best.clone()]);
+        stuck.iter_mut().for_each(|branch| self.rule_out_low_anchors(branch));
+        let left = self.branch_on_nodes(stuck.clone());
+        let proven = left.iter().map(|branch| branch.bound).fold(f64::INFINITY, lesser);
+        for Branch { workload, sizes, mut junctions, .. } in stuck {
+            junctions.iter_mut().for_each(|(_, bound)| *bound = bound.max(proven));
+            self.prune(&mut junctions);
+            self.explore(&workload, sizes, Some(junctions));
+        }
+    }
+
+    /// The best plan may lie in a basin far from the sink. The nodes below it would then be prizes
+    /// that spoil the dual ascent, so the tables first try to show that no winning region has one.
+    fn rule_out_low_anchors(&mut self, branch: &mut Branch) {
+        let levels = self.best.nodes.iter().map(|&node| self.tables.levels.of(node));
+        let (lowest, Branch { workload, sizes, .. }) =
+            (levels.fold(f64::INFINITY, lesser), &*branch);
+        let zones = self.zones(workload, sizes, &self.on_legs(workload, sizes));
+        let mut left = branch.junctions.clone();
+        self.bound_sizes(workload, sizes, &zones, lowest.next_down(), &mut left);
+        if left.is_empty() {
+            branch.lowest = lowest;
+        }
     }
 
     /// Settles the regions of these sizes, with one of the `inherited` junctions if there are any.
@@ -46,7 +77,7 @@ impl Solver<'_> {
         let on_legs = self.on_legs(workload, &sizes);
         let is_given_up = inherited.is_some()
             && self.limits.has_branched_enough(self.tables.network.node_count());
-        let mut junctions = on_legs.clone();
+        let (mut junctions, before) = (on_legs.clone(), inherited.as_deref().map(least_bound));
         if let Some(inherited) = inherited {
             let known: HashMap<Node, f64> = inherited.into_iter().collect();
             junctions.retain(|(node, _)| known.contains_key(node));
@@ -57,22 +88,33 @@ impl Solver<'_> {
             junctions.par_sort_unstable_by_key(|&(node, _)| zones.legs.slot(node));
             if sizes.start() == sizes.end() {
                 self.settle_size(workload, *sizes.start(), &zones, &mut junctions);
-            } else if let Some(bounds) = self.bound_sizes(workload, &sizes, zones, &mut junctions) {
-                return self.branch(workload, sizes, &junctions, bounds);
+            } else if let Some(bounds) =
+                self.bound_sizes(workload, &sizes, &zones, f64::INFINITY, &mut junctions)
+            {
+                drop(zones);
+                let (cutoff, bound) = (self.cutoff(), least(&bounds));
+                let is_stuck = junctions.len() <= FEW_JUNCTIONS
+                    && before.is_some_and(|before| cutoff - bound > STUCK * (cutoff - before));
+                return match self.stuck.as_mut().filter(|_| is_stuck) {
+                    Some(stuck) => {
+                        stuck.push(Branch { junctions, ..Branch::new(bound, *workload, sizes) })
+                    }
+                    None => self.branch(workload, sizes, &junctions, bounds),
+                };
             }
         }
-        let bound = junctions.iter().map(|&(_, bound)| bound).fold(f64::INFINITY, lesser);
-        junctions.retain(|_| sizes.start() == sizes.end());
+        let bound = least_bound(&junctions);
         self.open.push(Branch { junctions, ..Branch::new(bound, *workload, sizes) });
     }
 
     /// A row of bounds, one for each size, for each junction that may still win. It tries new
-    /// floors while they close much of the gap.
+    /// floors while they close much of the gap. It considers no anchor above `highest_anchor`.
     fn bound_sizes(
         &mut self,
         workload: &Workload,
         sizes: &RangeInclusive<usize>,
-        zones: Zones,
+        zones: &Zones,
+        highest_anchor: f64,
         junctions: &mut Vec<Junction>,
     ) -> Option<Vec<f64>> {
         let (levels, width) = (&self.tables.levels, sizes.clone().count());
@@ -83,7 +125,7 @@ impl Solver<'_> {
         let mut gaps = Vec::new();
         for _ in 0..self.limits.settings.floors {
             let Some(skeletons) =
-                self.raise(workload, sizes, &zones, floor, junctions, &mut bounds)
+                self.raise(workload, sizes, zones, [floor, highest_anchor], junctions, &mut bounds)
             else {
                 return Some(bounds).filter(|_| !gaps.is_empty());
             };
@@ -115,14 +157,14 @@ impl Solver<'_> {
         workload: &Workload,
         sizes: &RangeInclusive<usize>,
         zones: &Zones,
-        floor: f64,
+        [floor, highest_anchor]: [f64; 2],
         junctions: &[Junction],
         bounds: &mut [f64],
     ) -> Option<Vec<(Vec<Node>, usize)>> {
         let (tables, limits) = (self.tables, self.limits);
         let (smallest, largest) = (*sizes.start(), *sizes.end());
         let (cutoff, width) = (self.cutoff(), largest - smallest + 1);
-        let highest_anchor = tables.highest_anchor(workload, smallest, cutoff);
+        let highest_anchor = highest_anchor.min(tables.highest_anchor(workload, smallest, cutoff));
         let frame = |size: usize| {
             let pricing = tables.pricing(workload, size);
             Frame { tables, workload, zones, pricing, floor, largest, highest_anchor }
@@ -212,4 +254,8 @@ impl Solver<'_> {
             self.explore(workload, sizes, Some(members));
         }
     }
+}
+
+fn least_bound(junctions: &[Junction]) -> f64 {
+    junctions.iter().map(|&(_, bound)| bound).fold(f64::INFINITY, lesser)
 }

@@ -28,13 +28,15 @@ pub(crate) struct Branch {
     pub(crate) sizes: RangeInclusive<usize>,
     /// With unequal memories, their range of room and the pricing that gave the bound.
     pub(crate) rooms: Option<RoomPricing>,
-    /// With equal memories and one size, the junctions that were not ruled out.
+    /// With equal memories, the junctions that were not ruled out.
     pub(crate) junctions: Vec<Junction>,
+    /// None of them holds a node of a lower level.
+    pub(crate) lowest: f64,
 }
 
 impl Branch {
     pub(crate) fn new(bound: f64, workload: Workload, sizes: RangeInclusive<usize>) -> Branch {
-        Branch { bound, workload, sizes, rooms: None, junctions: Vec::new() }
+        Branch { bound, workload, sizes, rooms: None, junctions: Vec::new(), lowest: 0.0 }
     }
 }
 
@@ -44,6 +46,8 @@ pub(crate) struct Solver<'a> {
     pub(crate) best: Candidate,
     /// Every region that costs less than the cutoff is in one of these, once the search is over.
     pub(crate) open: Vec<Branch>,
+    /// The ranges of sizes that are set aside for dual ascent. `None` once it has had them.
+    pub(crate) stuck: Option<Vec<Branch>>,
 }
 
 impl<'a> Solver<'a> {
@@ -60,7 +64,7 @@ impl<'a> Solver<'a> {
         let own = workloads.iter().filter_map(|workload| around_best_node(tables, workload));
         let best = own.chain(warm).min_by_key(|plan| OrderedFloat(plan.cost))?;
         limits.search.improved(Plan::Nodes(best.placement(tables)));
-        Some(Solver { tables, limits, best, open: Vec::new() })
+        Some(Solver { tables, limits, best, open: Vec::new(), stuck: Some(Vec::new()) })
     }
 
     pub(crate) fn cutoff(&self) -> f64 {
