@@ -1,7 +1,7 @@
 //! What happens when one node sends a tuple to another.
 
 use joinbench_model::scenario::FailuresSpec;
-use rand::distr::{Bernoulli, OpenClosed01};
+use rand::distr::OpenClosed01;
 use rand::{Rng, RngCore};
 use rand_chacha::ChaCha8Rng;
 
@@ -25,7 +25,12 @@ pub(crate) trait Medium {
     /// Takes it along a way, hop by hop, and tells whether it got to the end.
     #[inline]
     fn carry(&mut self, way: &Way) -> bool {
-        way.exists() && way.hops().all(|hop| self.transmit(hop))
+        for hop in way.hops() {
+            if !self.transmit(hop) {
+                return false;
+            }
+        }
+        way.exists()
     }
 
     /// Takes it down a tree whose root it has `reached`, and notes for each node whether it gets there.
@@ -40,6 +45,21 @@ pub(crate) trait Medium {
 /// Links that never lose a frame, with the count of each node's frames.
 pub(crate) struct Perfect(pub(crate) Vec<Frames>);
 
+impl Perfect {
+    #[inline]
+    fn cross(&mut self, path: &[u32]) {
+        let frames = self.0.as_mut_slice();
+        if let [first, relays @ .., last] = path {
+            frames[*first as usize].sent += 1;
+            for &relay in relays {
+                let relay = &mut frames[relay as usize];
+                *relay = Frames { sent: relay.sent + 1, received: relay.received + 1 };
+            }
+            frames[*last as usize].received += 1;
+        }
+    }
+}
+
 impl Medium for Perfect {
     #[inline]
     fn transmit(&mut self, hop: Hop) -> bool {
@@ -50,15 +70,7 @@ impl Medium for Perfect {
 
     #[inline]
     fn carry(&mut self, way: &Way) -> bool {
-        let frames = self.0.as_mut_slice();
-        if let [first, relays @ .., last] = way.nodes() {
-            frames[*first as usize].sent += 1;
-            for &relay in relays {
-                let relay = &mut frames[relay as usize];
-                *relay = Frames { sent: relay.sent + 1, received: relay.received + 1 };
-            }
-            frames[*last as usize].received += 1;
-        }
+        self.cross(way.nodes());
         way.exists()
     }
 
@@ -119,7 +131,10 @@ pub(crate) struct Lossy<M> {
     /// What makes each attempt.
     pub(crate) inner: M,
     frames_per_tuple: u64,
-    loss: Option<Bernoulli>,
+    /// An attempt is lost if a random number is below this.
+    loss: u64,
+    /// Whether each of the coming attempts is, a bit each, under a leading 1.
+    losses: u64,
     retries: u32,
     limits_attempts: bool,
     rng: ChaCha8Rng,
@@ -132,7 +147,8 @@ impl<M: Medium> Lossy<M> {
         Lossy {
             inner,
             frames_per_tuple,
-            loss: Bernoulli::new(failures.link_loss).ok().filter(|_| failures.link_loss > 0.0),
+            loss: (failures.link_loss * 2f64.powi(64)) as u64,
+            losses: 1,
             retries: failures.retries,
             limits_attempts: failures.limits_attempts(),
             rng: random_stream(seed, Purpose::Losses),
@@ -140,7 +156,7 @@ impl<M: Medium> Lossy<M> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn send_frame(&mut self, hop: Hop) -> bool {
         let mut failed = 0;
         while failed <= self.retries {
@@ -148,7 +164,7 @@ impl<M: Medium> Lossy<M> {
                 failed += 1;
             } else if hop.cost > 1.0 && self.fades(hop.cost) {
                 failed += u32::from(self.limits_attempts);
-            } else if self.loss.is_some_and(|loss| self.rng.sample(loss)) {
+            } else if self.loss > 0 && self.is_lost() {
                 failed += 1;
             } else {
                 return true;
@@ -156,6 +172,29 @@ impl<M: Medium> Lossy<M> {
         }
         self.dropped += 1;
         false
+    }
+
+    #[inline(never)]
+    fn send_further_frames(&mut self, hop: Hop) -> bool {
+        (1..self.frames_per_tuple).all(|_| self.send_frame(hop))
+    }
+
+    #[inline]
+    fn is_lost(&mut self) -> bool {
+        if self.losses == 1 {
+            self.draw_losses();
+        }
+        let is_lost = self.losses & 1 == 1;
+        self.losses >>= 1;
+        is_lost
+    }
+
+    #[inline(never)]
+    fn draw_losses(&mut self) {
+        let mut lots = [0u64; 32];
+        self.rng.fill(&mut lots);
+        self.losses =
+            lots.iter().rev().fold(1, |bits, &lot| bits << 1 | u64::from(lot < self.loss));
     }
 
     /// False with chance 1/`cost`.
@@ -166,15 +205,89 @@ impl<M: Medium> Lossy<M> {
 }
 
 impl<M: Medium> Medium for Lossy<M> {
+    #[inline(always)]
+    fn transmit(&mut self, hop: Hop) -> bool {
+        self.send_frame(hop) && (self.frames_per_tuple == 1 || self.send_further_frames(hop))
+    }
+}
+
+/// [`Lossy`] where links cost 1 and a tuple is one frame. It samples the same losses, but takes the
+/// attempts that arrive, which are most, without the retry loop.
+pub(crate) struct UniformLoss<'a>(pub(crate) &'a mut Lossy<Perfect>);
+
+impl UniformLoss<'_> {
+    /// Uses up the coming attempts that are known to arrive, up to `most`, and counts them.
+    #[inline]
+    fn clear_run(&mut self, most: usize) -> usize {
+        let run = most.min(self.0.losses.trailing_zeros() as usize);
+        self.0.losses >>= run;
+        run
+    }
+}
+
+impl Medium for UniformLoss<'_> {
     #[inline]
     fn transmit(&mut self, hop: Hop) -> bool {
-        (0..self.frames_per_tuple).all(|_| self.send_frame(hop))
+        self.0.send_frame(hop)
+    }
+
+    #[inline]
+    fn carry(&mut self, way: &Way) -> bool {
+        let mut nodes = way.nodes();
+        while nodes.len() > 1 {
+            let run = self.clear_run(nodes.len() - 1);
+            self.0.inner.cross(&nodes[..=run]);
+            nodes = &nodes[run..];
+            if let &[from, to, ..] = nodes {
+                if !self.transmit(Hop { from, to, cost: 1.0 }) {
+                    return false;
+                }
+                nodes = &nodes[1..];
+            }
+        }
+        way.exists()
+    }
+
+    #[inline]
+    fn flood(&mut self, mut tree: &[Hop], reached: &mut [bool]) {
+        while !tree.is_empty() {
+            let (clear, rest) = tree.split_at(self.clear_run(tree.len()));
+            self.0.inner.flood(clear, reached);
+            let Some((&hop, rest)) = rest.split_first() else { return };
+            reached[hop.to as usize] = self.transmit(hop);
+            if !reached[hop.to as usize] {
+                return self.0.flood(rest, reached);
+            }
+            tree = rest;
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use joinbench_model::{Deployment, Network};
+
     use super::*;
+
+    #[test]
+    fn uniform_loss_samples_what_the_general_medium_does() {
+        let line = Deployment::numbered((0..40).map(|x| [f64::from(x), 0.0].into()).collect());
+        let way = Way::new(&Network::new(line, 1.0).unwrap(), &Vec::from_iter(0..40));
+        let tree: Vec<Hop> = (1..40).map(|to| Hop { from: (to - 1) / 2, to, cost: 1.0 }).collect();
+        let mut failures = FailuresSpec::default();
+        (failures.link_loss, failures.retries) = (0.15, 1);
+        let [mut general, mut special] =
+            [(); 2].map(|()| Lossy::new(Perfect(vec![Frames::default(); 40]), &failures, 1, 7));
+        for _ in 0..200 {
+            assert_eq!(general.carry(&way), UniformLoss(&mut special).carry(&way));
+            let [mut expected, mut reached] = [[true; 40]; 2];
+            general.flood(&tree, &mut expected);
+            UniformLoss(&mut special).flood(&tree, &mut reached);
+            assert_eq!(reached, expected);
+        }
+        assert!(general.dropped > 0);
+        assert_eq!((general.inner.0, general.dropped), (special.inner.0, special.dropped));
+    }
 
     #[test]
     fn attempts_are_geometric() {

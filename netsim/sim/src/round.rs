@@ -8,7 +8,7 @@ use crate::central::Audit;
 use crate::courses::{Courses, courses};
 use crate::join::Join;
 use crate::limits::{MAX_HOPS, MAX_RESULTS, require_within};
-use crate::medium::{Frames, Lossy, Medium, Perfect, Persistent};
+use crate::medium::{Frames, Lossy, Medium, Perfect, Persistent, UniformLoss};
 use crate::partition::Partition;
 use crate::simulator::{Round, Simulator};
 use crate::tuples::{Pair, Tuples};
@@ -68,7 +68,12 @@ impl Simulator<'_> {
             let has_costs = !instance.network.has_unit_costs();
             if failures.link_loss > 0.0 || has_costs && failures.limits_attempts() {
                 let mut lossy = Lossy::new(links, failures, split, instance.seed);
-                play(tuples, &dataflow, &mut join, &mut courses, &mut lossy, &mut sink)?;
+                if has_costs || split > 1 {
+                    play(tuples, &dataflow, &mut join, &mut courses, &mut lossy, &mut sink)?;
+                } else {
+                    let mut uniform = UniformLoss(&mut lossy);
+                    play(tuples, &dataflow, &mut join, &mut courses, &mut uniform, &mut sink)?;
+                }
                 (links, dropped) = (lossy.inner, lossy.dropped);
             } else if has_costs || split > 1 {
                 let mut persistent = Persistent::new(links.0, split, instance.seed);
