@@ -11,7 +11,7 @@ use ordered_float::OrderedFloat;
 
 use self::transport::{Offer, Transport};
 use crate::score::CONNECTED;
-use crate::sources::mean_distances;
+use crate::sources::least_reach;
 
 /// The nodes and arcs that the search may visit in all: a fraction of a second's work.
 const WORK: u64 = 60_000_000;
@@ -29,8 +29,9 @@ const PRICE_UNITS: f64 = (1u64 << 40) as f64;
 ///
 /// # Proof
 ///
-/// Let g_T(v) be the mean least cost from the sources of table T to node v. Let D_T be what a tuple
-/// of T pays to reach its entry and cross its tree, or 0 if it has none. T′ is the other table.
+/// Let g_T(v) be the least that a tuple of table T can pay to reach node v, by a route to any entry
+/// and any path on from there. Let D_T be what it pays to reach its entry and cross its tree, or 0
+/// if it has none. T′ is the other table.
 ///
 /// 1. A tuple that goes on to its home v has travelled from its source to v. So it pays at least
 ///    max(D_T, g_T(v)).
@@ -58,8 +59,10 @@ const PRICE_UNITS: f64 = (1u64 << 40) as f64;
 /// tree, without detours. With many hundreds of stores there is work for few halvings, and the
 /// result may then be below the floor, which holds too.
 pub fn one_part_bound(instance: &Instance, router: &Router) -> f64 {
-    let reach =
-        rayon::join(|| mean_distances(instance, Table::R), || mean_distances(instance, Table::S));
+    let reach = rayon::join(
+        || least_reach(instance, router, Table::R),
+        || least_reach(instance, router, Table::S),
+    );
     let (reach, mut routes) = (reach.into(), router.to(instance.sink));
     let to_sink: Vec<f64> =
         instance.network.nodes().map(|node| routes.cost(node).expect(CONNECTED)).collect();

@@ -1,7 +1,7 @@
 //! Least costs from a table's sources, within a limit on work.
 
-use joinbench_model::{Instance, LeastCosts, Node, Table};
-use joinbench_routing::hop_distances;
+use joinbench_model::{Instance, LeastCosts, Node, RouteFinder, Table};
+use joinbench_routing::{Router, hop_distances};
 
 /// The nodes and links that the searches may visit in all: a fraction of a second's work.
 const WORK: usize = 40_000_000;
@@ -44,13 +44,22 @@ pub(crate) fn distances(instance: &Instance, origins: &[Node]) -> Vec<f64> {
     }
 }
 
-/// By node: no more than the mean least cost from the table's sources. Across a link it changes by
-/// no more than the link's cost.
-pub(crate) fn mean_distances(instance: &Instance, table: Table) -> Vec<f64> {
+/// By node: no more than the mean cost of a route from the table's sources to some entry, and of any
+/// path on from there. Across a link it changes by no more than the link's cost.
+///
+/// The routing's detours are counted if there is time to take the sources one by one.
+pub(crate) fn least_reach(instance: &Instance, router: &Router, table: Table) -> Vec<f64> {
+    let (network, sources) = (&instance.network, instance.sources(table));
+    let most = affordable_groups(instance);
+    if sources.len() <= most && !router.is_least_cost() {
+        let routes = router.mean_costs(sources, &network.nodes().collect::<Vec<_>>());
+        let entries = routes.into_iter().enumerate();
+        return LeastCosts::priced(network, entries, |_, _, link| link).into_costs();
+    }
     let mut sums = vec![0.0; instance.network.node_count()];
-    for group in groups(instance, table, affordable_groups(instance)) {
+    for group in groups(instance, table, most) {
         let costs = distances(instance, &group);
         sums.iter_mut().zip(costs).for_each(|(sum, cost)| *sum += group.len() as f64 * cost);
     }
-    sums.into_iter().map(|sum| sum / instance.sources(table).len().max(1) as f64).collect()
+    sums.into_iter().map(|sum| sum / sources.len().max(1) as f64).collect()
 }
