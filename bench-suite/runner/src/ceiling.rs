@@ -1,7 +1,7 @@
 //! The ceiling on an instance's first death, as a record.
 
 use joinbench_ceiling::ceiling;
-use joinbench_model::Mode;
+use joinbench_model::{Mode, Table};
 use joinbench_records::Bounds;
 
 use crate::Loaded;
@@ -12,12 +12,11 @@ const LOOSE: f64 = 1.02;
 /// Adds the ceiling to `bounds`, or a note on why there is none.
 pub(crate) fn add_to(bounds: &mut Bounds, loaded: &Loaded) {
     let (scenario, instance) = (&loaded.problem.scenario, &loaded.problem.instance);
-    if loaded.readings.is_some() {
-        return bounds
-            .bound_notes
-            .push("there is no ceiling: real readings have uneven rates".into());
-    }
-    let found = match ceiling(scenario, instance, None) {
+    let output = loaded.readings.as_ref().and_then(|readings| {
+        let of = |table| readings.tuples().listed_output(table, instance.sources(table).len());
+        Some([of(Table::R)?, of(Table::S)?])
+    });
+    let found = match ceiling(scenario, instance, &loaded.problem.router, output.as_ref()) {
         Ok(found) => found,
         Err(reason) => return bounds.bound_notes.push(format!("there is no ceiling: {reason}")),
     };
@@ -25,10 +24,11 @@ pub(crate) fn add_to(bounds: &mut Bounds, loaded: &Loaded) {
     bounds.ceiling_within_memory = Some(found.within_memory);
     bounds.bottleneck =
         found.bottleneck.iter().map(|&(node, _)| instance.network.id(node).to_owned()).collect();
-    if found.rounds > LOOSE * found.attained {
+    let [attained, _] = found.flow_program;
+    if found.rounds > LOOSE * attained {
         bounds.bound_notes.push(format!(
             "the search for the ceiling ran out of work, so it holds but may be {:.0}% too high",
-            100.0 * (found.rounds / found.attained - 1.0)
+            100.0 * (found.rounds / attained - 1.0)
         ));
     }
     if instance.query.mode == Mode::Static {

@@ -18,11 +18,13 @@ use joinbench_model::{Node, Table};
 
 use crate::flows::Flows;
 use crate::relaxation::{Relaxation, Round};
-use crate::{Column, Generator};
+use crate::{Column, Generator, Mix, tree};
 
 /// The search stops when its flows last this share of the ceiling.
 const CLOSE_ENOUGH: f64 = 0.998;
-const MAX_BATCHES: usize = 150;
+/// It also stops when this many batches together narrow the gap by less than `LEAST_GAIN` of it.
+const PATIENCE: usize = 8;
+const LEAST_GAIN: f64 = 0.1;
 /// If the searches allow fewer columns, only the prices of an earlier proof are tried.
 const MIN_COLUMNS: usize = 40;
 /// A column is chosen by a search from every source if those visit at most so many nodes and links.
@@ -39,79 +41,91 @@ pub(crate) struct Bound {
     pub(crate) prices: Vec<(Node, f64)>,
 }
 
+/// The plans that a bound is for.
+pub(crate) struct Plans<'a> {
+    pub(crate) flows: &'a Flows<'a>,
+    pub(crate) relaxation: Relaxation,
+    /// One more round that they may play, as it is.
+    pub(crate) also: Option<&'a Rc<Column<()>>>,
+    /// About how many searches the bound may take.
+    pub(crate) searches: usize,
+}
+
 impl Bound {
     pub(crate) const NONE: Bound = Bound { rounds: f64::INFINITY, prices: Vec::new() };
 
-    /// Lowers the ceiling as far as it can in about so many `searches`. Gives the life of the best
-    /// flows found, which no ceiling of this relaxation is below.
-    pub(crate) fn tighten(
-        &mut self,
-        flows: &Flows,
-        relaxation: Relaxation,
-        searches: usize,
-    ) -> f64 {
-        let mut pricing =
-            Pricing { flows, relaxation, most_groups: (searches / MIN_COLUMNS).max(1), turn: 0 };
+    /// Lowers the ceiling as far as it can. Gives the best mix found, unless too little work is
+    /// allowed to look for one. No ceiling for these plans is below its life.
+    pub(crate) fn tighten(&mut self, plans: &Plans) -> Option<Mix<()>> {
+        let Plans { flows, searches, .. } = *plans;
         let (last, nodes) = (flows.searches() + searches, flows.instance.network.node_count());
-        let earlier = self.prices.clone();
-        if !earlier.is_empty() && MIN_COLUMNS * pricing.prove(&earlier, self).searches() > searches
-        {
-            return 0.0;
+        if plans.relaxation == Relaxation::Probing && self.rounds.is_finite() {
+            self.prove(plans, &tree::prices(flows, self.rounds));
         }
-        let mut generator = Generator::new(pricing.suggest(&vec![1.0; nodes]), flows.model.idle());
-        let is_settled = |peak: f64, bound: &Bound| peak * bound.rounds * CLOSE_ENOUGH <= 1.0;
-        for _ in 0..MAX_BATCHES {
+        let earlier = self.prices.clone();
+        if !earlier.is_empty() && MIN_COLUMNS * self.prove(plans, &earlier).searches() > searches {
+            return None;
+        }
+        let mut generator = Generator::new(plans.suggest(&vec![1.0; nodes], 0), flows.model.idle());
+        let (mut gaps, mut turns) = (Vec::new(), 1..);
+        while generator.mix().peak > 0.0 {
             let mix = generator.mix();
-            if mix.peak == 0.0 {
-                break;
-            }
-            let round = pricing.prove(&mix.prices, self);
-            if is_settled(mix.peak, self) || flows.searches() >= last {
+            let round = self.prove(plans, &mix.prices);
+            let gap = 1.0 - 1.0 / (mix.peak * self.rounds);
+            gaps.push(gap);
+            let is_stalled = gaps
+                .iter()
+                .rev()
+                .nth(PATIENCE)
+                .is_some_and(|&then| gap > then * (1.0 - LEAST_GAIN));
+            if gap <= 1.0 - CLOSE_ENOUGH || is_stalled || flows.searches() >= last {
                 break;
             }
             let hops = flows.model.priced(&dense(&mix.prices, nodes, TIE_BREAK / nodes as f64));
             generator.offer(Rc::new(round.column(flows, &hops)));
-            generator.generate(|prices| (flows.searches() < last).then(|| pricing.suggest(prices)));
+            plans.also.into_iter().for_each(|column| generator.offer(Rc::clone(column)));
+            generator.generate(|prices| {
+                turns
+                    .next()
+                    .filter(|_| flows.searches() < last)
+                    .map(|turn| plans.suggest(prices, turn))
+            });
             generator.remix(|| false);
         }
-        1.0 / generator.mix().peak
+        Some(generator.into_mix())
     }
-}
 
-struct Pricing<'a> {
-    flows: &'a Flows<'a>,
-    relaxation: Relaxation,
-    most_groups: usize,
-    turn: usize,
-}
-
-impl Pricing<'_> {
-    /// Keeps the ceiling that `prices` prove if it is lower, and gives their cheapest round.
-    fn prove(&self, prices: &[(Node, f64)], bound: &mut Bound) -> Round {
-        let (flows, idle) = (self.flows, self.flows.model.idle());
-        let hops = flows.model.priced(&dense(prices, idle.len(), 0.0));
-        let groups = Table::BOTH.map(|table| flows.groups(&hops, table, self.most_groups));
-        let round = self.relaxation.cheapest(flows, &hops, &groups);
+    /// Keeps the ceiling that `prices` prove if it is lower, and gives the relaxation's cheapest round.
+    fn prove(&mut self, plans: &Plans, prices: &[(Node, f64)]) -> Round {
+        let (flows, idle) = (plans.flows, plans.flows.model.idle());
+        let all = dense(prices, idle.len(), 0.0);
+        let (hops, most) = (flows.model.priced(&all), (plans.searches / MIN_COLUMNS).max(1));
+        let groups = Table::BOTH.map(|table| flows.groups(&hops, table, most));
+        let round = plans.relaxation.cheapest(flows, &hops, &groups);
+        let price =
+            |column: &Rc<Column<()>>| column.wear.iter().map(|&(v, wear)| all[v] * wear).sum();
+        let cheapest = round.price.min(plans.also.map_or(f64::INFINITY, price));
         let batteries: f64 = prices.iter().map(|(_, price)| price).sum();
         let idling: f64 = prices.iter().map(|&(node, price)| price * idle[node]).sum();
-        let rounds = batteries / (round.price + idling) * (1.0 + ROUNDING);
-        if rounds < bound.rounds * (1.0 - ROUNDING) {
-            *bound = Bound { rounds, prices: prices.to_vec() };
+        let rounds = batteries / (cheapest + idling) * (1.0 + ROUNDING);
+        if rounds < self.rounds * (1.0 - ROUNDING) {
+            *self = Bound { rounds, prices: prices.to_vec() };
         }
         round
     }
+}
 
+impl Plans<'_> {
     /// A cheap column. On a large network, sources take turns at choosing where the tables meet.
-    fn suggest(&mut self, prices: &[f64]) -> Rc<Column<()>> {
+    fn suggest(&self, prices: &[f64], turn: usize) -> Rc<Column<()>> {
         let (flows, network) = (self.flows, &self.flows.instance.network);
         let hops = flows.model.priced(prices);
-        self.turn += 1;
         let groups = flows.sources.each_ref().map(|sources| {
             if sources.len() * (network.node_count() + network.link_count()) <= EXACT_WORK {
                 return sources.iter().map(|&(node, tuples)| (vec![node], tuples)).collect();
             }
             let all = sources.iter().map(|(_, tuples)| tuples).sum();
-            vec![(vec![sources[self.turn % sources.len()].0], all)]
+            vec![(vec![sources[turn % sources.len()].0], all)]
         });
         Rc::new(self.relaxation.cheapest(flows, &hops, &groups).column(flows, &hops))
     }

@@ -4,15 +4,16 @@ use std::cell::Cell;
 
 use joinbench_model::{Instance, LeastCosts, Node, Table};
 
-use crate::{HopPrices, WearModel};
+use crate::{Column, HopPrices, SinkRoutes, WearModel};
 
 /// Sources that share one search, and their tuples a round.
 pub(crate) type Group = (Vec<Node>, f64);
 
-/// The three flows of a join, on any links.
+/// The three flows of a join: R, S and the results.
 pub(crate) struct Flows<'a> {
     pub(crate) instance: &'a Instance,
     pub(crate) model: &'a WearModel<'a>,
+    pub(crate) routes: &'a SinkRoutes,
     /// By table: each source, and its tuples a round.
     pub(crate) sources: [Vec<(Node, f64)>; 2],
     /// J.
@@ -25,6 +26,7 @@ impl<'a> Flows<'a> {
     pub(crate) fn new(
         instance: &'a Instance,
         model: &'a WearModel<'a>,
+        routes: &'a SinkRoutes,
         output: Option<&[Vec<f64>; 2]>,
     ) -> Self {
         let query = &instance.query;
@@ -35,10 +37,10 @@ impl<'a> Flows<'a> {
             nodes.iter().copied().zip(tuples).filter(|&(_, tuples)| tuples > 0.0).collect()
         });
         let results = query.workload(query.choices()[0]).results;
-        Flows { instance, model, sources, results, searches: Cell::new(0) }
+        Flows { instance, model, routes, sources, results, searches: Cell::new(0) }
     }
 
-    /// The runs of Dijkstra's algorithm so far.
+    /// The searches, and other passes over the network, so far.
     pub(crate) fn searches(&self) -> usize {
         self.searches.get()
     }
@@ -105,6 +107,26 @@ impl<'a> Flows<'a> {
             path.reverse();
             self.model.charge_path(&path, tuples, wear);
         }
+    }
+
+    /// The price of each node's route to the sink, under the instance's routing.
+    pub(crate) fn routed(&self, hops: &HopPrices) -> Vec<f64> {
+        self.searches.set(self.searches.get() + 1);
+        self.routes.prices(|from, to, cost| hops.hop(from, to, cost))
+    }
+
+    /// Adds the wear of routing each start's tuples to the sink.
+    pub(crate) fn route(&self, starts: impl IntoIterator<Item = (Node, f64)>, wear: &mut [f64]) {
+        for (start, tuples) in starts {
+            self.model.charge_path(&self.routes.path(start), tuples, wear);
+        }
+    }
+
+    /// A round of the base station: every tuple is routed to the sink.
+    pub(crate) fn base_station(&self) -> Column<()> {
+        let mut wear = vec![0.0; self.instance.network.node_count()];
+        self.route(self.sources.iter().flatten().copied(), &mut wear);
+        Column::new((), &wear, Vec::new())
     }
 
     fn search<Step: FnMut(Node, Node, f64) -> f64>(

@@ -2,9 +2,10 @@
 //!
 //! Any plan sends each table from its sources to meeting places, and the results on from there.
 //! Let those flows take any links. The longest time for which they fit every battery is a linear
-//! program, and its dual values prove that no plan lasts longer.
+//! program, and its dual values prove that no plan lasts longer. Two more programs add that stores
+//! are small and that results follow the routing, which can lower the ceiling.
 //!
-//! The program is solved by column generation. A planner can use the same [`Generator`] with real
+//! Each is solved by column generation. A planner can use the same [`Generator`] with real
 //! plans for columns.
 
 #![deny(missing_docs)]
@@ -14,29 +15,35 @@ mod flows;
 mod generation;
 mod master;
 mod relaxation;
+mod routes;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod wear;
+
+use std::rc::Rc;
 
 use joinbench_model::scenario::{Advance, Predicate};
 use joinbench_model::{Instance, Node, Scenario};
+use joinbench_routing::Router;
 
-use bound::Bound;
+use bound::{Bound, Plans};
 use flows::Flows;
 pub use generation::Generator;
 pub use master::{Column, Mix};
 use relaxation::Relaxation;
+pub use routes::SinkRoutes;
 pub use wear::{HopPrices, WearModel};
 
 /// The nodes and links that the searches for a ceiling may visit, and the fewest searches.
 const WORK: usize = 400_000_000;
 const MIN_SEARCHES: usize = 100;
-/// Each bound within memory gets this many times less.
-const MEMORY_DIVISOR: usize = 8;
+/// The programs that know of memory get this many times less.
+const MEMORY_DIVISOR: usize = 4;
 /// A node is in the bottleneck if its price is at least this share of the highest.
-const TELLING_PRICE: f64 = 0.01;
+const TELLING_PRICE: f64 = 0.1;
 
-/// No plan's first death comes later, under any routing. Times are in rounds.
+/// No plan's first death comes later. Times are in rounds.
 ///
 /// It holds for every region, open plan and schedule at its expected rates, but for one whose static
 /// table starts in place and so is never sent.
@@ -45,10 +52,11 @@ const TELLING_PRICE: f64 = 0.01;
 pub struct Ceiling {
     /// The ceiling.
     pub rounds: f64,
-    /// How long the best flows that were found would last. The program's value lies between the two.
-    pub attained: f64,
     /// The ceiling for plans that keep within the nodes' memory, which is never higher.
     pub within_memory: f64,
+    /// The life of the best flows found on any links, and the ceiling that holds under any routing.
+    /// The flow program's value lies between the two.
+    pub flow_program: [f64; 2],
     /// The nodes whose batteries set `rounds`, the tightest first. Each has its weight in the
     /// proof: a battery 1% larger there raises the ceiling by at most that many percent.
     pub bottleneck: Vec<(Node, f64)>,
@@ -92,6 +100,7 @@ impl std::error::Error for NoCeiling {}
 pub fn ceiling(
     scenario: &Scenario,
     instance: &Instance,
+    router: &Router,
     output: Option<&[Vec<f64>; 2]>,
 ) -> Result<Ceiling, NoCeiling> {
     let network = &instance.network;
@@ -104,23 +113,36 @@ pub fn ceiling(
     if scenario.lifetime.advance != Advance::Steady {
         return Err(NoCeiling::Sampled);
     }
-    let model = WearModel::new(scenario, instance);
-    let flows = Flows::new(instance, &model, output);
+    let (model, routes) = (WearModel::new(scenario, instance), SinkRoutes::new(instance, router));
+    let flows = &Flows::new(instance, &model, &routes, output);
     let searches = (WORK / (network.node_count() + 2 * network.link_count())).max(MIN_SEARCHES);
 
-    let mut bound = Bound::NONE;
-    let attained = bound.tighten(&flows, Relaxation::Meeting, searches);
-    if bound.rounds.is_infinite() {
+    let mut any = Bound::NONE;
+    let free = any.tighten(&Plans { flows, relaxation: Relaxation::Meeting, also: None, searches });
+    let flow_program = [free.map_or(0.0, |mix| 1.0 / mix.peak), any.rounds];
+
+    // Every plan but the base station keeps within memory, and a schedule may mix the two.
+    let (base_station, searches) = (Rc::new(flows.base_station()), searches / MEMORY_DIVISOR);
+    let relaxations = match instance.query.predicate {
+        Predicate::Any => &[Relaxation::Probing, Relaxation::Storing][..],
+        _ => &[Relaxation::Storing],
+    };
+    let mut fitting = any.clone();
+    for &relaxation in relaxations {
+        let mix = any.tighten(&Plans { flows, relaxation, also: Some(&base_station), searches });
+        if any.rounds < fitting.rounds {
+            fitting = any.clone();
+        }
+        if mix.is_none_or(|mix| mix.parts.iter().any(|(used, _)| Rc::ptr_eq(used, &base_station))) {
+            fitting.tighten(&Plans { flows, relaxation, also: None, searches });
+        }
+    }
+    if any.rounds.is_infinite() {
         return Err(NoCeiling::Unbounded);
     }
-    let (rounds, mut bottleneck) = (bound.rounds, bound.prices.clone());
+    let mut bottleneck = any.prices;
     bottleneck.sort_by(|a, b| b.1.total_cmp(&a.1));
     let highest = bottleneck[0].1;
     bottleneck.retain(|&(_, price)| price >= TELLING_PRICE * highest);
-
-    if instance.query.predicate != Predicate::Equal {
-        bound.tighten(&flows, Relaxation::Probing, searches / MEMORY_DIVISOR);
-    }
-    bound.tighten(&flows, Relaxation::Storing, searches / MEMORY_DIVISOR);
-    Ok(Ceiling { rounds, attained, within_memory: bound.rounds, bottleneck })
+    Ok(Ceiling { rounds: any.rounds, within_memory: fitting.rounds, flow_program, bottleneck })
 }

@@ -9,7 +9,9 @@
 //! Σ_v σ(v)·meet(v)   or more, where   meet(v) = Σ_i n_i·d(i, v) + J·d(v, Q)
 //! ```
 //!
-//! Each [`Relaxation`] takes the least that this can be for a class of plans.
+//! Each [`Relaxation`] takes the least that this can be for a class of plans. A tree can lead a
+//! table over any links, but a result always follows the routing, so d(v, Q) may be the price of
+//! v's own route.
 
 use joinbench_model::{Node, Stored, Table};
 
@@ -19,7 +21,8 @@ use crate::{Column, HopPrices};
 /// A class of plans, by what is assumed of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Relaxation {
-    /// Any plan. At best all results are found at the cheapest node.
+    /// Any plan under any routing: the flow program. At best all results are found at the cheapest
+    /// node, and leave it by the cheapest path.
     Meeting,
     /// Plans within memory. A node that stores q_T(v) tuples of each table T compares
     /// Σ_T N_T′·q_T(v) pairs a round, T′ being the other table, and σ(v) is its share of all
@@ -42,6 +45,8 @@ pub(crate) struct Round {
     carried: Vec<Table>,
     /// The hops into the stores that are paid for, and their tuples.
     probes: Vec<([Node; 2], f64)>,
+    /// Whether the results follow the routing.
+    is_routed: bool,
 }
 
 impl Relaxation {
@@ -52,7 +57,10 @@ impl Relaxation {
         hops: &HopPrices,
         groups: &[Vec<Group>; 2],
     ) -> Round {
-        let mut outbound = flows.toward(hops, flows.instance.sink).into_costs();
+        let mut outbound = match self {
+            Relaxation::Meeting => flows.toward(hops, flows.instance.sink).into_costs(),
+            Relaxation::Storing | Relaxation::Probing => flows.routed(hops),
+        };
         outbound.iter_mut().for_each(|price| *price *= flows.results);
         let meet = |carried: &[Table]| {
             let mut prices = outbound.clone();
@@ -95,7 +103,8 @@ struct Probe {
     price: f64,
 }
 
-fn cheapest_probes(flows: &Flows, hops: &HopPrices) -> Vec<Probe> {
+/// By node: the least number of hops into it for each pair that it compares.
+pub(crate) fn probes_per_pair(flows: &Flows) -> Vec<f64> {
     let (instance, query) = (flows.instance, &flows.instance.query);
     let mut foreign = vec![1.0f64; instance.network.node_count()];
     for (sources, all) in flows.sources.iter().zip(query.tuples) {
@@ -104,22 +113,33 @@ fn cheapest_probes(flows: &Flows, hops: &HopPrices) -> Vec<Probe> {
         }
     }
     let largest = query.choices().iter().flat_map(|&stored| query.held(stored)).max().unwrap_or(1);
-    let probe = |node: Node| {
-        let per_pair = foreign[node] / instance.memory(node).min(largest).max(1) as f64;
+    let room = |node: Node| instance.memory(node).min(largest).max(1) as f64;
+    instance.network.nodes().map(|node| foreign[node] / room(node)).collect()
+}
+
+fn cheapest_probes(flows: &Flows, hops: &HopPrices) -> Vec<Probe> {
+    let instance = flows.instance;
+    let probe = |(node, per_pair): (Node, f64)| {
         let links = instance.network.links(node);
         let all =
             links.map(|(from, cost)| Probe { from, per_pair, price: hops.hop(from, node, cost) });
         let alone = Probe { from: node, per_pair: 0.0, price: 0.0 };
         all.min_by(|a, b| a.price.total_cmp(&b.price)).unwrap_or(alone)
     };
-    instance.network.nodes().map(probe).collect()
+    probes_per_pair(flows).into_iter().enumerate().map(probe).collect()
 }
 
 impl Round {
     fn at_one_node(meet: &[f64]) -> Round {
         let node = (0..meet.len()).min_by(|&a, &b| meet[a].total_cmp(&meet[b])).unwrap_or_default();
         let carried = Table::BOTH.into();
-        Round { price: meet[node], meetings: vec![(node, 1.0)], carried, probes: Vec::new() }
+        Round {
+            price: meet[node],
+            meetings: vec![(node, 1.0)],
+            carried,
+            probes: Vec::new(),
+            is_routed: false,
+        }
     }
 
     /// Fills the memories where a pair is cheapest. `probes` is empty if they are not paid for.
@@ -139,7 +159,13 @@ impl Round {
         let mut nodes: Vec<(Node, f64)> =
             (0..meet.len()).map(|node| (node, meet[node] / all_pairs + hearing(node))).collect();
         nodes.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let mut round = Round { price: 0.0, meetings: Vec::new(), carried, probes: Vec::new() };
+        let mut round = Round {
+            price: 0.0,
+            meetings: Vec::new(),
+            carried,
+            probes: Vec::new(),
+            is_routed: true,
+        };
         for (node, price) in nodes {
             let (mut room, mut pairs) = (flows.instance.memory(node), 0.0);
             for (left, probes) in &mut tables {
@@ -165,7 +191,10 @@ impl Round {
             flows.send(hops, sources.map(|&(source, n)| (source, share * n)), node, &mut wear);
         }
         let results = self.meetings.iter().map(|&(node, share)| (node, share * flows.results));
-        flows.send(hops, results, flows.instance.sink, &mut wear);
+        match self.is_routed {
+            true => flows.route(results, &mut wear),
+            false => flows.send(hops, results, flows.instance.sink, &mut wear),
+        }
         for &(hop, tuples) in &self.probes {
             flows.model.charge(hop, tuples, &mut wear);
         }

@@ -3,11 +3,19 @@
 use good_lp::{Expression, ProblemVariables, Solution, SolverModel, Variable, microlp, variable};
 use joinbench_model::scenario::{FailureEvent, Place, Radio};
 use joinbench_model::{Deployment, Resources, Routing, Table};
-use joinbench_planner::testing::any_problem;
+use joinbench_planner::testing::{any_problem, random_problem};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+
+fn ceiling_of(
+    scenario: &Scenario,
+    instance: &Instance,
+    output: Option<&[Vec<f64>; 2]>,
+) -> Result<Ceiling, NoCeiling> {
+    ceiling(scenario, instance, &Router::of(instance), output)
+}
 
 /// The longest life of any flows. If `by_source`, every source serves the meeting nodes in the same
 /// shares; otherwise only each table as a whole must.
@@ -69,14 +77,15 @@ proptest! {
             (energy.radio, energy.metres_per_unit) = (Radio::FirstOrder, Some(100.0));
         }
         let exact = flow_program(&scenario, &instance, true);
-        let Ok(found) = ceiling(&scenario, &instance, None) else {
+        let Ok(found) = ceiling_of(&scenario, &instance, None) else {
             prop_assert!(exact > 1e15);
             return Ok(());
         };
-        prop_assert!(found.attained <= exact * 1.000_001, "{found:?} {exact}");
-        prop_assert!((0.999_999..1.005).contains(&(found.rounds / exact)), "{found:?} {exact}");
-        prop_assert!(found.rounds <= 1.005 * flow_program(&scenario, &instance, false));
-        prop_assert!(found.within_memory <= found.rounds);
+        let [attained, proven] = found.flow_program;
+        prop_assert!(attained <= exact * 1.000_001, "{found:?} {exact}");
+        prop_assert!((0.999_999..1.005).contains(&(proven / exact)), "{found:?} {exact}");
+        prop_assert!(proven <= 1.005 * flow_program(&scenario, &instance, false));
+        prop_assert!(found.within_memory <= found.rounds && found.rounds <= proven);
     }
 }
 
@@ -107,10 +116,10 @@ fn assert_near(value: f64, expected: f64) {
 fn the_relays_of_a_cut_pool_their_batteries() {
     let (scenario, instance) = three_relays([1.0, 2.0, 4.0], 200);
     let (found, hop) =
-        (ceiling(&scenario, &instance, None).unwrap(), scenario.energy.hop_joules(1.0));
+        (ceiling_of(&scenario, &instance, None).unwrap(), scenario.energy.hop_joules(1.0));
     // The relays can pass R on to S's source, but that has no memory, so they must receive both.
-    assert_near(found.rounds, 7.0 / (1000.0 * (hop.sender + hop.receiver)));
-    assert_near(found.within_memory, 7.0 / (2000.0 * hop.receiver));
+    assert_near(found.flow_program[1], 7.0 / (1000.0 * (hop.sender + hop.receiver)));
+    assert_near(found.rounds, 7.0 / (2000.0 * hop.receiver));
     assert_eq!(found.bottleneck.iter().map(|&(node, _)| node).collect::<Vec<_>>(), [2, 1, 0]);
 }
 
@@ -119,10 +128,16 @@ fn each_store_hears_the_whole_of_the_other_table() {
     // The windows take 200/80 = 2.5 relays, each of which hears 1,000 tuples.
     let (scenario, mut instance) = three_relays([1.0; 3], 80);
     let heard = scenario.energy.hop_joules(1.0).receiver;
-    assert_near(ceiling(&scenario, &instance, None).unwrap().within_memory, 3.0 / (2500.0 * heard));
+    assert_near(
+        ceiling_of(&scenario, &instance, None).unwrap().within_memory,
+        3.0 / (2500.0 * heard),
+    );
     // With an equality, a relay hears only its own keys.
     instance.query.predicate = Predicate::Equal;
-    assert_near(ceiling(&scenario, &instance, None).unwrap().within_memory, 3.0 / (2000.0 * heard));
+    assert_near(
+        ceiling_of(&scenario, &instance, None).unwrap().within_memory,
+        3.0 / (2000.0 * heard),
+    );
 }
 
 #[test]
@@ -130,17 +145,21 @@ fn a_weak_relay_must_take_the_keys_that_the_others_have_no_room_for() {
     let (scenario, mut instance) = three_relays([0.01, 1.0, 1.0], 80);
     instance.query.predicate = Predicate::Equal;
     let heard = scenario.energy.hop_joules(1.0).receiver;
-    assert_near(ceiling(&scenario, &instance, None).unwrap().within_memory, 0.01 / (400.0 * heard));
+    assert_near(
+        ceiling_of(&scenario, &instance, None).unwrap().within_memory,
+        0.01 / (400.0 * heard),
+    );
 }
 
 #[test]
 fn uneven_sources_send_their_own_output() {
     let (scenario, mut instance) = three_relays([1e9; 3], 200);
     instance.tables[0].nodes = vec![3, 4];
-    let found = ceiling(&scenario, &instance, Some(&[vec![100.0, 900.0], vec![1000.0]])).unwrap();
+    let found =
+        ceiling_of(&scenario, &instance, Some(&[vec![100.0, 900.0], vec![1000.0]])).unwrap();
     // Node 4 can host a share of the join, and then receives node 3's 100 instead of sending 1,900.
     let hop = scenario.energy.hop_joules(1.0);
-    assert_near(found.rounds, 1e6 / (100.0 * hop.receiver));
+    assert_near(found.flow_program[1], 1e6 / (100.0 * hop.receiver));
 }
 
 #[test]
@@ -149,9 +168,71 @@ fn it_is_left_out_where_it_may_not_hold() {
     let refusal = |change: fn(&mut Scenario)| {
         let mut scenario = scenario.clone();
         change(&mut scenario);
-        ceiling(&scenario, &instance, None).unwrap_err()
+        ceiling_of(&scenario, &instance, None).unwrap_err()
     };
     assert_eq!(refusal(|s| s.failures.link_loss = 0.01), NoCeiling::LostFrames);
     assert_eq!(refusal(|s| s.failures.events.push(FailureEvent::default())), NoCeiling::LostNodes);
     assert_eq!(refusal(|s| s.lifetime.advance = Advance::Tuples), NoCeiling::Sampled);
+}
+
+#[test]
+fn results_cannot_share_relays_that_the_routing_does_not_use() {
+    // Only the sources have memory. Each pair matches, and every result is routed by relay 0.
+    let (scenario, mut instance) = three_relays([1.0; 3], 200);
+    let mut nodes = Deployment::numbered(instance.network.positions().to_vec());
+    nodes.resources = vec![Resources::default(); 6];
+    [0, 1, 2, 5].into_iter().for_each(|node| nodes.resources[node].memory = Some(0));
+    (0..3).for_each(|relay| nodes.resources[relay].battery = Some(1.0));
+    instance.network = joinbench_model::Network::of(&scenario, nodes).unwrap().into();
+    instance.query.selectivity = 1.0;
+    let (found, hop) =
+        (ceiling_of(&scenario, &instance, None).unwrap(), scenario.energy.hop_joules(1.0));
+    let relay = hop.sender + hop.receiver;
+    assert_near(found.within_memory, 1.0 / (200_000.0 * relay));
+    // The base station's 2,000 tuples take that route too, where free flows would take all three.
+    assert_near(found.rounds, 1.0 / (2000.0 * relay));
+    assert_near(found.flow_program[1], 3.0 / (2000.0 * relay));
+}
+
+#[test]
+fn along_a_line_the_tree_makes_every_store_equally_dear() {
+    // A line, with 3 nodes on one side of the sink and 200 on the other, where the tables are.
+    let mut scenario = Scenario::default();
+    (scenario.network.radius, scenario.network.routing) = (1.0, Routing::Shortest);
+    (scenario.network.memory, scenario.query.selectivity) = (100, 0.0001);
+    scenario.query.sink = Place::Point([3.0, 0.0].into());
+    for table in [&mut scenario.query.r, &mut scenario.query.s] {
+        table.center = Place::Point([203.0, 0.0].into());
+        (table.radius, table.tuples, table.window) = (0.0, 1000, Some(1000));
+    }
+    let line = (0..204).map(|x| [f64::from(x), 0.0].into()).collect();
+    let instance = Instance::new(&scenario, Deployment::numbered(line)).unwrap();
+    let model = WearModel::new(&scenario, &instance);
+    let routes = SinkRoutes::new(&instance, &Router::of(&instance));
+    let prices = tree::prices(&Flows::new(&instance, &model, &routes, None), 1e9);
+    let price = |node| prices.iter().find(|(priced, _)| *priced == node).unwrap().1;
+    // A store pays for finding its share of 200 results, and those nearer the sink for relaying it.
+    let hop = scenario.energy.hop_joules(1.0);
+    let relaying = 200.0 * (hop.sender + hop.receiver);
+    let finding = 200.0 * hop.sender + 20_000.0 * hop.receiver;
+    for (store, relays) in [(1, 2..3), (0, 1..3), (4, 4..4), (50, 4..50)] {
+        let paid = price(store) * finding + relays.map(price).sum::<f64>() * relaying;
+        assert_near(paid, price(2) * finding);
+    }
+}
+
+#[test]
+fn stored_routes_are_the_real_ones() {
+    let step = |from: Node, to: Node, cost: f64| ((from * from + 3 * to) % 17) as f64 * cost;
+    for problem in (0..8).flat_map(|seed| [random_problem(seed, 150), any_problem(seed, 60)]) {
+        let (network, routes) =
+            (problem.network(), SinkRoutes::new(&problem.instance, &problem.router));
+        for (node, price) in routes.prices(step).into_iter().enumerate() {
+            let path = problem.router.to(problem.instance.sink).path(node).unwrap();
+            let paid =
+                |hop: &[Node]| step(hop[0], hop[1], network.link_cost(hop[0], hop[1]).unwrap());
+            assert_eq!(price, path.windows(2).map(paid).sum::<f64>());
+            assert_eq!(routes.path(node), path);
+        }
+    }
 }

@@ -74,6 +74,13 @@ impl<'a> WearModel<'a> {
         HopPrices { model: self, joules }
     }
 
+    /// What one tuple over a link of `cost` takes from the sender, and from the receiver.
+    pub(crate) fn ends(&self, from: Node, to: Node, cost: f64) -> [f64; 2] {
+        let (attempts, joules) = (self.delivery(cost).0, self.joules(from, to));
+        [(from, joules.sender), (to, joules.receiver)]
+            .map(|(node, joules)| attempts * joules * self.per_joule[node])
+    }
+
     /// The attempts for one tuple on a link of `cost`, and the chance that it arrives.
     #[inline]
     fn delivery(&self, cost: f64) -> (f64, f64) {

@@ -131,7 +131,7 @@ impl Summary<'_> {
         let more =
             if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
         lines.push(format!(
-            "Bottleneck     {} {}{more}: the ceiling rises only with more battery or another relay there.",
+            "Bottleneck     {} {}{more}: where more battery or another relay would help most.",
             if nodes.len() == 1 { "node" } else { "nodes" },
             named.join(", "),
         ));
