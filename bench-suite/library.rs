@@ -61,6 +61,7 @@ fn built_in() -> Result<Registry, RunError> {
     registry.add_tunable(joinbench_split::Split)?;
     registry.add_tunable(joinbench_partition::Partition)?;
     registry.add_tunable(joinbench_partition::Ght)?;
-    registry.add_for_lifetime(joinbench_rotation::Rotation)?;
+    registry.add_tunable_for_lifetime(joinbench_rotation::Balanced)?;
+    registry.add_tunable_for_lifetime(joinbench_rotation::Rotation)?;
     Ok(registry)
 }

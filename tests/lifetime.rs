@@ -1,5 +1,6 @@
 //! Energy, deaths, failures and schedules, against closed forms and the tuple-by-tuple run.
 
+mod ceiling;
 mod open_plans;
 
 use std::path::Path;
