@@ -6,7 +6,7 @@ use joinbench_planner::Search;
 use crate::program::{Program, Relation};
 
 /// One step of the simplex method takes about as long as this many evaluations for each row.
-const EVALUATIONS_PER_ROW: u64 = 10;
+const EVALUATIONS_PER_ROW: u64 = 100;
 
 /// How far a solver got.
 pub(crate) struct Progress {

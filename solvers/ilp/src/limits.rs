@@ -11,7 +11,7 @@ pub(crate) const MAX_LINK_ENDS: usize = 500_000;
 const QUICK_NODES: usize = 500;
 const QUICK_LINKS: usize = 5_000;
 const QUICK_SIZE: usize = 60;
-/// It also stops after this many evaluations, which take a second or two.
+/// It also stops after this many evaluations, which take a few seconds.
 pub(crate) const QUICK_WORK: u64 = 1_000_000_000;
 
 /// The integer program would not fit in reasonable memory.
