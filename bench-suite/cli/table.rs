@@ -66,8 +66,9 @@ pub fn seconds(value: f64) -> String {
 pub fn describe(setting: &Setting) -> String {
     let (network, places) = (&setting.network, &setting.places);
     let sources = |place: &PlaceSummary| match place.nodes.as_slice() {
-        [only] => format!("node {only}, moved {}", three_digits(place.moved)),
-        several => format!("{} sources, not moved", count(several.len())),
+        [only] if place.moved == 0.0 => format!("node {}", only.escape_debug()),
+        [only] => format!("node {}, moved {}", only.escape_debug(), three_digits(place.moved)),
+        several => format!("{} sources", count(several.len())),
     };
     format!(
         "Network  {} nodes, {} left out of the largest component, {} links\nSink     {}\nR        {}\nS        {}",

@@ -53,6 +53,18 @@ fn the_table_says_what_was_left_out_skipped_and_proven() {
 }
 
 #[test]
+fn an_id_with_a_line_break_stays_on_its_line() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("nodes.csv"), "id,x,y\n\"a\nb\",5,9.5\nc,0,0\nd,9.5,0\n")
+        .unwrap();
+    let settings = ["network.file=nodes.csv", "network.radius=20", "network.memory=16000"];
+    let mut command = joinbench(folder.path());
+    command.args(["compare", "--planners", "median", "--no-simulate"]);
+    let text = stdout(command.args(settings.map(|setting| format!("--set={setting}"))));
+    assert!(text.contains("\nSink     node a\\nb\nR        node c\n"), "{text}");
+}
+
+#[test]
 fn saved_results_are_the_printed_ones_and_each_plan_has_a_map() {
     let folder = tempfile::tempdir().unwrap();
     let arguments = ["compare", "--planners", "Naive,graph-dp", "--json", "--out", "out"];
