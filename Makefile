@@ -14,7 +14,7 @@ plots:
 
 bench:
 	rm -rf .bench/criterion
-	CRITERION_HOME=.bench/criterion cargo bench --locked --bench speed -- --quiet
+	CRITERION_HOME="$(CURDIR)/.bench/criterion" cargo bench --locked -p joinbench-speed -- --quiet
 	$(TRACK) --timed
 
 bench-quality:

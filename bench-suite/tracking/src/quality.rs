@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use joinbench_formats::read_scenario;
 use joinbench_geometry::Point;
 use joinbench_model::scenario::Place;
 use joinbench_model::{Mode, Routing, Scenario};
@@ -20,19 +21,29 @@ pub fn paper_field(nodes: usize, routing: Routing) -> Scenario {
     scenario
 }
 
-/// The instances whose results are tracked. Between them every planner runs.
+/// The instances whose results are tracked. Between them every planner of `compare` runs.
 pub fn fixed_instances() -> Vec<(&'static str, Scenario)> {
+    let with = |overrides: &str| {
+        let overrides: Vec<String> = overrides.split_whitespace().map(str::to_owned).collect();
+        read_scenario(None, &overrides).expect("the overrides are valid")
+    };
     let mut selective = paper_field(10_000, Routing::Shortest);
     selective.query.selectivity = 2e-4;
     let mut tables = paper_field(2500, Routing::Gpsr);
     (tables.query.mode, tables.query.s.tuples) = (Mode::Static, 3000);
     let mut small = paper_field(60, Routing::Shortest);
     (small.network.memory, small.query.r.radius, small.query.s.radius) = (3000, 0.1, 0.1);
+    let lossy = "network.nodes=1000 network.area=[1000,1000] network.shadowing={} \
+                 network.routing=etx query.r.radius=60 query.s.radius=60 \
+                 query.s.center=[950,0] query.sink=[500,950]";
     vec![
         ("paper", Scenario::default()),
+        ("literal", with("model.layout=literal")),
         ("shortest", selective),
         ("static", tables),
         ("small", small),
+        ("equal", with("network.radius=0.18 query.predicate=equal")),
+        ("lossy", with(lossy)),
     ]
 }
 

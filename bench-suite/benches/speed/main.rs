@@ -6,13 +6,14 @@ use std::time::Duration;
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, criterion_group, criterion_main};
 use joinbench::cost::score;
+use joinbench::model::scenario::Predicate;
 use joinbench::model::{Network, Routing, Scenario, generate};
 use joinbench::planner::Search;
 use joinbench::routing::{HopTables, Router};
 use joinbench::runner::lifetime::lifetime_of;
 use joinbench::runner::simulation::Simulation;
 use joinbench::runner::{Loaded, Trials, load};
-use joinbench_tracking::paper_field;
+use joinbench_tracking::{Workload, paper_field};
 
 fn group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, WallTime> {
     let mut group = criterion.benchmark_group(name);
@@ -67,6 +68,7 @@ fn planners(criterion: &mut Criterion) {
     let registry = joinbench::registry();
     for nodes in [60, 120, 1000, 10_000, 100_000] {
         let mut scenario = paper_field(nodes, Routing::Shortest);
+        scenario.query.predicate = Predicate::Equal;
         if nodes < 1000 {
             (scenario.network.memory, scenario.query.r.radius, scenario.query.s.radius) =
                 (3000, 0.1, 0.1);
@@ -75,7 +77,7 @@ fn planners(criterion: &mut Criterion) {
         problem.hop_tables();
         let mut group = group(criterion, &format!("{nodes} nodes"));
         for planner in registry.names().filter_map(|name| registry.get(name).ok()) {
-            let is_too_slow = planner.name() == "rotation" && nodes > 1000;
+            let is_too_slow = matches!(planner.name(), "rotation" | "balanced") && nodes > 1000;
             if !is_too_slow && planner.declines(&problem, nodes < 1000).is_none() {
                 group.bench_function(planner.name(), |bencher| {
                     bencher.iter(|| planner.plan(&problem, &Search::unlimited()))
@@ -88,8 +90,11 @@ fn planners(criterion: &mut Criterion) {
 fn scoring(criterion: &mut Criterion) {
     let (registry, loaded) = (joinbench::registry(), loaded(Scenario::default()));
     let problem = &loaded.problem;
-    let selected = registry.select(&["graph-dp".to_owned()]).expect("it is registered");
-    let trial = Trials::new(problem, &registry, None).run(&selected[0]);
+    let selected = registry.select(&["graph-dp".to_owned(), "split".to_owned()]);
+    let selected = selected.expect("they are registered");
+    let mut trials = Trials::new(problem, &registry, None);
+    let trial = trials.run(&selected[0]);
+    let open = trials.run(&selected[1]).plan.expect("split gives a plan");
     let (plan, placement) = trial.plan.zip(trial.placement).expect("graph-dp gives a plan");
     let simulation = Simulation::new(&loaded).expect("the paper's tuples are within the limits");
 
@@ -100,8 +105,25 @@ fn scoring(criterion: &mut Criterion) {
     group.bench_function("simulator", |bencher| {
         bencher.iter(|| simulation.run_plan(problem, &plan))
     });
+    group.bench_function("simulator, open plan", |bencher| {
+        bencher.iter(|| simulation.run_plan(problem, &open))
+    });
     group.bench_function("lifetime", |bencher| bencher.iter(|| lifetime_of(&loaded, &plan)));
 }
 
-criterion_group!(benches, network, routing, planners, scoring);
+fn commands(criterion: &mut Criterion) {
+    let (registry, folder) = (joinbench::registry(), tempfile::tempdir().expect("there is room"));
+    let mut workloads = Workload::singles(folder.path()).expect("the readings can be written");
+    workloads.extend(Workload::cliffs().into_iter().flatten());
+    workloads.sort_by_key(|workload| workload.name);
+    workloads.dedup_by_key(|workload| workload.name);
+    let mut group = group(criterion, "commands");
+    for workload in workloads {
+        group.bench_function(workload.name, |bencher| {
+            bencher.iter(|| workload.run(&registry).expect("the workload is valid"))
+        });
+    }
+}
+
+criterion_group!(benches, network, routing, planners, scoring, commands);
 criterion_main!(benches);
