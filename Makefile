@@ -4,7 +4,8 @@
 TRACK = cargo bench --locked --bench track -- $(if $(SAVE),--save)
 
 run:
-	cargo run --release --locked -- compare --set network.radius=0.18 --out results/run
+	cargo run --locked -- compare --set network.radius=0.18 --out results/run
+	@echo "These times are from a debug build. To measure, use: cargo install --locked --path ."
 
 test:
 	cargo test --locked

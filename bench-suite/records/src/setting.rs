@@ -27,7 +27,7 @@ pub struct Provenance {
     pub version: String,
     /// Absent when the build was not made from a git checkout.
     pub commit: Option<String>,
-    /// The processor, system and architecture.
+    /// The processor, system and architecture, and whether the build was a slow one for debugging.
     pub machine: String,
     /// Those that the planners could use.
     pub threads: usize,

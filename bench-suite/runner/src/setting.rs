@@ -15,8 +15,9 @@ pub fn provenance(commit: Option<&str>) -> Provenance {
     let mut provenance = Provenance::default();
     provenance.version = env!("CARGO_PKG_VERSION").to_owned();
     provenance.commit = commit.map(str::to_owned);
+    let build = if cfg!(debug_assertions) { ", debug build" } else { "" };
     provenance.machine =
-        format!("{processor}, {} {}", std::env::consts::OS, std::env::consts::ARCH);
+        format!("{processor}, {} {}{build}", std::env::consts::OS, std::env::consts::ARCH);
     provenance.threads = rayon::current_num_threads();
     provenance
 }
