@@ -8,6 +8,7 @@ use joinbench::model::{Deployment, Instance, Mode, Placement, Plan, Routing, Sce
 use joinbench::planner::testing::{any_problem, enumerated_optimum, random_problem};
 use joinbench::planner::{Outcome, Planner, Problem, Search};
 use joinbench::records::{Run, Standing, Status};
+use joinbench::runner::lifetime::lifetime;
 use joinbench::runner::{Options, RunError, Selected, Trials, compare, load};
 use joinbench::sim::{Simulator, Tuples};
 
@@ -135,6 +136,21 @@ fn awkward_geometry_is_ordinary_input() {
                 Instance::new(&scenario, Deployment::numbered(positions.clone())).unwrap();
             run_all(&Problem::new(scenario, instance), None, &format!("{field}, {triangle}"));
         }
+    }
+}
+
+#[test]
+fn balanced_outlives_the_plans_that_it_starts_from() {
+    let registry = joinbench::registry();
+    let planners = registry.select(&["balanced", "graph-dp", "split"].map(str::to_owned)).unwrap();
+    for seed in 0..12 {
+        let loaded = load(random_problem(seed, 40).scenario).unwrap();
+        let lived = lifetime(&loaded, &registry, &planners, &Options::default(), &|_| ()).unwrap();
+        let runs = lived.comparison.runs.iter();
+        let deaths: Vec<f64> = runs
+            .map(|run| run.lifetime.as_ref().unwrap().first_death.unwrap_or(f64::INFINITY))
+            .collect();
+        assert!(deaths[0] >= 0.999 * deaths[1].max(deaths[2]), "seed {seed}: {deaths:?}");
     }
 }
 

@@ -26,7 +26,8 @@ fn report(routing: Routing, radius: f64, seeds: impl Iterator<Item = u64>, steps
     let selected = registry.select(&["graph-dp".to_owned()]).expect("it is registered");
     let run = |(seed, step): (u64, i32)| {
         let mut scenario = Scenario::default();
-        scenario.query.selectivity = 10_f64.powf(4.0 * f64::from(step) / f64::from(steps - 1) - 6.0);
+        scenario.query.selectivity =
+            10_f64.powf(4.0 * f64::from(step) / f64::from(steps - 1) - 6.0);
         (scenario.network.seed, scenario.network.radius) = (seed, radius);
         scenario.network.routing = routing;
         Trials::new(&problem(scenario), &registry, None).run(&selected[0]).run

@@ -39,4 +39,3 @@ pub fn against_walking() {
         );
     }
 }
-

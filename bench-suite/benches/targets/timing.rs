@@ -31,4 +31,3 @@ pub fn time_planner(name: &str, problem: &Problem) -> f64 {
     let planner = joinbench::registry().get(name).expect("it is registered");
     time(|| planner.plan(problem, &Search::unlimited()))
 }
-

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use joinbench_layout::lay_out;
-use joinbench_model::{Class, Placement};
+use joinbench_model::{Class, OpenPlan, Placement, Plan};
 use joinbench_planner::{Ending, Outcome, Planner, Problem, Search};
 
 use crate::attempt::Attempt;
@@ -40,6 +40,7 @@ impl Budget {
 #[derive(Default)]
 struct WarmStarts {
     placements: Vec<Placement>,
+    open_plans: Vec<OpenPlan>,
     spent: Duration,
     work: u64,
 }
@@ -149,7 +150,9 @@ impl<'a> Trials<'a> {
         }
         let warm = self.warm_up(planner, budget.half(), depth);
         let left = budget.after(&warm);
-        let search = Search::new(left.time, warm.placements).with_work_limit(left.work);
+        let search = Search::new(left.time, warm.placements)
+            .with_open_warm_starts(warm.open_plans)
+            .with_work_limit(left.work);
         let planned = catch_unwind(AssertUnwindSafe(|| planner.plan(self.problem, &search)));
         let attempt = Attempt {
             spent: warm.spent + search.elapsed(),
@@ -182,14 +185,20 @@ impl<'a> Trials<'a> {
             }
             let attempt = self.attempt(&*helper, budget.after(&warm), depth + 1);
             let started = Instant::now();
-            let placement = attempt
-                .outcome
-                .plan
-                .and_then(|plan| lay_out(&problem.instance, &problem.router, &plan));
-            warm.placements.extend(placement.filter(|placement| {
-                placement.class() == Class::InNetwork
-                    && placement.validate(&problem.instance).is_ok()
-            }));
+            let instance = &problem.instance;
+            match attempt.outcome.plan {
+                Some(Plan::Open(open)) => {
+                    warm.open_plans.extend(open.validate(instance).is_ok().then_some(open));
+                }
+                Some(plan) => {
+                    let placement = lay_out(instance, &problem.router, &plan);
+                    warm.placements.extend(placement.filter(|placement| {
+                        placement.class() == Class::InNetwork
+                            && placement.validate(instance).is_ok()
+                    }));
+                }
+                None => (),
+            }
             warm.spent += attempt.spent + started.elapsed();
             warm.work += attempt.work;
         }

@@ -42,18 +42,19 @@ impl Workload {
     pub fn cliffs() -> Vec<[Workload; 2]> {
         let ordinary = Workload::compare("graph-dp", "graph-dp", CONNECTED);
         let crowded = Workload::compare("graph-dp, crowded", "graph-dp", CROWDED);
-        let limited = Workload {
-            name: "graph-dp, crowded, 0.1 s",
-            time_limit: Some(0.1),
-            ..crowded.clone()
-        };
+        let limited =
+            Workload { name: "graph-dp, crowded, 0.1 s", time_limit: Some(0.1), ..crowded.clone() };
         let shortest = |field| format!("{field} network.routing=shortest");
         vec![
             [ordinary.clone(), crowded],
             [ordinary, limited],
             [
                 Workload::lifetime("heuristic's lifetime", "heuristic", &shortest(CONNECTED)),
-                Workload::lifetime("heuristic's lifetime, crowded", "heuristic", &shortest(CROWDED)),
+                Workload::lifetime(
+                    "heuristic's lifetime, crowded",
+                    "heuristic",
+                    &shortest(CROWDED),
+                ),
             ],
             [
                 Workload::lifetime("graph-dp's lifetime", "graph-dp", CONNECTED),

@@ -2,7 +2,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use joinbench_model::{Placement, Plan};
+use joinbench_model::{OpenPlan, Placement, Plan};
 
 use crate::Outcome;
 
@@ -13,6 +13,7 @@ pub struct Search {
     limit: Option<Duration>,
     work_limit: Option<u64>,
     warm_starts: Vec<Placement>,
+    open_warm_starts: Vec<OpenPlan>,
     was_cut_short: AtomicBool,
     evaluations: AtomicU64,
     improvements: Mutex<Vec<(Duration, Plan)>>,
@@ -26,6 +27,7 @@ impl Search {
             limit,
             work_limit: None,
             warm_starts,
+            open_warm_starts: Vec::new(),
             was_cut_short: AtomicBool::new(false),
             evaluations: AtomicU64::new(0),
             improvements: Mutex::default(),
@@ -38,6 +40,12 @@ impl Search {
         Search { work_limit, ..self }
     }
 
+    /// Also starts from these open plans.
+    #[must_use]
+    pub fn with_open_warm_starts(self, open_warm_starts: Vec<OpenPlan>) -> Self {
+        Search { open_warm_starts, ..self }
+    }
+
     /// A search with no limit and no warm start.
     pub fn unlimited() -> Self {
         Search::new(None, Vec::new())
@@ -46,6 +54,11 @@ impl Search {
     /// Valid in-class placements from the planners named by `Planner::warm_starts`.
     pub fn warm_starts(&self) -> &[Placement] {
         &self.warm_starts
+    }
+
+    /// Valid open plans from the same planners.
+    pub fn open_warm_starts(&self) -> &[OpenPlan] {
+        &self.open_warm_starts
     }
 
     /// Since the planner began, without its warm starts.

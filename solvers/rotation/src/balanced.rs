@@ -55,7 +55,7 @@ impl Planner for Balanced {
     }
 
     fn guarantee(&self) -> &str {
-        "at the expected rates, its first death comes no earlier than graph-dp's"
+        "at the expected rates, its first death comes no earlier than graph-dp's or split's"
     }
 
     fn uses_hop_tables(&self) -> bool {
@@ -63,7 +63,7 @@ impl Planner for Balanced {
     }
 
     fn warm_starts(&self, _problem: &Problem) -> Vec<&'static str> {
-        vec!["graph-dp"]
+        vec!["graph-dp", "split"]
     }
 
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome {
@@ -108,6 +108,9 @@ impl Tunable for Balanced {
             unit: least_peak,
             best: (region, least_peak),
         };
+        for open in search.open_warm_starts().iter().filter(|open| open.parts.len() == 1) {
+            balancing.offer(Arrangement::Open(open.clone()));
+        }
         let size = problem.network().node_count() + problem.network().link_count();
         balancing.run(settings.starts.min((START_BUDGET / size).max(1)));
         search.conclude(balancing.best.0.into())
@@ -192,19 +195,24 @@ impl Balancing<'_> {
         instance.network.nodes().map(price).collect()
     }
 
-    /// Also keeps the plan if it is the best so far. `None` means out of time.
+    /// Keeps the plan if it is the best so far.
+    fn offer(&mut self, plan: Arrangement) -> Load {
+        let load = Load::new(self.problem, self.model, &plan);
+        let worst = peak(self.model, &load.total());
+        if load.result_yield >= self.min_yield && worst < self.best.1 * (1.0 - 1e-9) {
+            self.best = (plan, worst);
+        }
+        load
+    }
+
+    /// `None` means out of time.
     fn evaluate(&mut self, draft: Draft) -> Option<Trial> {
         if self.search.is_out_of_time() {
             return None;
         }
         self.search.count(1);
-        let plan = draft.arrangement();
-        let load = Load::new(self.problem, self.model, &plan);
-        let (wear, is_allowed) = (load.total(), load.result_yield >= self.min_yield);
-        let worst = peak(self.model, &wear);
-        if is_allowed && worst < self.best.1 * (1.0 - 1e-9) {
-            self.best = (plan, worst);
-        }
+        let load = self.offer(draft.arrangement());
+        let wear = load.total();
         // A plan that loses too much is strained as if its wear were for the results that it lacks.
         let scale = (self.min_yield / load.result_yield).max(1.0) / self.unit;
         let each =

@@ -18,7 +18,7 @@ pub(crate) struct Load {
 }
 
 impl Load {
-    /// The plan must have one part, and an entry for each table.
+    /// The plan must have one part, and no table in place.
     pub(crate) fn new(problem: &Problem, model: &WearModel, arrangement: &Arrangement) -> Load {
         let (instance, query) = (&problem.instance, &problem.instance.query);
         let dataflow = Dataflow::new(instance, arrangement);
@@ -55,21 +55,24 @@ fn carry(
     table: Table,
     wear: &mut [f64],
 ) -> HashMap<Node, f64> {
+    let (router, sources) = (&problem.router, problem.instance.sources(table));
+    let tuples = problem.instance.query.tuples[table.index()] as f64;
+    let mut send = |share: f64, node: Node| -> f64 {
+        let (mut routes, each) = (router.to(node), 1.0 / sources.len() as f64);
+        let paths = sources.iter().filter_map(|&source| routes.path(source));
+        paths.map(|path| each * model.charge_path(&path, share * each * tuples, wear)).sum()
+    };
+    let homes = part.stores.iter().map(|store| (store.node, store.shares[table.index()]));
+    let homes = homes.filter(|&(_, share)| share > 0.0);
     let (entry, over, is_dealt) = match &part.flows[table.index()] {
         Flow::Flood { entry: Some(entry), over } => (*entry, over, false),
         Flow::Deal { entry, over } => (*entry, over, true),
-        Flow::Flood { entry: None, .. } | Flow::Direct | Flow::AtRest => {
-            unreachable!("warm starts and drafts have entries")
+        Flow::Direct => return homes.map(|(home, share)| (home, send(share, home))).collect(),
+        Flow::Flood { entry: None, .. } | Flow::AtRest => {
+            unreachable!("no warm start or draft has a table in place")
         }
     };
-    let (router, sources) = (&problem.router, problem.instance.sources(table));
-    let tuples = problem.instance.query.tuples[table.index()] as f64;
-    let (mut to_entry, share) = (router.to(entry), 1.0 / sources.len() as f64);
-    let paths = sources.iter().filter_map(|&source| to_entry.path(source));
-    let entering = paths.map(|path| share * model.charge_path(&path, share * tuples, wear)).sum();
-
-    let homes = part.stores.iter().map(|store| (store.node, store.shares[table.index()]));
-    let homes = homes.filter(|&(_, share)| share > 0.0);
+    let entering = send(1.0, entry);
     let links = over.tree_from(entry);
     let mut beyond: HashMap<Node, f64> = homes.clone().collect();
     for &[parent, child] in links.iter().rev() {
