@@ -44,7 +44,7 @@ impl Simulator<'_> {
         let mut rng = random_stream(instance.seed, Purpose::Sample);
         let mut links = self.counted_links(self.scenario.energy.frames_per_tuple());
         let topology = self.intact();
-        let mut to_sink = topology.ways_to(instance.sink);
+        let mut to_sink = topology.routes_to(instance.sink);
         let mut is_sampled = tuples.values.each_ref().map(|values| vec![false; values.len()]);
         let mut passed = BTreeSet::from([instance.sink as u32]);
         let sources = Table::BOTH.map(|table| {
@@ -54,12 +54,12 @@ impl Simulator<'_> {
             let mut heard = Vec::new();
             for batch in chosen.chunk_by(|a, b| a.0 == b.0) {
                 let source = instance.sources(table)[batch[0].0];
-                let way = to_sink.from(source);
-                let arrived = batch.iter().filter(|_| links.carry(&way));
+                let route = to_sink.from(source);
+                let arrived = batch.iter().filter(|_| links.carry(&route));
                 let marked = arrived.map(|&(_, id)| is_sampled[table.index()][id as usize] = true);
                 if marked.count() > 0 {
                     heard.push(source);
-                    passed.extend(way.nodes());
+                    passed.extend(route.nodes());
                 }
             }
             let site = &instance.tables[table.index()];
@@ -97,9 +97,9 @@ impl Simulator<'_> {
         let sources: BTreeSet<&Node> = self.instance.tables.iter().flat_map(|t| &t.nodes).collect();
         let mut links = self.counted_links(1);
         for &source in sources {
-            let way = self.intact().ways_to(source).from(self.instance.sink);
+            let route = self.intact().routes_to(source).from(self.instance.sink);
             for _ in 0..bytes.div_ceil(self.scenario.energy.payload_bytes()) {
-                links.carry(&way);
+                links.carry(&route);
             }
         }
         sent(&links)

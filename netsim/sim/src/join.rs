@@ -3,7 +3,7 @@
 use joinbench_model::{Dataflow, Instance, Table};
 
 use crate::SimError;
-use crate::courses::Courses;
+use crate::dataflow_routes::PartRoutes;
 use crate::medium::Medium;
 use crate::storage::Storage;
 use crate::tuples::{Pair, Tuples};
@@ -42,7 +42,7 @@ impl<'a> Join<'a> {
     pub(crate) fn arrive(
         &mut self,
         table: Table,
-        courses: &mut [Courses<'_>],
+        routes: &mut [PartRoutes<'_>],
         medium: &mut impl Medium,
         sink: &mut impl FnMut(Table, Pair),
     ) -> Result<(), SimError> {
@@ -51,13 +51,13 @@ impl<'a> Join<'a> {
         next[table.index()] += 1;
         let (value, source) = (tuples.value(table, id), tuples.origin(table, id));
         let (home, part) = (storage.admit(tuples, table, id), storage.partition.part(table, id));
-        let Courses { tables, outbound } = &mut courses[part];
-        let course = &mut tables[table.index()];
-        let inbound = &course.inbound[source];
+        let PartRoutes { tables, outbound } = &mut routes[part];
+        let routes = &mut tables[table.index()];
+        let inbound = &routes.inbound[source];
         let Some(&entry) = inbound.nodes().last().filter(|_| medium.carry(inbound)) else {
             return Ok(());
         };
-        if let Some(trees) = &mut course.trees {
+        if let Some(trees) = &mut routes.trees {
             reached[entry as usize] = true;
             medium.flood(trees.rooted_at(entry), reached);
             for range in tuples.predicate.partners(table, value).into_iter().flatten() {
@@ -69,9 +69,9 @@ impl<'a> Join<'a> {
             }
         }
         let Some(home) = home else { return Ok(()) };
-        let way = course.homeward.way(source, home as usize);
-        let is_at_start = |&start: &u32| course.trees.is_none() || reached[start as usize];
-        if way.nodes().first().is_some_and(is_at_start) && medium.carry(way) {
+        let route = routes.homeward.route(source, home as usize);
+        let is_at_start = |&start: &u32| routes.trees.is_none() || reached[start as usize];
+        if route.nodes().first().is_some_and(is_at_start) && medium.carry(route) {
             storage.put(table, id, value, home)?;
         }
         Ok(())

@@ -8,7 +8,7 @@
 
 mod catalogue;
 mod central;
-mod courses;
+mod dataflow_routes;
 mod error;
 mod join;
 mod life;
@@ -19,6 +19,7 @@ mod random;
 mod recorded;
 mod repair;
 mod round;
+mod route;
 mod sieve;
 mod simulator;
 mod slots;
@@ -28,7 +29,6 @@ mod synthetic;
 mod topology;
 mod tuples;
 mod values;
-mod way;
 
 pub mod limits;
 

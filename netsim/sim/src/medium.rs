@@ -6,7 +6,7 @@ use rand::{Rng, RngCore};
 use rand_chacha::ChaCha8Rng;
 
 use crate::random::{Purpose, random_stream};
-use crate::way::{Hop, Way};
+use crate::route::{Hop, Route};
 
 /// The frames of one node. Each retry counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,15 +22,15 @@ pub(crate) trait Medium {
     /// Sends something over one link, and tells whether it arrived.
     fn transmit(&mut self, hop: Hop) -> bool;
 
-    /// Takes it along a way, hop by hop, and tells whether it got to the end.
+    /// Takes it along a route, hop by hop, and tells whether it got to the end.
     #[inline]
-    fn carry(&mut self, way: &Way) -> bool {
-        for hop in way.hops() {
+    fn carry(&mut self, route: &Route) -> bool {
+        for hop in route.hops() {
             if !self.transmit(hop) {
                 return false;
             }
         }
-        way.exists()
+        route.exists()
     }
 
     /// Takes it down a tree whose root it has `reached`, and notes for each node whether it gets there.
@@ -69,9 +69,9 @@ impl Medium for Perfect {
     }
 
     #[inline]
-    fn carry(&mut self, way: &Way) -> bool {
-        self.cross(way.nodes());
-        way.exists()
+    fn carry(&mut self, route: &Route) -> bool {
+        self.cross(route.nodes());
+        route.exists()
     }
 
     #[inline]
@@ -232,8 +232,8 @@ impl Medium for UniformLoss<'_> {
     }
 
     #[inline]
-    fn carry(&mut self, way: &Way) -> bool {
-        let mut nodes = way.nodes();
+    fn carry(&mut self, route: &Route) -> bool {
+        let mut nodes = route.nodes();
         while nodes.len() > 1 {
             let run = self.clear_run(nodes.len() - 1);
             self.0.inner.cross(&nodes[..=run]);
@@ -245,7 +245,7 @@ impl Medium for UniformLoss<'_> {
                 nodes = &nodes[1..];
             }
         }
-        way.exists()
+        route.exists()
     }
 
     #[inline]
@@ -272,14 +272,14 @@ mod tests {
     #[test]
     fn uniform_loss_samples_what_the_general_medium_does() {
         let line = Deployment::numbered((0..40).map(|x| [f64::from(x), 0.0].into()).collect());
-        let way = Way::new(&Network::new(line, 1.0).unwrap(), &Vec::from_iter(0..40));
+        let route = Route::new(&Network::new(line, 1.0).unwrap(), &Vec::from_iter(0..40));
         let tree: Vec<Hop> = (1..40).map(|to| Hop { from: (to - 1) / 2, to, cost: 1.0 }).collect();
         let mut failures = FailuresSpec::default();
         (failures.link_loss, failures.retries) = (0.15, 1);
         let [mut general, mut special] =
             [(); 2].map(|()| Lossy::new(Perfect(vec![Frames::default(); 40]), &failures, 1, 7));
         for _ in 0..200 {
-            assert_eq!(general.carry(&way), UniformLoss(&mut special).carry(&way));
+            assert_eq!(general.carry(&route), UniformLoss(&mut special).carry(&route));
             let [mut expected, mut reached] = [[true; 40]; 2];
             general.flood(&tree, &mut expected);
             UniformLoss(&mut special).flood(&tree, &mut reached);

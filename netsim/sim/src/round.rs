@@ -5,14 +5,14 @@ use joinbench_model::{Dataflow, Placement, PlacementError, Plan, Table};
 
 use crate::SimError;
 use crate::central::Audit;
-use crate::courses::{Courses, courses};
+use crate::dataflow_routes::{PartRoutes, find_routes};
 use crate::join::Join;
 use crate::limits::{MAX_HOPS, MAX_RESULTS, require_within};
 use crate::medium::{Frames, Lossy, Medium, Perfect, Persistent, UniformLoss};
 use crate::partition::Partition;
+use crate::route::Route;
 use crate::simulator::{Round, Simulator};
 use crate::tuples::{Pair, Tuples};
-use crate::way::Way;
 
 /// By part, table and source: the tuples of a round.
 type Demand = Vec<[Vec<u32>; 2]>;
@@ -50,9 +50,9 @@ impl Simulator<'_> {
         let is_used =
             |part: usize, table: Table, source: usize| demand[part][table.index()][source] > 0;
         let topology = self.intact();
-        let mut courses = courses(&topology, &dataflow, &is_used)?;
+        let mut routes = find_routes(&topology, &dataflow, &is_used)?;
         let (failures, split) = (&scenario.failures, scenario.energy.frames_per_tuple());
-        let hops = hops(tuples, &dataflow, &demand, &mut courses);
+        let hops = hops(tuples, &dataflow, &demand, &mut routes);
         require_within(hops * split as f64 * failures.mean_attempts(), MAX_HOPS, "hops")?;
 
         let mut audit = Audit::new(tuples);
@@ -69,18 +69,18 @@ impl Simulator<'_> {
             if failures.link_loss > 0.0 || has_costs && failures.limits_attempts() {
                 let mut lossy = Lossy::new(links, failures, split, instance.seed);
                 if has_costs || split > 1 {
-                    play(tuples, &dataflow, &mut join, &mut courses, &mut lossy, &mut sink)?;
+                    play(tuples, &dataflow, &mut join, &mut routes, &mut lossy, &mut sink)?;
                 } else {
                     let mut uniform = UniformLoss(&mut lossy);
-                    play(tuples, &dataflow, &mut join, &mut courses, &mut uniform, &mut sink)?;
+                    play(tuples, &dataflow, &mut join, &mut routes, &mut uniform, &mut sink)?;
                 }
                 (links, dropped) = (lossy.inner, lossy.dropped);
             } else if has_costs || split > 1 {
                 let mut persistent = Persistent::new(links.0, split, instance.seed);
-                play(tuples, &dataflow, &mut join, &mut courses, &mut persistent, &mut sink)?;
+                play(tuples, &dataflow, &mut join, &mut routes, &mut persistent, &mut sink)?;
                 links = Perfect(persistent.frames);
             } else {
-                play(tuples, &dataflow, &mut join, &mut courses, &mut links, &mut sink)?;
+                play(tuples, &dataflow, &mut join, &mut routes, &mut links, &mut sink)?;
             }
             let overflowed = join.storage.overflowed;
             Round { frames: links.0, results: 0, dropped, failed: 0, overflowed }
@@ -105,35 +105,41 @@ fn play(
     tuples: &Tuples,
     dataflow: &Dataflow,
     join: &mut Join<'_>,
-    courses: &mut [Courses<'_>],
+    routes: &mut [PartRoutes<'_>],
     medium: &mut impl Medium,
     sink: &mut impl FnMut(Table, Pair),
 ) -> Result<(), SimError> {
     let mut tables = (0..tuples.steps()).map(|step| tuples.table_at(step, dataflow.stored));
-    tables.try_for_each(|table| join.arrive(table, courses, medium, sink))
+    tables.try_for_each(|table| join.arrive(table, routes, medium, sink))
 }
 
 /// About how many transmissions of a tuple a round takes, if none is given up.
-fn hops(tuples: &Tuples, dataflow: &Dataflow, demand: &Demand, courses: &mut [Courses<'_>]) -> f64 {
+fn hops(
+    tuples: &Tuples,
+    dataflow: &Dataflow,
+    demand: &Demand,
+    routes: &mut [PartRoutes<'_>],
+) -> f64 {
     let mut hops = 0.0;
-    for ((part, demand), courses) in dataflow.parts.iter().zip(demand).zip(courses) {
-        let outbound = courses.outbound.iter().map(Way::cost).sum::<f64>();
+    for ((part, demand), routes) in dataflow.parts.iter().zip(demand).zip(routes) {
+        let outbound = routes.outbound.iter().map(Route::cost).sum::<f64>();
         hops += part.share * tuples.results as f64 * outbound / part.stores.len().max(1) as f64;
-        for (table, course) in courses.tables.iter_mut().enumerate() {
+        for (table, routes) in routes.tables.iter_mut().enumerate() {
             let Some(source) = demand[table].iter().position(|&tuples| tuples > 0) else {
                 continue;
             };
             // What follows the entry is taken to be the same for every source.
-            let rooted = course.trees.as_mut().zip(course.inbound[source].nodes().last());
+            let rooted = routes.trees.as_mut().zip(routes.inbound[source].nodes().last());
             let tree = rooted.into_iter().flat_map(|(trees, &entry)| trees.rooted_at(entry));
             let homes = part.stores.iter().enumerate().filter(|(_, store)| store.quotas[table] > 0);
             let homeward = homes.map(|(member, store)| {
-                store.shares[table] * course.homeward.way(source, member).cost()
+                store.shares[table] * routes.homeward.route(source, member).cost()
             });
             let onward = tree.map(|hop| f64::from(hop.cost)).sum::<f64>() + homeward.sum::<f64>();
-            let ways = course.inbound.iter().zip(&demand[table]);
-            hops +=
-                ways.map(|(way, &tuples)| f64::from(tuples) * (way.cost() + onward)).sum::<f64>();
+            let inbound = routes.inbound.iter().zip(&demand[table]);
+            hops += inbound
+                .map(|(route, &tuples)| f64::from(tuples) * (route.cost() + onward))
+                .sum::<f64>();
         }
     }
     hops

@@ -2,7 +2,7 @@ use joinbench_model::scenario::{EnergySpec, HopJoules};
 use joinbench_model::{Instance, Network, Node};
 
 use crate::medium::{Frames, Medium};
-use crate::way::Hop;
+use crate::route::Hop;
 
 /// Amounts of energy this close, relatively, are equal: sums in another order differ by rounding.
 const ROUNDING: f64 = 1e-10;
@@ -115,7 +115,7 @@ mod tests {
     use joinbench_model::{Deployment, Scenario};
 
     use super::*;
-    use crate::way::Way;
+    use crate::route::Route;
 
     /// A, B and C in a line 10 m apart, with 1,000-bit frames and the first-order radio.
     fn line() -> (EnergySpec, Instance) {
@@ -138,9 +138,9 @@ mod tests {
     fn a_frame_costs_60_110_and_50_microjoules() {
         let (energy, instance) = line();
         let mut batteries = Batteries::new(&energy, &instance);
-        assert!(batteries.carry(&Way::new(&instance.network, &[0, 1, 2])));
+        assert!(batteries.carry(&Route::new(&instance.network, &[0, 1, 2])));
         assert_spent(&batteries, [60e-6, 110e-6, 50e-6]);
-        assert!((1..100_000).all(|_| batteries.carry(&Way::new(&instance.network, &[0, 1, 2]))));
+        assert!((1..100_000).all(|_| batteries.carry(&Route::new(&instance.network, &[0, 1, 2]))));
         assert_spent(&batteries, [6.0, 11.0, 5.0]);
     }
 
@@ -150,7 +150,7 @@ mod tests {
         let mut batteries = Batteries::new(&energy, &instance);
         batteries.capacity[1] = 1e-3;
         assert_eq!(
-            (0..20).filter(|_| batteries.carry(&Way::new(&instance.network, &[0, 1, 2]))).count(),
+            (0..20).filter(|_| batteries.carry(&Route::new(&instance.network, &[0, 1, 2]))).count(),
             9
         );
         assert_eq!((batteries.alive[1], batteries.left(1)), (false, 0.0));
@@ -161,7 +161,7 @@ mod tests {
         let (mut energy, instance) = line();
         energy.overhearing = true;
         let mut batteries = Batteries::new(&energy, &instance);
-        batteries.carry(&Way::new(&instance.network, &[0, 1, 2]));
+        batteries.carry(&Route::new(&instance.network, &[0, 1, 2]));
         assert_spent(&batteries, [110e-6, 110e-6, 50e-6]);
     }
 
@@ -175,7 +175,7 @@ mod tests {
         ] {
             energy.radio = radio;
             let mut batteries = Batteries::new(&energy, &instance);
-            batteries.carry(&Way::new(&instance.network, &[0, 1]));
+            batteries.carry(&Route::new(&instance.network, &[0, 1]));
             for (spent, watts) in batteries.spent.iter().zip([send, receive]) {
                 assert!((spent / (watts * 1000.0 / rate) - 1.0).abs() < 0.003, "{radio:?}");
             }

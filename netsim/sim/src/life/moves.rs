@@ -2,9 +2,9 @@
 
 use joinbench_model::{Dataflow, Node};
 
+use crate::route::Route;
 use crate::slots::Member;
 use crate::topology::Topology;
-use crate::way::Way;
 
 /// The tuples of one table that lie on one node, and belong to one part of the new arrangement.
 pub(super) struct Holding {
@@ -20,7 +20,7 @@ pub(super) struct Transfer {
     pub(super) taker: Member,
     pub(super) tuples: u64,
     /// One node if the tuples stay where they are, and none if either end is dead or cut off.
-    pub(super) way: Way,
+    pub(super) route: Route,
 }
 
 /// Finds slots for the `holdings`, which ascend by part and then by node, as far as there is `room`
@@ -39,7 +39,12 @@ pub(super) fn transfers(
             let tuples = surplus[giver].min(room[part][taker]);
             (surplus[giver], room[part][taker]) =
                 (surplus[giver] - tuples, room[part][taker] - tuples);
-            transfers.push(Transfer { giver, taker: taker as Member, tuples, way: Way::at(node) });
+            transfers.push(Transfer {
+                giver,
+                taker: taker as Member,
+                tuples,
+                route: Route::at(node),
+            });
         }
     }
     let (staying, mut pairs) = (transfers.len(), Vec::new());
@@ -52,14 +57,14 @@ pub(super) fn transfers(
                 let tuples = surplus[giver].min(wanted);
                 if tuples > 0 {
                     (surplus[giver], wanted) = (surplus[giver] - tuples, wanted - tuples);
-                    transfers.push(Transfer { giver, taker, tuples, way: Way::default() });
+                    transfers.push(Transfer { giver, taker, tuples, route: Route::default() });
                     pairs.push([holdings[giver].node, end]);
                 }
                 givers.next_if(|&giver| surplus[giver] == 0);
             }
         }
     }
-    let moving = transfers[staying..].iter_mut().zip(topology.ways(&pairs));
-    moving.for_each(|(transfer, way)| transfer.way = way);
+    let moving = transfers[staying..].iter_mut().zip(topology.routes(&pairs));
+    moving.for_each(|(transfer, route)| transfer.route = route);
     transfers
 }

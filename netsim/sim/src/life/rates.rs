@@ -7,10 +7,10 @@ use joinbench_model::scenario::FailuresSpec;
 use joinbench_model::{Dataflow, Node, Table};
 
 use super::batteries::Batteries;
-use crate::courses::{Course, Courses, Homeward};
+use crate::dataflow_routes::{Homeward, PartRoutes, TableRoutes};
 use crate::partition::room;
+use crate::route::{Hop, Route};
 use crate::simulator::Simulator;
-use crate::way::{Hop, Way};
 
 /// An amount for each kind of traffic: the results found where R is kept, those found where S is,
 /// and then the tuples, with idling. Results are for windows as full as their intake makes them.
@@ -36,23 +36,23 @@ impl Rates {
         produced: &[Vec<f64>; 2],
         with_room: [f64; 2],
         dataflow: &Dataflow,
-        courses: &mut [Courses<'_>],
+        routes: &mut [PartRoutes<'_>],
     ) -> Rates {
         let query = &simulator.instance.query;
         let held = query.held(dataflow.stored);
         let mut meter = Meter::new(batteries, &simulator.scenario.failures);
         let (mut intake, mut pairs) = ([0.0; 2], [0.0; 2]);
-        for (part, Courses { tables, outbound }) in dataflow.parts.iter().zip(courses) {
+        for (part, PartRoutes { tables, outbound }) in dataflow.parts.iter().zip(routes) {
             let reach = Table::BOTH.map(|table| {
                 let index = table.index();
                 meter.spread(part, table, &produced[index], with_room[index], &mut tables[index])
             });
             for (own, other) in [(0, 1), (1, 0)] {
                 let probes: f64 = produced[other].iter().sum();
-                for (member, way) in outbound.iter().enumerate() {
+                for (member, route) in outbound.iter().enumerate() {
                     let stored = part.share * reach[own][member].stored;
                     let compared = stored * held[own] as f64 * probes * reach[other][member].probed;
-                    pairs[own] += compared * meter.carry(own, way, compared * query.selectivity);
+                    pairs[own] += compared * meter.carry(own, route, compared * query.selectivity);
                     intake[own] += stored;
                 }
             }
@@ -110,39 +110,39 @@ impl<'a> Meter<'a> {
         delivery.success
     }
 
-    /// The share of the tuples that get to the end of the way.
-    fn carry(&mut self, kind: usize, way: &Way, tuples: f64) -> f64 {
-        let start = if way.exists() { 1.0 } else { 0.0 };
-        way.hops().fold(start, |share, hop| share * self.transmit(kind, hop, tuples * share))
+    /// The share of the tuples that get to the end of the route.
+    fn carry(&mut self, kind: usize, route: &Route, tuples: f64) -> f64 {
+        let start = if route.exists() { 1.0 } else { 0.0 };
+        route.hops().fold(start, |share, hop| share * self.transmit(kind, hop, tuples * share))
     }
 
-    /// Takes a part's share of a table along its course, and tells what gets to each store.
+    /// Takes a part's share of a table along its routes, and tells what gets to each store.
     fn spread(
         &mut self,
         part: &Part,
         table: Table,
         produced: &[f64],
         with_room: f64,
-        course: &mut Course<'_>,
+        routes: &mut TableRoutes<'_>,
     ) -> Vec<Reach> {
         let (total, room) = (produced.iter().sum::<f64>(), room(part, table).max(1) as f64);
         let tuples = part.share * total;
         // By the node at which they enter: a share of the tuples, and one of their sources.
         let mut entering: BTreeMap<u32, (f64, usize)> = BTreeMap::new();
-        for (source, (way, &made)) in course.inbound.iter().zip(produced).enumerate() {
-            if let Some(&entry) = way.nodes().last().filter(|_| made > 0.0) {
-                let arrived = made / total * self.carry(TUPLES, way, part.share * made);
+        for (source, (route, &made)) in routes.inbound.iter().zip(produced).enumerate() {
+            if let Some(&entry) = route.nodes().last().filter(|_| made > 0.0) {
+                let arrived = made / total * self.carry(TUPLES, route, part.share * made);
                 entering.entry(entry).or_insert((0.0, source)).0 += arrived;
             }
         }
-        if course.trees.is_none() && matches!(course.homeward, Homeward::Shared(_)) {
+        if routes.trees.is_none() && matches!(routes.homeward, Homeward::Shared(_)) {
             // Where they entered no longer matters.
             entering = BTreeMap::from([(0, (entering.values().map(|entry| entry.0).sum(), 0))]);
         }
         let mut reach = vec![Reach::default(); part.stores.len()];
         for (entry, (share, source)) in entering {
             self.arriving[entry as Node] = share;
-            for &hop in course.trees.as_mut().map_or(&[][..], |trees| trees.rooted_at(entry)) {
+            for &hop in routes.trees.as_mut().map_or(&[][..], |trees| trees.rooted_at(entry)) {
                 let before = self.arriving[hop.from as Node];
                 self.arriving[hop.to as Node] =
                     before * self.transmit(TUPLES, hop, tuples * before);
@@ -153,11 +153,11 @@ impl<'a> Meter<'a> {
                 }
                 let quota = store.quotas[table.index()];
                 if quota > 0 {
-                    let way = course.homeward.way(source, member);
-                    let exit = way.nodes().first().filter(|_| course.trees.is_some());
+                    let route = routes.homeward.route(source, member);
+                    let exit = route.nodes().first().filter(|_| routes.trees.is_some());
                     let at_exit = exit.map_or(share, |&exit| self.arriving[exit as Node]);
                     let leaving = at_exit * with_room * quota as f64 / room;
-                    reach.stored += leaving * self.carry(TUPLES, way, tuples * leaving);
+                    reach.stored += leaving * self.carry(TUPLES, route, tuples * leaving);
                 }
             }
         }

@@ -8,7 +8,7 @@ use super::recorder::{Ending, LifetimeRecorder, State};
 use super::shifts::Shifts;
 use super::world::{Pace, World};
 use crate::SimError;
-use crate::courses::courses;
+use crate::dataflow_routes::find_routes;
 use crate::medium::Lossy;
 use crate::simulator::Simulator;
 use crate::topology::Topology;
@@ -104,8 +104,8 @@ impl<'a> Run<'a> {
             }
             if !world.has_fewer_than(live_nodes) {
                 let until = self.horizon.min(self.failures.next()).min(self.shifts.ends());
-                let mut courses = courses(topology, &self.dataflow, &|_, _, _| true)?;
-                pace.advance(world, &self.dataflow, &mut courses, until)?;
+                let mut routes = find_routes(topology, &self.dataflow, &|_, _, _| true)?;
+                pace.advance(world, &self.dataflow, &mut routes, until)?;
             }
             if world.has_fewer_than(live_nodes) {
                 return Ok(None);

@@ -10,7 +10,7 @@ use super::rates::{Load, Rates};
 use super::window::Window;
 use super::world::{Pace, World};
 use crate::SimError;
-use crate::courses::Courses;
+use crate::dataflow_routes::PartRoutes;
 use crate::limits::{MAX_TUPLES, require_within};
 use crate::medium::Medium;
 use crate::partition::{Partition, room};
@@ -116,10 +116,12 @@ impl Pace for Steady<'_> {
             for transfer in transfers(topology, &holdings, new, room) {
                 let slots = transfer.tuples as f64;
                 let tuples = (slots * fill).ceil().min(slots);
-                let arrived = match transfer.way.nodes().len() {
+                let arrived = match transfer.route.nodes().len() {
                     0 => 0,
                     1 => tuples as usize,
-                    _ => (0..tuples as usize).filter(|_| world.links.carry(&transfer.way)).count(),
+                    _ => {
+                        (0..tuples as usize).filter(|_| world.links.carry(&transfer.route)).count()
+                    }
                 };
                 kept += slots * arrived as f64 / tuples.max(1.0);
             }
@@ -135,18 +137,12 @@ impl Pace for Steady<'_> {
         &mut self,
         world: &mut World<'_>,
         dataflow: &Dataflow,
-        courses: &mut [Courses<'_>],
+        routes: &mut [PartRoutes<'_>],
         until: f64,
     ) -> Result<(), SimError> {
         let (batteries, query) = (&mut world.links.inner, &self.simulator.instance.query);
-        let rates = Rates::new(
-            self.simulator,
-            batteries,
-            &self.produced,
-            self.with_room,
-            dataflow,
-            courses,
-        );
+        let rates =
+            Rates::new(self.simulator, batteries, &self.produced, self.with_room, dataflow, routes);
         self.intake = rates.intake;
         let [held_r, held_s] = query.held(dataflow.stored);
         let all_pairs = (held_r * query.tuples[1] + held_s * query.tuples[0]) as f64;

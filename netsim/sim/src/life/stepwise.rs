@@ -7,7 +7,7 @@ use joinbench_model::{Dataflow, Instance, Mode, Stored, Table};
 use super::moves::{Holding, transfers};
 use super::world::{Pace, World};
 use crate::SimError;
-use crate::courses::Courses;
+use crate::dataflow_routes::PartRoutes;
 use crate::join::Join;
 use crate::limits::{MAX_ARRIVALS, require_within};
 use crate::medium::Medium;
@@ -138,7 +138,7 @@ impl<F: FnMut(Table, Pair)> Pace for Stepwise<'_, F> {
                 for &(_, Reverse(id), home) in moved.iter().rev() {
                     let value = self.tuples.value(table, id);
                     homes.push((id, transfer.taker));
-                    if before.take(table, id, value, home) && world.links.carry(&transfer.way) {
+                    if before.take(table, id, value, home) && world.links.carry(&transfer.route) {
                         after.put(table, id, value, transfer.taker)?;
                     }
                 }
@@ -153,7 +153,7 @@ impl<F: FnMut(Table, Pair)> Pace for Stepwise<'_, F> {
         &mut self,
         world: &mut World<'_>,
         dataflow: &Dataflow,
-        courses: &mut [Courses<'_>],
+        routes: &mut [PartRoutes<'_>],
         until: f64,
     ) -> Result<(), SimError> {
         let (live_nodes, steps) = (world.links.inner.live_nodes, self.tuples.steps() as f64);
@@ -174,7 +174,7 @@ impl<F: FnMut(Table, Pair)> Pace for Stepwise<'_, F> {
             }
             let table = self.tuples.table_at(self.step(), dataflow.stored);
             self.join_centrally(table, dataflow.stored);
-            self.join.arrive(table, courses, &mut world.links, &mut |prober, pair| {
+            self.join.arrive(table, routes, &mut world.links, &mut |prober, pair| {
                 self.tally.delivered += 1;
                 (self.sink)(prober, pair);
             })?;

@@ -5,7 +5,7 @@ use joinbench_model::Dataflow;
 use super::batteries::Batteries;
 use super::recorder::{Ending, Life, LifetimeRecorder};
 use crate::SimError;
-use crate::courses::Courses;
+use crate::dataflow_routes::PartRoutes;
 use crate::medium::Lossy;
 use crate::topology::Topology;
 
@@ -51,7 +51,7 @@ pub(super) trait Pace {
         &mut self,
         world: &mut World<'_>,
         dataflow: &Dataflow,
-        courses: &mut [Courses<'_>],
+        routes: &mut [PartRoutes<'_>],
         until: f64,
     ) -> Result<(), SimError>;
 }

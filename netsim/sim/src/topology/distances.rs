@@ -53,7 +53,7 @@ impl<'a> Distances<'a> {
         self.costs[node]
     }
 
-    /// The earliest neighbour on a cheapest way to the end, which is the router's choice too.
+    /// The earliest neighbour on a cheapest route to the end, which is the router's choice too.
     ///
     /// Costs only rise. So while a node keeps its cost, no earlier neighbour can become as good.
     #[inline]

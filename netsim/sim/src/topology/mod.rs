@@ -4,9 +4,9 @@ mod distances;
 mod entries;
 mod live;
 mod route_cache;
+mod routes_to;
 mod search;
 mod source_costs;
-mod ways;
 
 pub(crate) use self::live::Topology;
-pub(crate) use self::ways::WaysTo;
+pub(crate) use self::routes_to::RoutesTo;

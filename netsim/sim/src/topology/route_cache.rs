@@ -7,33 +7,33 @@ use std::collections::HashMap;
 
 use joinbench_model::{Node, Table};
 
-use crate::way::Way;
+use crate::route::Route;
 
 /// Past this many hops, all routes are forgotten. Each takes 4 bytes, or 8 with costs.
 const MAX_HOPS: usize = 1 << 23;
 
 #[derive(Default)]
 pub(super) struct RouteCache {
-    /// By table and end, and then by source: the last way found, and its cost.
-    routes: [HashMap<Node, Vec<(Way, f64)>>; 2],
+    /// By table and end, and then by source: the last route found, and its cost.
+    routes: [HashMap<Node, Vec<(Route, f64)>>; 2],
     hops: usize,
 }
 
 impl RouteCache {
-    /// By source: the last way to `end`, if any were found.
-    pub(super) fn known(&self, table: Table, end: Node) -> Option<&[(Way, f64)]> {
+    /// By source: the last route to `end`, if any were found.
+    pub(super) fn known(&self, table: Table, end: Node) -> Option<&[(Route, f64)]> {
         self.routes[table.index()].get(&end).map(Vec::as_slice)
     }
 
-    /// By source: its way to `end`. Only those that have lost a node are left to `find`.
+    /// By source: its route to `end`. Only those that have lost a node are left to `find`.
     pub(super) fn repaired(
         &mut self,
         table: Table,
         sources: &[Node],
         end: Node,
         is_live: impl Fn(Node) -> bool,
-        mut find: impl FnMut(Node) -> Way,
-    ) -> &mut [(Way, f64)] {
+        mut find: impl FnMut(Node) -> Route,
+    ) -> &mut [(Route, f64)] {
         if self.hops > MAX_HOPS {
             *self = RouteCache::default();
         }
@@ -41,13 +41,13 @@ impl RouteCache {
             self.hops += sources.len();
             vec![Default::default(); sources.len()]
         });
-        for (&source, route) in sources.iter().zip(routes.iter_mut()) {
-            let nodes = route.0.nodes();
+        for (&source, kept) in sources.iter().zip(routes.iter_mut()) {
+            let nodes = kept.0.nodes();
             if nodes.is_empty() || !nodes.iter().all(|&node| is_live(node as Node)) {
-                let way = find(source);
-                let cost = way.cost();
-                self.hops = self.hops + way.nodes().len() - nodes.len();
-                *route = (way, cost);
+                let route = find(source);
+                let cost = route.cost();
+                self.hops = self.hops + route.nodes().len() - nodes.len();
+                *kept = (route, cost);
             }
         }
         routes

@@ -105,7 +105,7 @@ impl<'a, Estimate: Fn(Node) -> f64> Search<'a, Estimate> {
         }
     }
 
-    /// Each step goes to the earliest neighbour on a cheapest way.
+    /// Each step goes to the earliest neighbour on a cheapest route.
     pub(super) fn path(&mut self, start: Node) -> Option<Vec<Node>> {
         self.cost(start)
             .is_finite()

@@ -1,4 +1,4 @@
-//! The ways that tuples and results take under one dataflow, worked out once.
+//! The routes that tuples and results take under one dataflow, worked out once.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -7,24 +7,24 @@ use joinbench_model::{Dataflow, Network, Node, Subgraph, Table};
 
 use crate::SimError;
 use crate::limits::{MAX_ROUTE_HOPS, require_within};
-use crate::topology::{Topology, WaysTo};
-use crate::way::{Hop, Way};
+use crate::route::{Hop, Route};
+use crate::topology::{RoutesTo, Topology};
 
 /// The tree links kept at once. A large region joined in place has a tree for every source.
 const MAX_KEPT_BRANCHES: usize = 1 << 22;
 
-/// The ways of one part.
-pub(crate) struct Courses<'a> {
+/// The routes of one part.
+pub(crate) struct PartRoutes<'a> {
     /// R's, then S's.
-    pub(crate) tables: [Course<'a>; 2],
-    /// By store: the way to the sink.
-    pub(crate) outbound: Vec<Way>,
+    pub(crate) tables: [TableRoutes<'a>; 2],
+    /// By store: the route to the sink.
+    pub(crate) outbound: Vec<Route>,
 }
 
-/// The ways of one table through one part.
-pub(crate) struct Course<'a> {
-    /// By source: the way to where a tuple enters.
-    pub(crate) inbound: Vec<Way>,
+/// The routes of one table through one part.
+pub(crate) struct TableRoutes<'a> {
+    /// By source: the route to where a tuple enters.
+    pub(crate) inbound: Vec<Route>,
     /// What it crosses from there, if anything.
     pub(crate) trees: Option<Trees<'a>>,
     pub(crate) homeward: Homeward,
@@ -32,55 +32,55 @@ pub(crate) struct Course<'a> {
 
 /// The last stretch to each store. It starts at the entry or on the tree.
 pub(crate) enum Homeward {
-    Shared(Vec<Way>),
+    Shared(Vec<Route>),
     /// By store, and then by source.
-    BySource(Vec<Vec<Way>>),
+    BySource(Vec<Vec<Route>>),
 }
 
 impl Homeward {
     #[inline]
-    pub(crate) fn way(&self, source: usize, store: usize) -> &Way {
+    pub(crate) fn route(&self, source: usize, store: usize) -> &Route {
         match self {
-            Homeward::Shared(ways) => &ways[store],
-            Homeward::BySource(ways) => &ways[store][source],
+            Homeward::Shared(routes) => &routes[store],
+            Homeward::BySource(routes) => &routes[store][source],
         }
     }
 }
 
-/// The courses of each part. Ways are found only from the sources that `is_used` by a part and a
+/// The routes of each part. Routes are found only from the sources that `is_used` by a part and a
 /// table, given as places in their lists.
-pub(crate) fn courses<'a>(
+pub(crate) fn find_routes<'a>(
     topology: &'a Topology<'_>,
     dataflow: &'a Dataflow,
     is_used: &dyn Fn(usize, Table, usize) -> bool,
-) -> Result<Vec<Courses<'a>>, SimError> {
-    let mut to_sink = topology.ways_to(topology.intact.sink);
+) -> Result<Vec<PartRoutes<'a>>, SimError> {
+    let mut to_sink = topology.routes_to(topology.intact.sink);
     let mut finder = Finder { topology, hops: 0, latest: None };
     let of_part = |(index, part): (usize, &'a Part)| {
         let outbound = part.stores.iter().map(|store| finder.counted(to_sink.from(store.node)));
         let outbound = outbound.collect::<Result<_, _>>()?;
         let [r, s] = Table::BOTH
-            .map(|table| finder.course(part, table, &|source| is_used(index, table, source)));
-        Ok(Courses { tables: [r?, s?], outbound })
+            .map(|table| finder.table_routes(part, table, &|source| is_used(index, table, source)));
+        Ok(PartRoutes { tables: [r?, s?], outbound })
     };
     dataflow.parts.iter().enumerate().map(of_part).collect()
 }
 
-/// Finds ways, within the limit on their total length.
+/// Finds routes, within the limit on their total length.
 struct Finder<'t, 'a> {
     topology: &'t Topology<'a>,
     hops: usize,
     /// The last search, since both tables often enter at one node.
-    latest: Option<(Node, WaysTo<'t, 'a>)>,
+    latest: Option<(Node, RoutesTo<'t, 'a>)>,
 }
 
 impl<'t, 'a> Finder<'t, 'a> {
-    fn course(
+    fn table_routes(
         &mut self,
         part: &'t Part,
         table: Table,
         is_used: &dyn Fn(usize) -> bool,
-    ) -> Result<Course<'t>, SimError> {
+    ) -> Result<TableRoutes<'t>, SimError> {
         let (network, flow) = (&*self.topology.intact.network, &part.flows[table.index()]);
         let (entry, trees) = match flow {
             Flow::Flood { entry, over } => (*entry, Some(Trees::new(network, over))),
@@ -92,11 +92,11 @@ impl<'t, 'a> Finder<'t, 'a> {
             part.stores.iter().map(|store| (store.quotas[table.index()] > 0).then_some(store.node));
         let homeward = match flow {
             Flow::Direct => {
-                let ways = |home: Option<Node>| match home {
+                let routes = |home: Option<Node>| match home {
                     Some(_) => self.leaving_sources(table, home, is_used),
                     None => Ok(Vec::new()),
                 };
-                Homeward::BySource(homes.map(ways).collect::<Result<_, _>>()?)
+                Homeward::BySource(homes.map(routes).collect::<Result<_, _>>()?)
             }
             Flow::Deal { entry, over } => {
                 let links = over.tree_from(*entry).into_iter();
@@ -105,66 +105,66 @@ impl<'t, 'a> Finder<'t, 'a> {
             }
             Flow::Flood { over, .. } => {
                 self.shared(homes, |finder, home| match over.nodes().binary_search(&home) {
-                    Ok(_) => Way::at(home),
-                    Err(_) => finder.topology.cheapest_way(over.nodes(), home),
+                    Ok(_) => Route::at(home),
+                    Err(_) => finder.topology.cheapest_route(over.nodes(), home),
                 })?
             }
-            Flow::AtRest => self.shared(homes, |_, home| Way::at(home))?,
+            Flow::AtRest => self.shared(homes, |_, home| Route::at(home))?,
         };
-        Ok(Course { inbound, trees, homeward })
+        Ok(TableRoutes { inbound, trees, homeward })
     }
 
-    /// By source: its way to `end`. Without one, a tuple stays at its source.
+    /// By source: its route to `end`. Without one, a tuple stays at its source.
     fn leaving_sources(
         &mut self,
         table: Table,
         end: Option<Node>,
         is_used: &dyn Fn(usize) -> bool,
-    ) -> Result<Vec<Way>, SimError> {
+    ) -> Result<Vec<Route>, SimError> {
         if let Some(routes) = end.and_then(|end| self.topology.kept_routes(table, end)) {
-            return routes.iter().map(|(way, _)| self.counted(way.clone())).collect();
+            return routes.iter().map(|(route, _)| self.counted(route.clone())).collect();
         }
         let sources = self.topology.intact.sources(table);
-        let way = |(place, &source): (usize, &Node)| {
-            let way = match end {
-                _ if !is_used(place) || !self.topology.has(source) => Way::default(),
-                Some(end) => self.ways_to(end).from(source),
-                None => Way::at(source),
+        let route = |(place, &source): (usize, &Node)| {
+            let route = match end {
+                _ if !is_used(place) || !self.topology.has(source) => Route::default(),
+                Some(end) => self.routes_to(end).from(source),
+                None => Route::at(source),
             };
-            self.counted(way)
+            self.counted(route)
         };
-        sources.iter().enumerate().map(way).collect()
+        sources.iter().enumerate().map(route).collect()
     }
 
     fn shared(
         &mut self,
         homes: impl Iterator<Item = Option<Node>>,
-        find: impl Fn(&mut Self, Node) -> Way,
+        find: impl Fn(&mut Self, Node) -> Route,
     ) -> Result<Homeward, SimError> {
-        let way = |home: Option<Node>| {
-            let way = home.map_or_else(Way::default, |home| find(self, home));
-            self.counted(way)
+        let route = |home: Option<Node>| {
+            let route = home.map_or_else(Route::default, |home| find(self, home));
+            self.counted(route)
         };
-        homes.map(way).collect::<Result<_, _>>().map(Homeward::Shared)
+        homes.map(route).collect::<Result<_, _>>().map(Homeward::Shared)
     }
 
-    fn ways_to(&mut self, end: Node) -> &mut WaysTo<'t, 'a> {
+    fn routes_to(&mut self, end: Node) -> &mut RoutesTo<'t, 'a> {
         self.latest.take_if(|(latest, _)| *latest != end);
-        &mut self.latest.get_or_insert_with(|| (end, self.topology.ways_to(end))).1
+        &mut self.latest.get_or_insert_with(|| (end, self.topology.routes_to(end))).1
     }
 
-    fn counted(&mut self, way: Way) -> Result<Way, SimError> {
-        self.hops += way.nodes().len().max(1);
-        require_within(self.hops as f64, MAX_ROUTE_HOPS, "hops of distinct routes").map(|()| way)
+    fn counted(&mut self, route: Route) -> Result<Route, SimError> {
+        self.hops += route.nodes().len().max(1);
+        require_within(self.hops as f64, MAX_ROUTE_HOPS, "hops of distinct routes").map(|()| route)
     }
 }
 
-/// The way down a tree, from its root to `home`.
-fn descent(network: &Network, parents: &HashMap<Node, Node>, home: Node) -> Way {
+/// The route down a tree, from its root to `home`.
+fn descent(network: &Network, parents: &HashMap<Node, Node>, home: Node) -> Route {
     let mut path: Vec<Node> =
         std::iter::successors(Some(home), |node| parents.get(node).copied()).collect();
     path.reverse();
-    Way::new(network, &path)
+    Route::new(network, &path)
 }
 
 /// The breadth-first trees of a subgraph, grown as they are needed.

@@ -7,7 +7,7 @@ use joinbench_routing::Routes;
 use ordered_float::OrderedFloat;
 
 use super::live::Topology;
-use crate::way::Way;
+use crate::route::Route;
 
 /// No link of a unit disk is longer than this many radii.
 const LONGEST_LINK: f64 = 1.0 + 1e-6;
@@ -15,22 +15,22 @@ const LONGEST_LINK: f64 = 1.0 + 1e-6;
 /// From this many routes with a common end, one plain search is quicker than a guided one for each.
 const SHARED_SEARCH: usize = 4;
 
-/// The ways to one node. The router's search starts when it is first needed.
-pub(crate) struct WaysTo<'t, 'a> {
+/// The routes to one node. The router's search starts when it is first needed.
+pub(crate) struct RoutesTo<'t, 'a> {
     topology: &'t Topology<'a>,
     end: Node,
-    routes: Option<Routes<'t>>,
+    search: Option<Routes<'t>>,
 }
 
 impl<'a> Topology<'a> {
-    pub(crate) fn ways_to(&self, end: Node) -> WaysTo<'_, 'a> {
-        WaysTo { topology: self, end, routes: None }
+    pub(crate) fn routes_to(&self, end: Node) -> RoutesTo<'_, 'a> {
+        RoutesTo { topology: self, end, search: None }
     }
 
-    /// The way from each start to its end. Pairs in a row that share one of the two share a search.
-    pub(crate) fn ways(&self, pairs: &[[Node; 2]]) -> Vec<Way> {
-        let mut ways = Vec::with_capacity(pairs.len());
-        while let rest @ &[[start, end], ..] = &pairs[ways.len()..] {
+    /// The route from each start to its end. Pairs in a row that share one of the two share a search.
+    pub(crate) fn routes(&self, pairs: &[[Node; 2]]) -> Vec<Route> {
+        let mut routes = Vec::with_capacity(pairs.len());
+        while let rest @ &[[start, end], ..] = &pairs[routes.len()..] {
             let [from_start, to_end] = [0, 1].map(|side| {
                 &rest[..rest.iter().take_while(|pair| pair[side] == rest[0][side]).count()]
             });
@@ -38,7 +38,7 @@ impl<'a> Topology<'a> {
             if may_share && to_end.len() >= SHARED_SEARCH {
                 let mut search = self.search([end], |_| 0.0);
                 let mut path = |start| self.has(start).then(|| search.path(start))?;
-                ways.extend(to_end.iter().map(|&[start, _]| self.way(path(start))));
+                routes.extend(to_end.iter().map(|&[start, _]| self.route(path(start))));
             } else if may_share && from_start.len() >= SHARED_SEARCH {
                 // Costs are the same both ways, so those from the start guide each search exactly.
                 let mut guide = self.search([start], |_| 0.0);
@@ -46,47 +46,51 @@ impl<'a> Topology<'a> {
                     (self.has(end) && guide.cost(end).is_finite())
                         .then(|| self.search([end], |node| guide.least_cost(node)).path(start))?
                 };
-                ways.extend(from_start.iter().map(|&[_, end]| self.way(path(end))));
+                routes.extend(from_start.iter().map(|&[_, end]| self.route(path(end))));
             } else {
-                let mut routes = self.ways_to(end);
-                ways.extend(to_end.iter().map(|&[start, _]| routes.from(start)));
+                let mut finder = self.routes_to(end);
+                routes.extend(to_end.iter().map(|&[start, _]| finder.from(start)));
             }
         }
-        ways
+        routes
     }
 
-    /// The cheapest way to `end` from any of `starts`, which ascend. The earliest wins a tie.
-    pub(crate) fn cheapest_way(&self, starts: &[Node], end: Node) -> Way {
+    /// The cheapest route to `end` from any of `starts`, which ascend. The earliest wins a tie.
+    pub(crate) fn cheapest_route(&self, starts: &[Node], end: Node) -> Route {
         let path = if self.router.is_least_cost() {
             let mut search = self.search([end], |_| 0.0);
             search.cheapest(starts).and_then(|start| search.path(start))
         } else {
-            let mut ways = self.ways_to(end);
+            let mut routes = self.routes_to(end);
             let bounded = |&start: &Node| (OrderedFloat(self.least_hops(start, end)), start);
             let mut bounds: Vec<_> = starts.iter().map(bounded).collect();
             bounds.sort_unstable();
             let mut best = None;
             for bound @ (_, start) in bounds {
                 if best.is_none_or(|best| bound < best) {
-                    let cost = self.local(start).and_then(|start| ways.routes()?.cost(start));
+                    let cost = self.local(start).and_then(|start| routes.search()?.cost(start));
                     best =
                         best.into_iter().chain(cost.map(|cost| (OrderedFloat(cost), start))).min();
                 }
             }
-            best.and_then(|(_, start)| ways.path(start))
+            best.and_then(|(_, start)| routes.path(start))
         };
-        self.way(path)
+        self.route(path)
     }
 
-    /// By source: its way to `end` and the way's cost, if routes are repaired rather than found afresh.
-    pub(crate) fn kept_routes(&self, table: Table, end: Node) -> Option<RefMut<'_, [(Way, f64)]>> {
+    /// By source: its route to `end` and the route's cost, if routes are repaired rather than found afresh.
+    pub(crate) fn kept_routes(
+        &self,
+        table: Table,
+        end: Node,
+    ) -> Option<RefMut<'_, [(Route, f64)]>> {
         self.repairs_routes().then(|| self.repaired_routes(table, end))
     }
 
-    pub(super) fn repaired_routes(&self, table: Table, end: Node) -> RefMut<'_, [(Way, f64)]> {
+    pub(super) fn repaired_routes(&self, table: Table, end: Node) -> RefMut<'_, [(Route, f64)]> {
         let (is_live, costs) = (|node| self.has(node), self.source_costs[table.index()].borrow());
         let mut search = self.search([end], |node| costs.least(node));
-        let find = |source| self.way(is_live(source).then(|| search.path(source)).flatten());
+        let find = |source| self.route(is_live(source).then(|| search.path(source)).flatten());
         RefMut::map(self.routes.borrow_mut(), |cache| {
             cache.repaired(table, self.intact.sources(table), end, is_live, find)
         })
@@ -117,20 +121,20 @@ impl<'a> Topology<'a> {
         if network.is_unit_disk() { distance / (LONGEST_LINK * network.radius()) } else { 0.0 }
     }
 
-    fn way(&self, path: Option<Vec<Node>>) -> Way {
-        Way::new(&self.intact.network, &path.unwrap_or_default())
+    fn route(&self, path: Option<Vec<Node>>) -> Route {
+        Route::new(&self.intact.network, &path.unwrap_or_default())
     }
 }
 
-impl<'t> WaysTo<'t, '_> {
-    pub(crate) fn from(&mut self, start: Node) -> Way {
-        self.topology.way(self.path(start))
+impl<'t> RoutesTo<'t, '_> {
+    pub(crate) fn from(&mut self, start: Node) -> Route {
+        self.topology.route(self.path(start))
     }
 
     fn path(&mut self, start: Node) -> Option<Vec<Node>> {
         let (topology, end) = (self.topology, self.end);
         if topology.is_intact() {
-            return self.routes()?.path(start);
+            return self.search()?.path(start);
         }
         if !topology.has(start) || !topology.has(end) {
             return None;
@@ -138,15 +142,15 @@ impl<'t> WaysTo<'t, '_> {
         if topology.repairs_routes() {
             return topology.least_cost_path(start, end);
         }
-        let path = self.routes()?.path(topology.local(start)?)?;
+        let path = self.search()?.path(topology.local(start)?)?;
         Some(path.iter().map(|&node| topology.survivors().originals[node]).collect())
     }
 
-    fn routes(&mut self) -> Option<&mut Routes<'t>> {
+    fn search(&mut self) -> Option<&mut Routes<'t>> {
         let (topology, end) = (self.topology, self.topology.local(self.end)?);
         let router =
             if topology.is_intact() { topology.router } else { &topology.survivors().router };
-        Some(self.routes.get_or_insert_with(|| router.to(end)))
+        Some(self.search.get_or_insert_with(|| router.to(end)))
     }
 }
 
@@ -200,17 +204,17 @@ mod tests {
                 for side in [0, 1] {
                     let pairs = ends.iter().map(|&node| if side == 0 { [kept[1], node] } else { [node, kept[1]] });
                     let pairs: Vec<_> = pairs.collect();
-                    for (way, &[start, end]) in topology.ways(&pairs).iter().zip(&pairs) {
-                        prop_assert_eq!(way.nodes(), topology.ways_to(end).from(start).nodes().to_vec());
+                    for (route, &[start, end]) in topology.routes(&pairs).iter().zip(&pairs) {
+                        prop_assert_eq!(route.nodes(), topology.routes_to(end).from(start).nodes().to_vec());
                     }
                 }
                 for (start, end) in all.iter().flat_map(|&a| all.iter().step_by(5).map(move |&b| (a, b))) {
                     let path = afresh.path(start, end).map(|path| path.iter().map(|&at| kept[at]).collect());
                     if let Ok(source) = intact.sources(Table::R).binary_search(&kept[start]) {
                         let routes = topology.repaired_routes(Table::R, kept[end]);
-                        prop_assert_eq!(routes[source].0.nodes(), topology.way(path.clone()).nodes().to_vec());
+                        prop_assert_eq!(routes[source].0.nodes(), topology.route(path.clone()).nodes().to_vec());
                     }
-                    prop_assert_eq!(&topology.ways_to(kept[end]).path(kept[start]), &path);
+                    prop_assert_eq!(&topology.routes_to(kept[end]).path(kept[start]), &path);
                 }
             }
         }

@@ -20,26 +20,26 @@ impl Hop {
     }
 }
 
-/// The nodes from one node to another, both included. The default is no way at all.
+/// The nodes from one node to another, both included. The default is no route at all.
 #[derive(Clone, Default)]
-pub(crate) struct Way {
+pub(crate) struct Route {
     nodes: Vec<u32>,
     /// By link, or empty if every link of the network costs 1.
     costs: Vec<f32>,
 }
 
-impl Way {
-    pub(crate) fn new(network: &Network, path: &[Node]) -> Way {
+impl Route {
+    pub(crate) fn new(network: &Network, path: &[Node]) -> Route {
         let links = if network.has_unit_costs() { &[] } else { path };
-        Way {
+        Route {
             nodes: path.iter().map(|&node| node as u32).collect(),
             costs: links.windows(2).map(|link| Hop::new(network, link[0], link[1]).cost).collect(),
         }
     }
 
-    /// The way of a tuple that stays where it is.
-    pub(crate) fn at(node: Node) -> Way {
-        Way { nodes: vec![node as u32], costs: Vec::new() }
+    /// The route of a tuple that stays where it is.
+    pub(crate) fn at(node: Node) -> Route {
+        Route { nodes: vec![node as u32], costs: Vec::new() }
     }
 
     #[inline]
