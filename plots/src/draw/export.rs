@@ -55,9 +55,10 @@ pub fn png(svg: &str, dots_per_inch: u32) -> Result<Vec<u8>, PlotError> {
     let unit = png::Unit::Meter;
     encoder.set_pixel_dims(Some(png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit }));
     encoder.set_color(png::ColorType::Rgb);
-    let opaque = image.pixels().iter().flat_map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]);
+    let (pixels, _) = image.data().as_chunks();
+    let opaque: Vec<_> = pixels.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
     let mut writer = encoder.write_header().map_err(PlotError::new)?;
-    writer.write_image_data(&opaque.collect::<Vec<u8>>()).map_err(PlotError::new)?;
+    writer.write_image_data(opaque.as_flattened()).map_err(PlotError::new)?;
     writer.finish().map_err(PlotError::new)?;
     Ok(bytes)
 }
