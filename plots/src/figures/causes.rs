@@ -31,30 +31,14 @@ pub fn figures(view: &View) -> Vec<Draft> {
     view.row_chart("causes", caption, chart).into_iter().collect()
 }
 
-/// A run's causes add up to its gap g, but a geometric mean averages ln(1 + g). So each run's causes
-/// are scaled to add up to that logarithm, averaged, and scaled back together.
 fn row(runs: &Group) -> (RowValue, String) {
-    let mean = |cause: usize| {
-        let part = runs.mean(|sample| {
-            let percents = sample.cause_percents()?;
-            Some(percents[cause] * log_share(percents.iter().sum()))
-        });
-        part.map(|part| part.mean)
-    };
-    let Some(parts) = (0..CAUSES.len()).map(mean).collect::<Option<Vec<f64>>>() else {
-        return missing_row(runs, "none");
-    };
-    let gap = 100.0 * (parts.iter().sum::<f64>() / 100.0).exp_m1();
-    let parts = parts.iter().zip(CAUSES).map(|(part, cause)| (part / log_share(gap), cause.1));
+    let Some(causes) = runs.causes() else { return missing_row(runs, "none") };
+    let gap: f64 = causes.iter().map(|cause| cause.mean).sum();
+    let parts = causes.iter().zip(CAUSES).map(|(cause, (_, colour))| (cause.mean, colour));
     let missing = runs.count(|sample| sample.cause_percents().is_none());
     let partial =
         Coverage { runs: runs.samples.len(), missing }.note().map(|it| format!(" ({it})"));
     // Parts that cancel leave only rounding.
     let note = number::short(if gap.abs() < 1e-7 { 0.0 } else { gap });
     (RowValue::Stack(parts.collect()), note + &partial.unwrap_or_default())
-}
-
-/// ln(1 + g) ÷ g for a gap in percent, which tends to 1 at zero.
-fn log_share(percent: f64) -> f64 {
-    if percent == 0.0 { 1.0 } else { (percent / 100.0).ln_1p() / (percent / 100.0) }
 }

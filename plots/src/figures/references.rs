@@ -55,9 +55,12 @@ pub fn ceilings(group: &Group) -> Vec<Rule> {
     let instances = solved(group).instances();
     let within = |sample: &Sample| sample.record.setting.bounds.ceiling_within_memory;
     let any = |sample: &Sample| sample.ceiling();
-    let ceiling = rule("ceiling", BOUND, &instances, any, instances.mean(any));
-    let within =
-        rule("ceiling within memory", CLASS_BOUND, &instances, within, instances.mean(within));
+    // One field's plan may outlive the mean of several fields' ceilings.
+    let varies = instances.values(any).windows(2).any(|pair| pair[0] != pair[1]);
+    let name = if varies { "mean ceiling" } else { "ceiling" };
+    let ceiling = rule(name, BOUND, &instances, any, instances.mean(any));
+    let name = format!("{name} within memory");
+    let within = rule(&name, CLASS_BOUND, &instances, within, instances.mean(within));
     let within =
         within.filter(|it| ceiling.as_ref().is_none_or(|ceiling| it.value < ceiling.value));
     ceiling.into_iter().chain(within).collect()

@@ -111,11 +111,8 @@ pub fn references(view: &View) -> Option<Finding> {
 
 /// Explains the planner whose regions are furthest from the best.
 pub fn largest_cause(view: &View) -> Option<Finding> {
-    let causes_of = |planner: usize| {
-        let runs = view.all().of(planner);
-        let mean = |cause: usize| Some(runs.mean(|s| Some(s.cause_percents()?[cause]))?.mean);
-        Some((planner, [mean(0)?, mean(1)?, mean(2)?]))
-    };
+    let causes_of =
+        |planner: usize| Some((planner, view.all().of(planner).causes()?.map(|cause| cause.mean)));
     let total = |causes: &[f64; 3]| causes.iter().sum::<f64>();
     let all = (0..view.planners.len()).filter_map(causes_of);
     let (planner, causes) = all.max_by(|a, b| total(&a.1).total_cmp(&total(&b.1)))?;
@@ -129,7 +126,7 @@ pub fn largest_cause(view: &View) -> Option<Finding> {
         number::rounded(total(&causes))
     );
     let reading = "Detours are what the routing spends beyond least-cost routes. The three causes \
-                   add up, so their means are arithmetic, and exceed a geometric mean gap.";
+                   add up to the geometric mean of the gap.";
     let statement = format!("The widest gap, that of {label}, comes most from {largest}.");
     (total(&causes) >= NOTABLE_GAP).then(|| Finding::new(statement, evidence, reading, "causes"))
 }

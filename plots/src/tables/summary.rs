@@ -72,13 +72,12 @@ pub fn causes(view: &View) -> Table {
     let caption = format!(
         "Why each planner's region costs more than the best one, in percent of the best one's \
          cost: routes that cost more than the least, the cost of crossing the region, and where it \
-         lies. The three add up, so their means are arithmetic. {}",
-        view.method(true)
+         lies. The three add up to the gap. {}",
+        view.gap_method(true)
     );
     let cells = |runs: &Group| {
-        let columns = ["detours_percent", "size_percent", "position_percent"].into_iter().zip(0..);
-        let mean = |cause: usize| runs.mean(|sample| Some(sample.cause_percents()?[cause]));
-        columns.filter_map(|(name, cause)| Some((name, Cell::Mean(Some(mean(cause)?))))).collect()
+        let cells = runs.causes().into_iter().flatten().map(|cause| Cell::Mean(Some(cause)));
+        ["detours_percent", "size_percent", "position_percent"].into_iter().zip(cells).collect()
     };
     keyed(view, &[], Table::new("causes", caption), |group| planner_rows(view, group, cells))
 }

@@ -1,5 +1,6 @@
 //! Results as a reader chose to see them: which planners, under which labels, with gaps derived.
 
+mod causes;
 mod group;
 mod method;
 mod pairs;

@@ -158,6 +158,11 @@ fn a_stopped_lifetime_is_a_lower_limit_in_days_under_the_ceiling() {
         ["lower limit", "variants of rotation", "ceiling"].iter().all(|it| has_text(&trade, it))
     );
     assert_numbers(&trade, "rotation", "first-death", &[1200.0]);
+    let mut unequal = results.clone();
+    for record in &mut unequal.records {
+        record.setting.bounds.ceiling = Some(2400.0 + record.seed as f64);
+    }
+    assert!(has_text(&figure(&unequal, "lifetime-by-planner"), "mean ceiling"));
     assert_eq!(
         cells(&figure(&results, "first-death-vs-radius"), "rotation", "note"),
         ["lower limit"; 9]

@@ -203,6 +203,22 @@ fn the_three_references_and_the_causes_are_tabled() {
 }
 
 #[test]
+fn the_tabled_causes_add_up_to_the_geometric_mean_gap() {
+    // Ratios of 1, 2 and 4, whose arithmetic mean would be a gap of 133%.
+    let results = sweep(&["graph-dp", "centroid"], |at| {
+        let mut run = costing(100.0 * (1 << (at.planner * at.radius)) as f64);
+        let mut detours = CostTerms::default();
+        detours.route_r = 0.25 * (run.cost.unwrap() - 100.0);
+        run.detours = Some(detours);
+        run
+    });
+    let row = &table(&results, &Options::default(), "causes")[1];
+    assert_near(row, "detours_percent", 25.0);
+    assert_near(row, "size_percent", 75.0);
+    assert_near(row, "position_percent", 0.0);
+}
+
+#[test]
 fn a_reader_gets_the_columns_that_vary_or_those_chosen() {
     let (results, mut options) = (with_references(), Options::default());
     let markdown = file(&results, &options, "tables/summary.md");
