@@ -1,15 +1,16 @@
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::collections::BinaryHeap;
 
 use joinbench_geometry::Point;
 use joinbench_model::{Instance, LeastCosts, Network, Node, Stored};
 use ordered_float::OrderedFloat;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A set of nodes under construction, in the order that they were added.
 #[derive(Clone, Debug, Default)]
 pub struct Region {
     nodes: Vec<Node>,
-    members: HashSet<Node>,
+    members: FxHashSet<Node>,
 }
 
 impl Region {
@@ -133,7 +134,7 @@ pub fn connect_among(
     is_usable: impl Fn(Node) -> bool,
 ) -> Option<Region> {
     let (&first, rest) = terminals.split_first()?;
-    let mut pending: HashSet<Node> = rest.iter().copied().collect();
+    let mut pending: FxHashSet<Node> = rest.iter().copied().collect();
     let mut region = Region::from_iter([first]);
     let mut absorbed = 0;
     loop {
@@ -154,10 +155,10 @@ pub fn connect_among(
 fn bridge(
     network: &Network,
     region: &Region,
-    goals: &HashSet<Node>,
+    goals: &FxHashSet<Node>,
     is_usable: impl Fn(Node) -> bool,
 ) -> Option<Vec<Node>> {
-    let mut came_from = HashMap::new();
+    let mut came_from = FxHashMap::default();
     let (mut queue, mut expanded) = (region.nodes().to_vec(), 0);
     while let Some(&node) = queue.get(expanded) {
         if goals.contains(&node) {

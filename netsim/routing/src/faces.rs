@@ -33,8 +33,8 @@ pub(crate) struct Faces {
 
 impl Faces {
     pub(crate) fn new(network: &Network) -> Faces {
-        let leader: Vec<u32> =
-            network.nodes().map(|node| leader_of(network, node) as u32).collect();
+        let leader_of = |node| leader_among(network, node, network.neighbours(node)) as u32;
+        let leader: Vec<u32> = network.nodes().map(leader_of).collect();
         let (fan_start, ends) = gabriel_links(network, &leader);
         let links = |node: Node| &ends[fan_start[node] as usize..fan_start[node + 1] as usize];
         let dart_count = ends.len();
@@ -126,8 +126,13 @@ impl Faces {
     }
 }
 
-fn leader_of(network: &Network, node: Node) -> Node {
-    let mut earlier = network.neighbours(node).take_while(|&other| other < node);
+/// The earliest node at `node`'s position. `neighbours` ascend.
+pub(crate) fn leader_among(
+    network: &Network,
+    node: Node,
+    neighbours: impl Iterator<Item = Node>,
+) -> Node {
+    let mut earlier = neighbours.take_while(|&other| other < node);
     earlier.find(|&other| network.position(other) == network.position(node)).unwrap_or(node)
 }
 
@@ -162,7 +167,8 @@ fn gabriel_links(network: &Network, leader: &[u32]) -> (Vec<u32>, Vec<Node>) {
     (offsets, ends)
 }
 
-fn push_planar(
+/// Adds the Gabriel links from `centre` to the nodes `around` it, counterclockwise.
+pub(crate) fn push_planar(
     network: &Network,
     centre: Point,
     around: &mut [(Node, Point)],

@@ -25,21 +25,12 @@ impl Gpsr<'_> {
     /// `None` when a full tour of the face comes no closer: the destination is unreachable.
     #[inline]
     fn stride(self, from: Node, destination: Node) -> Option<Stride> {
-        let goal = self.network.position(destination);
-        let own = self.network.position(from).distance_squared(goal);
-        let (mut closest, mut least) = (from, own);
-        for neighbour in self.network.neighbours(from) {
-            if neighbour == destination {
-                return Some(Stride { end: destination, hops: 1, detour: None });
-            }
-            let distance = self.network.position(neighbour).distance_squared(goal);
-            if distance < least {
-                (closest, least) = (neighbour, distance);
-            }
+        let network = self.network;
+        if let Some(end) = greedy_hop(network, from, network.neighbours(from), destination) {
+            return Some(Stride { end, hops: 1, detour: None });
         }
-        if closest != from {
-            return Some(Stride { end: closest, hops: 1, detour: None });
-        }
+        let goal = network.position(destination);
+        let own = network.position(from).distance_squared(goal);
         let dart = self.faces.first_dart(self.network, from, goal)?;
         let (end, hops) = self.faces.exit(dart, goal, own)?;
         Some(Stride { end, hops, detour: Some(dart) })
@@ -60,6 +51,28 @@ impl Gpsr<'_> {
         }
         Some(hops)
     }
+}
+
+/// The neighbour closest to the destination, unless none is closer than `from`.
+#[inline]
+pub(crate) fn greedy_hop(
+    network: &Network,
+    from: Node,
+    neighbours: impl Iterator<Item = Node>,
+    destination: Node,
+) -> Option<Node> {
+    let goal = network.position(destination);
+    let (mut closest, mut least) = (from, network.position(from).distance_squared(goal));
+    for neighbour in neighbours {
+        if neighbour == destination {
+            return Some(destination);
+        }
+        let distance = network.position(neighbour).distance_squared(goal);
+        if distance < least {
+            (closest, least) = (neighbour, distance);
+        }
+    }
+    (closest != from).then_some(closest)
 }
 
 /// Counts hops, reusing each node's count for as long as the destination stays the same.

@@ -6,6 +6,7 @@ mod deprecated;
 mod faces;
 mod gpsr;
 mod hop;
+mod live;
 mod router;
 mod rpl;
 mod shortcuts;
@@ -16,6 +17,7 @@ mod tables;
 #[allow(deprecated)]
 pub use deprecated::{Region, connect, grow_compact, lay_out};
 pub use hop::{Hop, HopMode};
+pub use live::LiveGpsr;
 pub use router::{Router, Routes};
 pub use shortest::{UNREACHABLE, hop_distances};
 pub use tables::HopTables;

@@ -2,8 +2,8 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use joinbench_model::{Instance, LeastCosts, Node};
-use joinbench_routing::Router;
+use joinbench_model::{Instance, LeastCosts, Node, Routing};
+use joinbench_routing::{LiveGpsr, Router};
 
 use super::distances::{Distances, Metric};
 use super::route_cache::RouteCache;
@@ -12,8 +12,8 @@ use super::source_costs::SourceCosts;
 
 /// The nodes that are alive and can reach the sink. They keep the numbers of the intact network.
 ///
-/// Under least-cost routing a death repairs only the routes that it touches. Other routings need
-/// the network of [`Survivors`], which is built when first asked for.
+/// Under least-cost routing a death repairs only the routes that it touches, and under GPSR only the
+/// planar links. Other routings need the network of [`Survivors`], which is built when first asked for.
 pub(crate) struct Topology<'a> {
     pub(crate) intact: &'a Instance,
     pub(super) router: &'a Router,
@@ -24,6 +24,8 @@ pub(crate) struct Topology<'a> {
     costs_to_sink: OnceCell<Distances<'a>>,
     pub(super) source_costs: [RefCell<SourceCosts>; 2],
     pub(super) routes: RefCell<RouteCache>,
+    /// Present under GPSR once a node has died.
+    pub(super) gpsr: Option<RefCell<LiveGpsr<'a>>>,
     labels: Labels,
     survivors: OnceCell<Survivors>,
 }
@@ -46,6 +48,7 @@ impl<'a> Topology<'a> {
             costs_to_sink: OnceCell::new(),
             source_costs: Default::default(),
             routes: RefCell::default(),
+            gpsr: None,
             labels: Labels::default(),
             survivors: OnceCell::new(),
         }
@@ -57,6 +60,10 @@ impl<'a> Topology<'a> {
         let dead: Vec<Node> = (0..alive.len()).filter(|&n| self.alive[n] && !alive[n]).collect();
         self.alive.copy_from_slice(alive);
         self.survivors.take();
+        if self.intact.routing == Routing::Gpsr {
+            let gpsr = self.gpsr.get_or_insert_with(|| LiveGpsr::new(&self.intact.network).into());
+            dead.iter().for_each(|&node| gpsr.get_mut().remove(node));
+        }
         let kept = [&mut self.hops_to_sink, &mut self.costs_to_sink];
         kept.into_iter().filter_map(OnceCell::get_mut).for_each(|to_sink| to_sink.remove(&dead));
     }

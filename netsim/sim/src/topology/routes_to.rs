@@ -142,6 +142,9 @@ impl<'t> RoutesTo<'t, '_> {
         if topology.repairs_routes() {
             return topology.least_cost_path(start, end);
         }
+        if let Some(gpsr) = &topology.gpsr {
+            return gpsr.borrow_mut().path(start, end);
+        }
         let path = self.search()?.path(topology.local(start)?)?;
         Some(path.iter().map(|&node| topology.survivors().originals[node]).collect())
     }
