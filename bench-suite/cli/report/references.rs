@@ -1,6 +1,6 @@
 //! The lines below the table: what the runs are measured against. The runs ascend by cost.
 
-use joinbench_records::{Bounds, Run, Standing};
+use joinbench_records::{Bounds, Run, Standing, Status};
 
 use crate::table;
 
@@ -46,6 +46,9 @@ fn best_region(runs: &[&Run], standing: Standing) -> Option<(f64, String)> {
         ),
         None if runs.iter().any(|run| run.catalogue.is_some()) => {
             "planned on estimates, so nothing is proven".to_owned()
+        }
+        None if runs.iter().any(|run| run.status == Status::TimeLimit) => {
+            "no bound was found within the limit".to_owned()
         }
         None => "no bound measures it; add graph-dp to --planners".to_owned(),
     };

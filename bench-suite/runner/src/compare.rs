@@ -36,6 +36,7 @@ pub fn compare_with(
     options: &Options,
     progress: &dyn Fn(&str),
 ) -> Result<Compared, RunError> {
+    progress("finding the floor");
     let mut pipeline = Pipeline::new(loaded, registry, options).require_every_stage()?;
     let given = scored.into_iter().map(|trial| pipeline.follow(trial, progress));
     let mut finished = given.collect::<Result<Vec<_>, _>>()?;

@@ -28,6 +28,7 @@ pub fn lifetime(
     progress: &dyn Fn(&str),
 ) -> Result<Lived, RunError> {
     let options = Options { simulate: false, ..options.clone() };
+    progress("finding the floor and the ceiling");
     let mut pipeline =
         Pipeline::new(loaded, registry, &options).require_every_stage()?.with_lifetime();
     let (mut runs, mut trials, mut refusal) = (Vec::new(), Vec::new(), None);

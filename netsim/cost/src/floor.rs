@@ -25,7 +25,21 @@ pub struct Floor {
 /// That takes a search for each source. Where those would take too long, nearby sources share one,
 /// with d measured from the nearest of the group, which can only lower the result.
 pub fn floor(instance: &Instance) -> Floor {
-    floor_of_groups(instance, affordable_groups(instance))
+    let near = near_the_sink(instance);
+    floor_of_groups(&near, affordable_groups(&near))
+}
+
+/// The part of the network that holds every pair's cheapest meeting, and the paths to it.
+///
+/// Let no source be further than D from the sink. A node beyond 2·D is further from each source than
+/// the sink is, so it is no better. A least-cost path from a source to a nearer node stays within 3·D.
+fn near_the_sink(instance: &Instance) -> Instance {
+    let to_sink = distances(instance, &[instance.sink]);
+    let sources = Table::BOTH.into_iter().flat_map(|table| instance.sources(table));
+    let reach = 3.0 * sources.map(|&source| to_sink[source]).fold(0.0, f64::max);
+    let is_near: Vec<bool> = to_sink.iter().map(|&cost| cost <= reach).collect();
+    let near = is_near.contains(&false).then(|| instance.survivors(&is_near)).flatten();
+    near.map_or_else(|| instance.clone(), |(near, _)| near)
 }
 
 fn floor_of_groups(instance: &Instance, most: usize) -> Floor {

@@ -7,7 +7,9 @@ use joinbench_routing::{Router, hop_distances};
 const WORK: usize = 40_000_000;
 /// So many sources of a table are taken one by one on any network, as every planner's time grows
 /// with the network too.
-const LEAST_GROUPS: usize = 64;
+const FEW_SOURCES: usize = 64;
+/// More sources are taken in at least this many groups.
+const LEAST_GROUPS: usize = 16;
 /// The costs kept at once, at four bytes each.
 const MAX_KEPT: usize = 25_000_000;
 
@@ -17,7 +19,9 @@ pub(crate) fn affordable_groups(instance: &Instance) -> usize {
     let search = network.node_count() + 2 * network.link_count();
     // Each pair of groups tries some of the nodes, which is far quicker than searching them.
     let affordable = (WORK / 2 / search).min((9 * WORK / network.node_count()).isqrt());
-    affordable.max(LEAST_GROUPS).min(MAX_KEPT / network.node_count()).max(1)
+    let are_few = Table::BOTH.iter().all(|&table| instance.sources(table).len() <= FEW_SOURCES);
+    let least = if are_few { FEW_SOURCES } else { LEAST_GROUPS };
+    affordable.max(least).min(MAX_KEPT / network.node_count()).max(1)
 }
 
 /// At most `most` groups, each of the sources nearest to one of evenly chosen leaders.
