@@ -2,11 +2,11 @@
 
 use joinbench_plots::{Figure, Options};
 use joinbench_records::experiment::{CASE, Results, SweptKey};
-use joinbench_records::{CostTerms, Ending, Improvement, Part, Quotas, Run, Shift, Status};
+use joinbench_records::{Ending, Improvement, Part, Quotas, Run, Shift, Status};
 use serde_json::{Value, json};
 
 use crate::layout::{check, figures};
-use crate::results::{At, RADII, costing, sweep};
+use crate::results::{At, RADII, costing, doubling_costs, sweep};
 
 fn figure(results: &Results, name: &str) -> Figure {
     let found = figures(results, &Options::default()).into_iter().find(|it| it.name == name);
@@ -50,14 +50,7 @@ fn outside(cost: f64) -> Run {
 
 #[test]
 fn causes_add_up_to_the_geometric_mean_gap() {
-    // Ratios of 1, 2 and 4, all from detours, but for what the larger region costs.
-    let results = sweep(&["graph-dp", "centroid"], |at| {
-        let mut run = costing(100.0 * (1 << (at.planner * at.radius)) as f64);
-        let mut detours = CostTerms::default();
-        detours.route_r = 0.25 * (run.cost.unwrap() - 100.0);
-        run.detours = Some(detours);
-        run
-    });
+    let results = doubling_costs();
     let causes = figure(&results, "causes");
     for (cause, percent) in [("detours", 25.0), ("size", 75.0), ("position", 0.0)] {
         assert_numbers(&causes, "centroid", cause, &[percent]);

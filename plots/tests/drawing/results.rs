@@ -77,3 +77,14 @@ pub fn map(nodes: usize) -> NetworkMap {
     map.positions = (0..nodes).map(place).collect();
     map
 }
+
+/// `centroid` costs 1, 2 and 4 times the best, and a quarter of each excess is from detours.
+pub fn doubling_costs() -> Results {
+    sweep(&["graph-dp", "centroid"], |at| {
+        let mut run = costing(100.0 * (1 << (at.planner * at.radius)) as f64);
+        let mut detours = CostTerms::default();
+        detours.route_r = 0.25 * (run.cost.unwrap() - 100.0);
+        run.detours = Some(detours);
+        run
+    })
+}

@@ -4,7 +4,7 @@ use joinbench_plots::{Options, Section, report};
 use joinbench_records::experiment::Results;
 use joinbench_records::{CostTerms, Ending, Run, Status};
 
-use crate::results::{At, costing, sweep};
+use crate::results::{At, costing, doubling_costs, sweep};
 
 type Row = HashMap<String, String>;
 
@@ -204,15 +204,7 @@ fn the_three_references_and_the_causes_are_tabled() {
 
 #[test]
 fn the_tabled_causes_add_up_to_the_geometric_mean_gap() {
-    // Ratios of 1, 2 and 4, whose arithmetic mean would be a gap of 133%.
-    let results = sweep(&["graph-dp", "centroid"], |at| {
-        let mut run = costing(100.0 * (1 << (at.planner * at.radius)) as f64);
-        let mut detours = CostTerms::default();
-        detours.route_r = 0.25 * (run.cost.unwrap() - 100.0);
-        run.detours = Some(detours);
-        run
-    });
-    let row = &table(&results, &Options::default(), "causes")[1];
+    let row = &table(&doubling_costs(), &Options::default(), "causes")[1];
     assert_near(row, "detours_percent", 25.0);
     assert_near(row, "size_percent", 75.0);
     assert_near(row, "position_percent", 0.0);
