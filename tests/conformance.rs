@@ -7,7 +7,7 @@ use joinbench::model::scenario::{Place, Predicate};
 use joinbench::model::{Deployment, Instance, Mode, Placement, Plan, Routing, Scenario, Stored};
 use joinbench::planner::testing::{any_problem, enumerated_optimum, random_problem};
 use joinbench::planner::{Outcome, Planner, Problem, Search};
-use joinbench::records::{Run, Standing, Status};
+use joinbench::records::{BestKnown, Run, Status};
 use joinbench::runner::lifetime::lifetime;
 use joinbench::runner::{Options, RunError, Selected, Trials, compare, load};
 use joinbench::sim::{Simulator, Tuples};
@@ -36,7 +36,7 @@ fn run_all(problem: &Problem, limit: Option<Duration>, case: &str) -> Vec<Run> {
     };
     let runs: Vec<Run> = registry.select(&names).unwrap().into_iter().map(check).collect();
     assert!(
-        Standing::of(&runs).open_gap().is_none_or(|gap| gap >= 0.0),
+        BestKnown::of(&runs).open_gap().is_none_or(|gap| gap >= 0.0),
         "{case}: a bound is wrong"
     );
     runs
@@ -89,9 +89,9 @@ fn graph_dp_agrees_with_the_integer_program_beyond_enumeration() {
         let problem = random_problem(seed, 36);
         let mut trials = Trials::new(&problem, &registry, None);
         let runs: Vec<Run> = planners.iter().map(|planner| trials.run(planner).run).collect();
-        let standing = Standing::of(&runs);
+        let best_known = BestKnown::of(&runs);
         assert!(
-            standing.is_proven() && standing.gap_to_best(&runs[0]) == Some(0.0),
+            best_known.is_proven() && best_known.gap_to_best(&runs[0]) == Some(0.0),
             "seed {seed}: {runs:?}"
         );
     }
@@ -214,7 +214,7 @@ impl Planner for Counter {
     }
 
     fn plan(&self, _problem: &Problem, search: &Search) -> Outcome {
-        while !search.is_out_of_time() {
+        while !search.should_stop() {
             search.count(1);
         }
         Outcome::out_of_time(None)

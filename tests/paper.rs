@@ -5,7 +5,7 @@ use std::path::Path;
 
 use assert_cmd::Command;
 use joinbench::records::experiment::{Record, Results};
-use joinbench::records::{Run, Setting, Status};
+use joinbench::records::{InstanceRecord, Run, Status};
 use joinbench::runner::{paper, sweep};
 use tempfile::TempDir;
 
@@ -29,7 +29,7 @@ fn save(folder: &Path, name: &str, costs: impl Fn(f64, bool, u64) -> [f64; 4]) {
                 let mut run = Run::default();
                 (run.planner, run.status) = (planner.clone(), Status::Feasible);
                 (run.cost, run.in_class) = (Some(cost), true);
-                let mut record = Record::new(Setting::default(), run, None);
+                let mut record = Record::new(InstanceRecord::default(), run, None);
                 record.seed = seed;
                 record.point.insert(radii.key.clone(), radius.clone());
                 record.point.insert(selectivities.key.clone(), selectivity.clone());

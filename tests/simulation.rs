@@ -6,9 +6,10 @@ use std::collections::VecDeque;
 
 use joinbench::cost::{expected_traffic, floor, one_part_bound, score_open};
 use joinbench::model::scenario::Predicate as Assumed;
+use joinbench::model::schedule::Shift;
 use joinbench::model::{
-    Arrangement, Dataflow, Flow, Mode, OpenPlan, Part, Placement, Plan, Scenario, Stored, Table,
-    Turn,
+    Arrangement, Dataflow, Mode, OpenFlow, OpenPart, OpenPlan, Placement, Plan, Scenario, Stored,
+    Table,
 };
 use joinbench::planner::Problem;
 use joinbench::planner::testing::{any_problem, random_problem};
@@ -128,8 +129,8 @@ proptest! {
         let tree: Vec<_> = network.spanning_tree(region.region()).iter().map(|link| link.ends).collect();
         let stores = Dataflow::of_region(instance, &region).parts.remove(0).stores;
         let quotas = stores.iter().map(|store| (store.node, store.quotas)).collect();
-        let flows = entries.map(|entry| Flow::new(entry, tree.clone()));
-        let open = OpenPlan::new(Stored::Both, vec![Part::new(1.0, quotas, flows)]);
+        let flows = entries.map(|entry| OpenFlow::new(entry, tree.clone()));
+        let open = OpenPlan::new(Stored::Both, vec![OpenPart::new(1.0, quotas, flows)]);
 
         // Rounding gives a node less than two tuples of each table too many or too few.
         let mut to_sink = problem.router.to(instance.sink);
@@ -162,7 +163,11 @@ proptest! {
 /// Two parts of equal shares, each on one node with `room` for each table.
 fn halves(nodes: [usize; 2], room: u64) -> OpenPlan {
     let part = |node| {
-        Part::new(0.5, [(node, [room; 2])].into(), [(); 2].map(|()| Flow::new(node, vec![])))
+        OpenPart::new(
+            0.5,
+            [(node, [room; 2])].into(),
+            [(); 2].map(|()| OpenFlow::new(node, vec![])),
+        )
     };
     OpenPlan::new(Stored::Both, nodes.map(part).to_vec())
 }
@@ -204,9 +209,9 @@ fn every_shift_is_simulated_and_a_loss_in_any_shows() {
     let plans = [halves([1, 2], 140), halves([3, 4], 100)];
     let [roomy, tight] = plans.clone().map(|plan| run(Plan::Open(plan)));
     assert!(roomy.results == roomy.results_central && tight.results < roomy.results);
-    let turns = plans.into_iter().zip([30.0, 10.0]);
+    let shifts = plans.into_iter().zip([30.0, 10.0]);
     let both = run(Plan::schedule(
-        turns.map(|(plan, rounds)| Turn::new(Arrangement::Open(plan), rounds)).collect(),
+        shifts.map(|(plan, rounds)| Shift::new(Arrangement::Open(plan), rounds)).collect(),
     ));
     let mean = (3 * roomy.transmissions + tight.transmissions) as f64 / 4.0;
     assert_eq!((both.results, both.transmissions), (tight.results, mean.round() as u64));

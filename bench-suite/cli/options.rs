@@ -58,7 +58,7 @@ fn cut_off(instance: &Instance) -> impl Iterator<Item = String> {
 }
 
 /// Refuses outputs that are the same file as each other, or as one that the command reads.
-pub fn spare_inputs<'a>(
+pub fn protect_inputs<'a>(
     outputs: impl IntoIterator<Item = &'a Path>,
     inputs: impl IntoIterator<Item = &'a Path>,
     loaded: &Loaded,

@@ -3,7 +3,7 @@
 mod references;
 
 use joinbench_model::Instance;
-use joinbench_records::{Comparison, Run, Standing, Status};
+use joinbench_records::{BestKnown, Comparison, Run, Status};
 
 use crate::table::{self, or_absent};
 
@@ -14,7 +14,7 @@ const NOTABLE_DETOURS: f64 = 0.05;
 
 /// The table of runs, with the setting above it and the references below.
 pub fn report(instance: &Instance, comparison: &Comparison) -> String {
-    let standing = comparison.standing();
+    let best_known = comparison.best_known();
     let mut runs: Vec<&Run> =
         comparison.runs.iter().filter(|run| run.status != Status::Skipped).collect();
     runs.sort_by(|a, b| {
@@ -23,31 +23,32 @@ pub fn report(instance: &Instance, comparison: &Comparison) -> String {
     let mut notes = legend(comparison, &runs);
     notes.extend(runs.iter().flat_map(|run| remarks(run)));
     notes.extend(skipped(&comparison.runs));
-    let detours = detours(instance, &runs, standing);
+    let detours = detours(instance, &runs, best_known);
     let parts = [
         table::describe(&comparison.setting),
-        table_of(&runs, standing),
+        table_of(&runs, best_known),
         notes.join("\n"),
         detours.unwrap_or_default(),
-        references::three(&runs, standing),
+        references::three(&runs, best_known),
         references::one_part(&runs, &comparison.setting.bounds).unwrap_or_default(),
     ];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 
 /// Columns that no run has a value for are left out.
-fn table_of(runs: &[&Run], standing: Standing) -> String {
+fn table_of(runs: &[&Run], best_known: BestKnown) -> String {
     type Column<'a> = (&'a str, &'a dyn Fn(&Run) -> Option<String>);
-    let has_bound = standing.lower_bound.is_some();
-    let gap =
-        |run: &Run| if has_bound { standing.gap_to_bound(run) } else { standing.gap_to_best(run) };
+    let has_bound = best_known.lower_bound.is_some();
+    let gap = |run: &Run| {
+        if has_bound { best_known.gap_to_bound(run) } else { best_known.gap_to_best(run) }
+    };
     let columns: [Column; 9] = [
         ("planner", &|run| Some(format!("{}{}", run.planner, mark(run)))),
         ("status", &|run| Some(run.status.to_string())),
         ("cost", &|run| run.cost.map(table::amount)),
         ("model_cost", &|run| run.model_cost.map(table::amount)),
         (if has_bound { "gap to bound" } else { "gap to best" }, &|run| gap(run).map(table::gap)),
-        ("gap to floor", &|run| standing.gap_to_floor(run).map(table::gap)),
+        ("gap to floor", &|run| best_known.gap_to_floor(run).map(table::gap)),
         ("simulated", &|run| Some(table::amount(run.simulated.as_ref()?.transmissions as f64))),
         ("nodes", &|run| run.cost.map(|_| table::count(run.region.len()))),
         ("time", &|run| (run.seconds > 0.0).then(|| table::seconds(run.seconds))),
@@ -132,10 +133,10 @@ pub fn skipped<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Option<String> {
 }
 
 /// Names the runs whose gap is mostly detours, and the longest detour of the worst.
-fn detours(instance: &Instance, runs: &[&Run], standing: Standing) -> Option<String> {
-    let best = standing.best_cost?;
+fn detours(instance: &Instance, runs: &[&Run], best_known: BestKnown) -> Option<String> {
+    let best = best_known.best_cost?;
     let detoured = runs.iter().filter_map(|&run| {
-        let (detours, gap) = (standing.causes(run)?.detours, run.cost? - best);
+        let (detours, gap) = (best_known.causes(run)?.detours, run.cost? - best);
         (gap > 0.0 && detours > gap / 2.0 && detours > NOTABLE_DETOURS * best)
             .then_some((run, detours))
     });

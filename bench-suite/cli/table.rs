@@ -1,7 +1,7 @@
 //! Tables and numbers for a person to read.
 
 use comfy_table::{CellAlignment, Table, presets};
-use joinbench_records::{PlaceSummary, Setting};
+use joinbench_records::{InstanceRecord, PlaceSummary};
 
 /// Stands for a value that a row does not have.
 pub const ABSENT: &str = "-";
@@ -63,7 +63,7 @@ pub fn seconds(value: f64) -> String {
 }
 
 /// The lines above a table: the nodes that take part, and where the places ended up.
-pub fn describe(setting: &Setting) -> String {
+pub fn describe(setting: &InstanceRecord) -> String {
     let (network, places) = (&setting.network, &setting.places);
     let sources = |place: &PlaceSummary| match place.nodes.as_slice() {
         [only] if place.moved == 0.0 => format!("node {}", only.escape_debug()),

@@ -5,11 +5,11 @@
 //! ```
 //! use joinbench_plots::{Options, Section, report};
 //! use joinbench_records::experiment::Results;
-//! use joinbench_records::{Comparison, Run, Setting};
+//! use joinbench_records::{Comparison, Run, InstanceRecord};
 //!
 //! let mut run = Run::default();
 //! (run.planner, run.cost, run.in_class) = ("mine".to_owned(), Some(120.0), true);
-//! let results = Results::of_comparison(Comparison::new(Setting::default(), vec![run]), None);
+//! let results = Results::of_comparison(Comparison::new(InstanceRecord::default(), vec![run]), None);
 //!
 //! let options = Options::default();
 //! let files = report("My planner", &[Section::new(&results, &options, "")?], &options)?;

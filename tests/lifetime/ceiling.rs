@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use joinbench::ceiling::ceiling;
-use joinbench::model::{Arrangement, Deployment, Mode, Network, Plan, Resources, Turn};
+use joinbench::model::schedule::Shift;
+use joinbench::model::{Arrangement, Deployment, Mode, Network, Plan, Resources};
 use joinbench::planner::Problem;
 use joinbench::runner::Trials;
 use joinbench::sim::Simulator;
@@ -67,11 +68,11 @@ proptest! {
             .filter(|(name, _)| *name != "naive" || instance.query.mode == Mode::Stream)
             .filter_map(|(name, planner)| Some((name, trials.run(planner).plan?)))
             .collect();
-        let turn = |turn| {
-            let plan = Arrangement::Open(random_open_plan(&problem, seed + turn));
-            Turn::new(plan, found.within_memory / 20.0)
+        let shift = |index| {
+            let plan = Arrangement::Open(random_open_plan(&problem, seed + index));
+            Shift::new(plan, found.within_memory / 20.0)
         };
-        plans.push(("a random schedule", Plan::schedule((0..6).map(turn).collect())));
+        plans.push(("a random schedule", Plan::schedule((0..6).map(shift).collect())));
         prop_assert!(plans.len() >= 6);
 
         let simulator = Simulator::new(scenario, instance, router);

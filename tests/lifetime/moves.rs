@@ -1,7 +1,8 @@
 //! Schedules and open plans, which move what is stored.
 
 use joinbench::model::scenario::Advance;
-use joinbench::model::{Arrangement, Flow, OpenPlan, Part, Plan, Shift, Stored, Table, Turn};
+use joinbench::model::schedule::Shift;
+use joinbench::model::{Arrangement, OpenFlow, OpenPart, OpenPlan, Plan, Stored, Table};
 use joinbench::planner::testing::any_problem;
 use joinbench::sim::Ending;
 use proptest::prelude::*;
@@ -16,7 +17,8 @@ fn a_schedule_pays_for_moving_the_windows_and_loses_no_result() {
         (scenario.energy.battery, scenario.lifetime.max_rounds) = (100.0, Some(5.0));
     });
     let shifts = [(pair(1, 2), 1.5), (pair(2, 3), 1.0), (pair(11, 12), 1.0)];
-    let plan = Plan::Schedule(shifts.map(|(nodes, rounds)| Shift::new(nodes, rounds)).to_vec());
+    let shift = |(nodes, rounds)| Shift::new(Arrangement::Region(nodes), rounds);
+    let plan = Plan::schedule(shifts.map(shift).to_vec());
     for advance in BOTH_PACES {
         let life = live(&problem, &plan, advance);
         // 100 tuples go from 1 to 3. Then 100 go from 2 to 11, and 100 from 3 to 12.
@@ -27,8 +29,11 @@ fn a_schedule_pays_for_moving_the_windows_and_loses_no_result() {
 
 /// R's window on one node and S's on another. Each table enters where the other is kept.
 fn apart(r: usize, s: usize) -> OpenPlan {
-    let flows = [Flow::new(s, vec![]), Flow::new(r, vec![])];
-    OpenPlan::new(Stored::Both, vec![Part::new(1.0, [(r, [100, 0]), (s, [0, 100])].into(), flows)])
+    let flows = [OpenFlow::new(s, vec![]), OpenFlow::new(r, vec![])];
+    OpenPlan::new(
+        Stored::Both,
+        vec![OpenPart::new(1.0, [(r, [100, 0]), (s, [0, 100])].into(), flows)],
+    )
 }
 
 #[test]
@@ -37,12 +42,12 @@ fn an_open_schedule_pays_for_its_moves_and_an_open_plan_outlives_a_store() {
         scenario.query.selectivity = 0.05;
         (scenario.energy.battery, scenario.lifetime.max_rounds) = (100.0, Some(5.0));
     });
-    let turns = [
+    let shifts = [
         Arrangement::Open(apart(3, 2)),
         Arrangement::Open(apart(3, 8)),
         Arrangement::Region(pair(2, 3)),
     ];
-    let schedule = Plan::schedule(turns.map(|turn| Turn::new(turn, 1.5)).to_vec());
+    let schedule = Plan::schedule(shifts.map(|plan| Shift::new(plan, 1.5)).to_vec());
     for advance in BOTH_PACES {
         let life = live(&problem, &schedule, advance);
         // S goes from 2 to 8. Then half of R goes from 3 to 2, and half of S to each of 2 and 3.
@@ -66,8 +71,8 @@ proptest! {
         let mut problem = open_problem(seed);
         (problem.scenario.energy.battery, problem.scenario.lifetime.max_rounds) = (1e6, Some(3.0));
         problem.scenario.energy.overhearing = seed % 3 == 0;
-        let turn = |turn| Turn::new(Arrangement::Open(random_open_plan(&problem, seed + turn)), 1.0);
-        let plan = Plan::schedule((0..3).map(turn).collect());
+        let shift = |index| Shift::new(Arrangement::Open(random_open_plan(&problem, seed + index)), 1.0);
+        let plan = Plan::schedule((0..3).map(shift).collect());
         let [steady, stepped] = BOTH_PACES.map(|advance| live(&problem, &plan, advance));
         assert_near(steady.delivered_rounds, 3.0, 1e-9);
         assert_near(stepped.delivered_rounds, 3.0, 1e-9);

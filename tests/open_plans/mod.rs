@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use joinbench::model::scenario::Predicate;
-use joinbench::model::{Flow, LeastCosts, Node, OpenPlan, Part, Table};
+use joinbench::model::{LeastCosts, Node, OpenFlow, OpenPart, OpenPlan, Table};
 use joinbench::planner::Problem;
 use joinbench::planner::testing::any_problem;
 use proptest::test_runner::{Config, RngSeed};
@@ -55,16 +55,16 @@ pub fn random_open_plan(problem: &Problem, seed: u64) -> OpenPlan {
                 (lacking, free[node]) = (lacking - quota, free[node] - quota);
             }
         }
-        let mut part = Part::new(share, stores, Default::default());
+        let mut part = OpenPart::new(share, stores, Default::default());
         part.flows = Table::BOTH.map(|table| random_flow(problem, &part, table, &mut rng));
         part
     };
     OpenPlan::new(stored, weights.iter().map(part).collect())
 }
 
-fn random_flow(problem: &Problem, part: &Part, table: Table, rng: &mut ChaCha8Rng) -> Flow {
+fn random_flow(problem: &Problem, part: &OpenPart, table: Table, rng: &mut ChaCha8Rng) -> OpenFlow {
     if part.room(table.other()) == 0 && rng.random() {
-        return Flow::default();
+        return OpenFlow::default();
     }
     let [entry, relay] = [(); 2].map(|()| rng.random_range(problem.network().nodes()));
     let step = |_, _, _| rng.random_range(1.0..9.0);
@@ -75,5 +75,5 @@ fn random_flow(problem: &Problem, part: &Part, table: Table, rng: &mut ChaCha8Rn
     }
     tree.sort_unstable();
     tree.dedup();
-    Flow::new(entry, tree)
+    OpenFlow::new(entry, tree)
 }

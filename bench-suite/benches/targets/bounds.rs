@@ -1,7 +1,7 @@
 //! How close `graph-dp` comes to its own bound.
 
 use joinbench::model::{Routing, Scenario};
-use joinbench::records::{Run, Standing};
+use joinbench::records::{BestKnown, Run};
 use joinbench::runner::Trials;
 
 use crate::timing::problem;
@@ -34,7 +34,7 @@ fn report(routing: Routing, radius: f64, seeds: impl Iterator<Item = u64>, steps
     };
     let mut runs: Vec<Run> =
         seeds.flat_map(|seed| (0..steps).map(move |step| (seed, step))).map(run).collect();
-    let gaps: Vec<f64> = runs.iter().filter_map(|run| Standing::of([run]).open_gap()).collect();
+    let gaps: Vec<f64> = runs.iter().filter_map(|run| BestKnown::of([run]).open_gap()).collect();
     runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
     println!(
         "  {routing:?}, radius {radius}: {} of {} proven, widest gap {:.3}%, median {:.2} s, longest {:.2} s",

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use joinbench_runner::external::write_instance;
 
-use crate::options::{Overrides, spare_inputs};
+use crate::options::{Overrides, protect_inputs};
 use crate::output;
 
 /// Export the instance as JSON, just as an outside planner reads it
@@ -25,7 +25,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let loaded = args.overrides.load(args.scenario.as_deref())?;
-    spare_inputs(args.out.as_deref(), args.scenario.as_deref(), &loaded)?;
+    protect_inputs(args.out.as_deref(), args.scenario.as_deref(), &loaded)?;
     let mut document = Vec::new();
     write_instance(&loaded.problem, &mut document)?;
     if let Some(path) = &args.out {

@@ -75,8 +75,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     for (index, built_in) in experiments.iter().enumerate() {
         let folder = args.out.join(built_in.name);
         running::claim(&folder, args.overwrite)?;
-        args.overwrite
-            .spare((!folder.join("runs").exists()).then(|| folder.join("experiment.toml")))?;
+        args.overwrite.refuse_existing(
+            (!folder.join("runs").exists()).then(|| folder.join("experiment.toml")),
+        )?;
         let sweep = Sweep::open(&built_in.experiment, &folder, options::provenance())?;
         let title = format!("{} ({} of {})", built_in.name, index + 1, experiments.len());
         args.workers.run(&title, &sweep, &sweep.pending(Shard::WHOLE, false))?;

@@ -4,7 +4,7 @@ use anyhow::{Context, bail};
 use joinbench_formats::{PlanFile, Projection, plan_geojson, write_atomically, write_record};
 use joinbench_runner::{Loaded, Trial};
 
-use crate::options::{Overrides, Planning, spare_inputs};
+use crate::options::{Overrides, Planning, protect_inputs};
 use crate::progress::Progress;
 use crate::{output, table};
 
@@ -87,7 +87,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let loaded = args.overrides.load(args.scenario.as_deref())?;
     args.export.target(&loaded)?;
     let outputs = [args.out.as_deref(), args.lp.as_deref(), args.export.path()];
-    spare_inputs(outputs.into_iter().flatten(), args.scenario.as_deref(), &loaded)?;
+    protect_inputs(outputs.into_iter().flatten(), args.scenario.as_deref(), &loaded)?;
     let mut options = args.planning.options();
     options.simulate = false;
 

@@ -8,7 +8,7 @@ use joinbench_runner::{Loaded, Trial, compare_with, score_plan};
 
 use super::compare::Output;
 use super::plan::Export;
-use crate::options::{Overrides, Planning, spare_inputs};
+use crate::options::{Overrides, Planning, protect_inputs};
 use crate::progress::Progress;
 use crate::{report, table};
 
@@ -63,7 +63,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         given.len()
     );
     let folder = args.output.claim(args.export.path())?;
-    spare_inputs(args.export.path(), scenario.into_iter().chain(paths), &loaded)?;
+    protect_inputs(args.export.path(), scenario.into_iter().chain(paths), &loaded)?;
 
     let taken = planners.iter().map(|selected| selected.planner.name().to_owned()).collect();
     let scored = score_all(&loaded, &given, taken)?;

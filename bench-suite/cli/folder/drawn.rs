@@ -25,7 +25,7 @@ pub fn claim(folder: &Path, overwrite: Overwrite) -> anyhow::Result<Vec<String>>
     let (report, index) = (folder.join("report.html"), folder.join(INDEX));
     let has_report = report.exists();
     if !index.exists() {
-        return overwrite.spare(has_report.then_some(report)).map(|()| Vec::new());
+        return overwrite.refuse_existing(has_report.then_some(report)).map(|()| Vec::new());
     }
     overwrite.readable(read_record(&index).map(|drawn: Drawn| drawn.files).map_err(Into::into))
 }
@@ -43,7 +43,7 @@ pub fn save(
     let names: Vec<String> = files.iter().map(|file| file.name.clone()).collect();
     let present: Vec<&String> = names.iter().filter(|name| folder.join(name).exists()).collect();
     let earlier = claim(folder, overwrite)?;
-    overwrite.spare(
+    overwrite.refuse_existing(
         present.into_iter().filter(|name| !earlier.contains(name)).map(|name| folder.join(name)),
     )?;
 

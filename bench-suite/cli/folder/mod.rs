@@ -9,7 +9,7 @@ use anyhow::{Context, bail};
 use joinbench_formats::{read_record, write_together};
 use joinbench_plots::{Options, Section};
 use joinbench_records::experiment::Results;
-use joinbench_records::{Comparison, LifetimeComparison, NetworkMap, Setting};
+use joinbench_records::{Comparison, InstanceRecord, LifetimeComparison, NetworkMap};
 use joinbench_runner::{Loaded, sweep};
 
 pub use self::overwrite::Overwrite;
@@ -66,7 +66,7 @@ impl Kind {
 
 /// Whether a map is that of a setting's network. Files with no digest are judged by their counts,
 /// their radius, and how far the sink moved to reach its node.
-fn shows(map: &NetworkMap, setting: &Setting) -> bool {
+fn shows(map: &NetworkMap, setting: &InstanceRecord) -> bool {
     if let (Some(mapped), Some(run)) = (&map.digest, &setting.network.digest) {
         return mapped == run;
     }
@@ -188,7 +188,7 @@ impl Folder {
         let mut earlier =
             self.single[Kind::Comparison as usize].iter().flat_map(|results| &results.records);
         if earlier.all(|record| record.setting.scenario["readings"].is_null()) {
-            self.overwrite.spare([self.path.join(name)])?;
+            self.overwrite.refuse_existing([self.path.join(name)])?;
         }
         Ok(joinbench_formats::write_atomically(&self.path.join(name), rows)?)
     }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 
-/// The flag that lets a command replace what it would otherwise spare.
+/// The flag that lets a command replace files that joinbench did not write.
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct Overwrite {
     /// Replace files in the output folder even if joinbench did not write them
@@ -14,7 +14,7 @@ impl Overwrite {
     const ADVICE: &str = "choose another folder, or replace it with --force";
 
     /// Refuses to go on if any of these files exists.
-    pub fn spare(self, paths: impl IntoIterator<Item = PathBuf>) -> anyhow::Result<()> {
+    pub fn refuse_existing(self, paths: impl IntoIterator<Item = PathBuf>) -> anyhow::Result<()> {
         match paths.into_iter().find(|path| !self.force && path.exists()) {
             Some(path) => {
                 bail!("{} was not written by joinbench; {}", path.display(), Self::ADVICE)

@@ -1,16 +1,16 @@
 //! The lines below the table: what the runs are measured against. The runs ascend by cost.
 
-use joinbench_records::{Bounds, Run, Standing, Status};
+use joinbench_records::{BestKnown, Bounds, Run, Status};
 
 use crate::table;
 
 /// The best region, the best plan of any kind that fits the nodes' memory, and the floor.
-pub fn three(runs: &[&Run], standing: Standing) -> String {
+pub fn three(runs: &[&Run], best_known: BestKnown) -> String {
     let floor = "no plan that sends every tuple whole costs less".to_owned();
     let lines = [
-        ("Best region", best_region(runs, standing)),
-        ("Best plan", best_plan(runs, standing)),
-        ("Floor", standing.floor.map(|cost| (cost, floor))),
+        ("Best region", best_region(runs, best_known)),
+        ("Best plan", best_plan(runs, best_known)),
+        ("Floor", best_known.floor.map(|cost| (cost, floor))),
     ];
     let known = lines.into_iter().filter_map(|(title, line)| Some((title, line?)));
     let lines: Vec<_> =
@@ -25,7 +25,7 @@ pub fn one_part(runs: &[&Run], bounds: &Bounds) -> Option<String> {
     let bound = bounds.one_part_bound.filter(|&bound| bound > 0.0)?;
     let best = runs.iter().find(|run| run.parts.len() == 1 && run.shifts.is_empty())?;
     let verdict = match best.cost? / bound - 1.0 {
-        ..=Standing::TOLERANCE => "has the best of them".to_owned(),
+        ..=BestKnown::TOLERANCE => "has the best of them".to_owned(),
         gap => format!("is within {} of the best of them", percent(gap)),
     };
     Some(format!(
@@ -36,9 +36,9 @@ pub fn one_part(runs: &[&Run], bounds: &Bounds) -> Option<String> {
     ))
 }
 
-fn best_region(runs: &[&Run], standing: Standing) -> Option<(f64, String)> {
-    let verdict = match standing.lower_bound.zip(standing.open_gap()) {
-        _ if standing.is_proven() => "proven optimal among regions on this network".to_owned(),
+fn best_region(runs: &[&Run], best_known: BestKnown) -> Option<(f64, String)> {
+    let verdict = match best_known.lower_bound.zip(best_known.open_gap()) {
+        _ if best_known.is_proven() => "proven optimal among regions on this network".to_owned(),
         Some((bound, gap)) => format!(
             "at most {} above the optimal region, which costs at least {}",
             percent(gap),
@@ -52,16 +52,16 @@ fn best_region(runs: &[&Run], standing: Standing) -> Option<(f64, String)> {
         }
         None => "no bound measures it; add graph-dp to --planners".to_owned(),
     };
-    let names = names(runs, |run| run.in_class && standing.gap_to_best(run) == Some(0.0));
-    Some((standing.best_cost?, format!("{names}: {verdict}")))
+    let names = names(runs, |run| run.in_class && best_known.gap_to_best(run) == Some(0.0));
+    Some((best_known.best_cost?, format!("{names}: {verdict}")))
 }
 
-fn best_plan(runs: &[&Run], standing: Standing) -> Option<(f64, String)> {
+fn best_plan(runs: &[&Run], best_known: BestKnown) -> Option<(f64, String)> {
     let best = runs.iter().find(|run| !run.base_station)?;
     let cost = best.cost?;
-    let is_best = |own: f64| own <= cost * (1.0 + Standing::TOLERANCE);
+    let is_best = |own: f64| own <= cost * (1.0 + BestKnown::TOLERANCE);
     let gaps =
-        [(standing.gap_to_best(best), "best region"), (standing.gap_to_floor(best), "floor")];
+        [(best_known.gap_to_best(best), "best region"), (best_known.gap_to_floor(best), "floor")];
     let gaps = gaps.into_iter().filter_map(|(gap, reference)| match gap? {
         0.0 => Some(format!("level with the {reference}")),
         gap @ ..0.0 => Some(format!("{} below the {reference}", percent(gap))),

@@ -78,3 +78,12 @@ pub fn joined_csv<'a>(
     let rows = pairs.into_iter().map(|[r, s]| r.cells.iter().chain(&s.cells).map(|cell| &**cell));
     joined_rows(&file.columns, rows)
 }
+
+/// The former name of [`name_shift`](crate::name_shift).
+#[deprecated(note = "use name_shift")]
+pub fn name_turn(
+    network: &joinbench_model::Network,
+    turn: &joinbench_model::schedule::Shift,
+) -> joinbench_records::Shift {
+    crate::name_shift(network, turn)
+}

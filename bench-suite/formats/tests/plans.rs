@@ -1,8 +1,9 @@
 use joinbench_formats::{PlanFile, PlanResolver};
 use joinbench_geometry::Point;
 use joinbench_model::scenario::Place;
+use joinbench_model::schedule::Shift;
 use joinbench_model::{
-    Arrangement, Deployment, Instance, Mode, Placement, Plan, Scenario, Shift, Stored, Table, Turn,
+    Arrangement, Deployment, Instance, Mode, Placement, Plan, Scenario, Stored, Table,
 };
 
 /// Nodes 10 to 15 in a line, with R at 10, S at 12 and the sink at 15. Node 99 is far away.
@@ -28,10 +29,12 @@ fn every_kind_of_plan_survives_saving() {
     let instance = line(Mode::Stream);
     let inside = Placement::new(vec![1, 2], [1, 2], Stored::Both);
     let in_place = Placement::in_place(vec![0, 1], Table::R, 1, Stored::Both);
-    let schedule = vec![Shift::new(inside.clone(), 2.5), Shift::new(in_place.clone(), 1.0)];
+    let shift =
+        |region: &Placement, rounds| Shift::new(Arrangement::Region(region.clone()), rounds);
+    let schedule = vec![shift(&inside, 2.5), shift(&in_place, 1.0)];
     let single = [inside.clone(), in_place, Placement::base_station(5, Stored::Both)];
     let single = single.map(|placement| (Plan::Nodes(placement.clone()), placement));
-    for (plan, placement) in single.into_iter().chain([(Plan::Schedule(schedule), inside)]) {
+    for (plan, placement) in single.into_iter().chain([(Plan::schedule(schedule), inside)]) {
         let text = serde_json::to_string(&PlanFile::new(&instance, &plan, &placement)).unwrap();
         assert!(text.starts_with(r#"{"format":1,"#));
         assert_eq!(resolve(&instance, &text), Ok(plan));
@@ -54,8 +57,8 @@ fn open_plans_are_format_2_alone_or_in_a_schedule() {
         Ok(plan.clone())
     );
     let Plan::Open(open) = plan else { panic!("{plan:?}") };
-    let turns = [Arrangement::Region(region.clone()), Arrangement::Open(open)];
-    let schedule = Plan::schedule(turns.map(|turn| Turn::new(turn, 2.0)).into());
+    let shifts = [Arrangement::Region(region.clone()), Arrangement::Open(open)];
+    let schedule = Plan::schedule(shifts.map(|shift| Shift::new(shift, 2.0)).into());
     assert!(save(&schedule).starts_with(r#"{"format":2,"schedule""#));
     assert_eq!(resolve(&instance, &save(&schedule)), Ok(schedule));
 }

@@ -1,8 +1,9 @@
 //! What no plan can beat, and the checks that no plan does.
 
-use joinbench_model::{Arrangement, Class, Instance, Mode, Turn};
+use joinbench_model::schedule::Shift;
+use joinbench_model::{Arrangement, Class, Instance, Mode};
 use joinbench_planner::Problem;
-use joinbench_records::{Bounds, Run, Standing};
+use joinbench_records::{BestKnown, Bounds, Run};
 
 use crate::{Loaded, RunError, Trial};
 
@@ -27,8 +28,8 @@ pub(crate) fn check_floor(
     bounds: &Bounds,
     trial: &Trial,
 ) -> Result<(), RunError> {
-    let (run, standing) = (&trial.run, Standing::of([]).with_floor(bounds.floor));
-    let is_below = standing.gap_to_floor(run).is_some_and(|gap| gap < 0.0);
+    let (run, best_known) = (&trial.run, BestKnown::of([]).with_floor(bounds.floor));
+    let is_below = best_known.gap_to_floor(run).is_some_and(|gap| gap < 0.0);
     match run.cost.zip(bounds.floor) {
         Some((cost, floor)) if is_below && floor_holds(instance, &trial.turns) => {
             Err(RunError::Contradiction(format!(
@@ -42,9 +43,9 @@ pub(crate) fn check_floor(
 
 /// A static region's cost takes the stored table to cross half of the tree. That is too little for
 /// a table in place, and can be where links or memories are unequal.
-fn floor_holds(instance: &Instance, turns: &[Turn]) -> bool {
+fn floor_holds(instance: &Instance, shifts: &[Shift]) -> bool {
     let is_even = instance.network.has_unit_costs() && instance.has_equal_memories();
-    let mut regions = turns.iter().filter_map(|turn| turn.arrangement.placement());
+    let mut regions = shifts.iter().filter_map(|shift| shift.arrangement.placement());
     instance.query.mode == Mode::Stream
         || regions.all(|region| {
             region.class() == Class::BaseStation || (region.class() == Class::InNetwork && is_even)
@@ -58,14 +59,15 @@ pub(crate) fn add_one_part_bound(
     bounds: &mut Bounds,
     trials: &[Trial],
 ) -> Result<(), RunError> {
-    let is_covered = |turn: &Turn| match &turn.arrangement {
+    let is_covered = |shift: &Shift| match &shift.arrangement {
         Arrangement::Open(plan) => plan.parts.len() == 1,
         Arrangement::Region(region) => {
             instance.query.mode == Mode::Stream && region.class() == Class::InNetwork
         }
     };
     let covered = || trials.iter().filter(|trial| trial.turns.iter().all(is_covered));
-    if covered().flat_map(|trial| &trial.turns).all(|turn| turn.arrangement.placement().is_some()) {
+    if covered().flat_map(|trial| &trial.turns).all(|shift| shift.arrangement.placement().is_some())
+    {
         return Ok(());
     }
     let bound = joinbench_cost::one_part_bound(instance, router).max(bounds.floor.unwrap_or(0.0));
@@ -83,11 +85,11 @@ pub(crate) fn add_one_part_bound(
 pub(crate) fn check_lower_bounds<'a>(
     runs: impl Iterator<Item = &'a Run> + Clone,
 ) -> Result<(), RunError> {
-    let standing = Standing::of(runs.clone());
-    let (Some(bound), Some(cost)) = (standing.lower_bound, standing.best_cost) else {
+    let best_known = BestKnown::of(runs.clone());
+    let (Some(bound), Some(cost)) = (best_known.lower_bound, best_known.best_cost) else {
         return Ok(());
     };
-    if standing.open_gap().is_none_or(|gap| gap >= 0.0) {
+    if best_known.open_gap().is_none_or(|gap| gap >= 0.0) {
         return Ok(());
     }
     let who = |did: &dyn Fn(&Run) -> bool| {

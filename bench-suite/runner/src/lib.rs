@@ -7,6 +7,7 @@ mod bounds;
 mod catalogue;
 mod ceiling;
 mod compare;
+mod deprecated;
 mod error;
 pub mod external;
 mod life;

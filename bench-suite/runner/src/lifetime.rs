@@ -2,6 +2,8 @@
 
 use joinbench_records::{LifetimeComparison, LifetimeRun};
 
+#[allow(deprecated)]
+pub use crate::deprecated::Lived;
 pub use crate::life::lifetime_of;
 use crate::pipeline::{Finished, Pipeline};
 use crate::{Loaded, Options, Registry, RunError, Selected, Trial};
@@ -9,7 +11,7 @@ use crate::{Loaded, Options, Registry, RunError, Selected, Trial};
 /// A lifetime comparison's record, and what stands behind it.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Lived {
+pub struct ComparedLifetimes {
     /// What is printed and saved.
     pub comparison: LifetimeComparison,
     /// The plans, in the order of the runs.
@@ -26,7 +28,7 @@ pub fn lifetime(
     planners: &[Selected],
     options: &Options,
     progress: &dyn Fn(&str),
-) -> Result<Lived, RunError> {
+) -> Result<ComparedLifetimes, RunError> {
     let options = Options { simulate: false, ..options.clone() };
     progress("finding the floor and the ceiling");
     let mut pipeline =
@@ -42,6 +44,9 @@ pub fn lifetime(
     }
     match refusal {
         Some(error) if runs.iter().all(|run| run.lifetime.is_none()) => Err(error),
-        _ => Ok(Lived { comparison: LifetimeComparison::new(pipeline.setting, runs), trials }),
+        _ => Ok(ComparedLifetimes {
+            comparison: LifetimeComparison::new(pipeline.setting, runs),
+            trials,
+        }),
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use joinbench_formats::{PlanFile, PlanResolver};
-use joinbench_layout::{graph_layout, lay_out_turns};
+use joinbench_layout::{graph_layout, lay_out_shifts};
 use joinbench_model::Dataflow;
 use joinbench_records::{FORMAT, LinkLoad, NetworkMap, Run};
 
@@ -48,7 +48,7 @@ impl Loaded {
         let (instance, router) = (&self.problem.instance, &self.problem.router);
         let plan = resolver.resolve(&PlanFile::of_run(run)?).ok()?;
         let mut loads = BTreeMap::new();
-        for (arrangement, share) in shares(&lay_out_turns(instance, router, &plan)?) {
+        for (arrangement, share) in shares(&lay_out_shifts(instance, router, &plan)?) {
             for link in
                 joinbench_cost::traffic(instance, router, &Dataflow::new(instance, arrangement))
             {

@@ -1,6 +1,6 @@
 //! The one way through an instance: plan, score, check, simulate, and drain the batteries.
 
-use joinbench_records::{Lifetime, Run, Setting};
+use joinbench_records::{InstanceRecord, Lifetime, Run};
 
 use crate::catalogue::Replanner;
 use crate::life::watched_lifetime;
@@ -9,7 +9,7 @@ use crate::{Loaded, Options, Registry, RunError, Selected, Trial, Trials, bounds
 
 /// The runs of one instance. They share its network, its hop tables and its tuples.
 pub(crate) struct Pipeline<'a> {
-    pub setting: Setting,
+    pub setting: InstanceRecord,
     /// The tuples, or why they cannot be simulated. Absent without that stage.
     pub simulation: Option<Result<Simulation, RunError>>,
     loaded: &'a Loaded,

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use joinbench_cost::{Score, score, score_open};
-use joinbench_formats::name_turn;
-use joinbench_layout::lay_out_turns;
-use joinbench_model::{Arrangement, Class, Placement, Plan, Routing, Turn};
+use joinbench_formats::name_shift;
+use joinbench_layout::lay_out_shifts;
+use joinbench_model::schedule::Shift;
+use joinbench_model::{Arrangement, Class, Placement, Plan, Routing};
 use joinbench_planner::{Ending, Outcome, Problem};
-use joinbench_records::{CostTerms, Improvement, Run, Shift, Standing, Status};
+use joinbench_records::{BestKnown, CostTerms, Improvement, Run, Status};
 use joinbench_routing::Router;
 
 use crate::attempt::Attempt;
@@ -25,8 +26,8 @@ pub struct Trial {
     pub plan: Option<Plan>,
     /// The plan's region, or a schedule's first. An open plan has none.
     pub placement: Option<Placement>,
-    /// The plan on real nodes: one turn, or one for each shift. Empty without a plan.
-    pub turns: Vec<Turn>,
+    /// The shifts of the plan on real nodes. It is empty without a plan.
+    pub turns: Vec<Shift>,
 }
 
 impl Trial {
@@ -68,15 +69,15 @@ pub(crate) fn assess(problem: &Problem, name: &str, attempt: Attempt) -> Trial {
     run.reason = attempt.remark.or(run.reason);
     let Some(plan) = attempt.outcome.plan else { return Trial::unplanned(run) };
     match evaluate(problem, &plan) {
-        Ok((turns, terms)) => {
-            describe(&mut run, problem, &plan, &turns, terms);
+        Ok((shifts, terms)) => {
+            describe(&mut run, problem, &plan, &shifts, terms);
             let last = Improvement::new(run.seconds, terms.total());
             run.trace = trace(problem, &attempt.improvements, &plan, last);
-            if run.in_class && Standing::of([&run]).is_proven() {
+            if run.in_class && BestKnown::of([&run]).is_proven() {
                 run.status = Status::Optimal;
             }
-            let placement = turns[0].arrangement.placement().cloned();
-            Trial { run, plan: Some(plan), placement, turns }
+            let placement = shifts[0].arrangement.placement().cloned();
+            Trial { run, plan: Some(plan), placement, turns: shifts }
         }
         Err(fault) => {
             (run.status, run.reason, run.lower_bound) =
@@ -86,29 +87,31 @@ pub(crate) fn assess(problem: &Problem, name: &str, attempt: Attempt) -> Trial {
     }
 }
 
-fn evaluate(problem: &Problem, plan: &Plan) -> Result<(Vec<Turn>, CostTerms), String> {
-    let turns = lay_out_turns(&problem.instance, &problem.router, plan);
-    let turns = turns.filter(|turns| !turns.is_empty()).ok_or("it stands for no placement")?;
-    if turns.len() > 1 && !turns.iter().all(|turn| turn.rounds.is_finite() && turn.rounds > 0.0) {
+fn evaluate(problem: &Problem, plan: &Plan) -> Result<(Vec<Shift>, CostTerms), String> {
+    let shifts = lay_out_shifts(&problem.instance, &problem.router, plan);
+    let shifts = shifts.filter(|shifts| !shifts.is_empty()).ok_or("it stands for no placement")?;
+    if shifts.len() > 1
+        && !shifts.iter().all(|shift| shift.rounds.is_finite() && shift.rounds > 0.0)
+    {
         return Err("each shift of a schedule needs a finite number of rounds above zero".into());
     }
-    let terms = mean_terms(problem, &problem.router, &turns)?;
-    Ok((turns, terms))
+    let terms = mean_terms(problem, &problem.router, &shifts)?;
+    Ok((shifts, terms))
 }
 
-/// Each turn with its share of the rounds.
-pub(crate) fn shares(turns: &[Turn]) -> impl Iterator<Item = (&Arrangement, f64)> {
-    let longest = turns.iter().map(|turn| turn.rounds).fold(0.0, f64::max);
+/// Each shift with its share of the rounds.
+pub(crate) fn shares(shifts: &[Shift]) -> impl Iterator<Item = (&Arrangement, f64)> {
+    let longest = shifts.iter().map(|shift| shift.rounds).fold(0.0, f64::max);
     // Scaled first, so that the sum cannot overflow.
-    let weight = move |turn: &Turn| if turns.len() > 1 { turn.rounds / longest } else { 1.0 };
-    let all: f64 = turns.iter().map(weight).sum();
-    turns.iter().map(move |turn| (&turn.arrangement, weight(turn) / all))
+    let weight = move |shift: &Shift| if shifts.len() > 1 { shift.rounds / longest } else { 1.0 };
+    let all: f64 = shifts.iter().map(weight).sum();
+    shifts.iter().map(move |shift| (&shift.arrangement, weight(shift) / all))
 }
 
 /// A schedule costs the mean of its plans, weighted by their rounds and without its moves.
-fn mean_terms(problem: &Problem, router: &Router, turns: &[Turn]) -> Result<CostTerms, String> {
+fn mean_terms(problem: &Problem, router: &Router, shifts: &[Shift]) -> Result<CostTerms, String> {
     let (instance, mut terms) = (&problem.instance, CostTerms::default());
-    for (arrangement, share) in shares(turns) {
+    for (arrangement, share) in shares(shifts) {
         let scored = match arrangement {
             Arrangement::Region(placement) => score(instance, router, placement),
             Arrangement::Open(plan) => score_open(instance, router, plan).map_err(Into::into),
@@ -122,30 +125,31 @@ fn mean_terms(problem: &Problem, router: &Router, turns: &[Turn]) -> Result<Cost
     Ok(terms)
 }
 
-fn describe(run: &mut Run, problem: &Problem, plan: &Plan, turns: &[Turn], terms: CostTerms) {
-    let name = |turn| name_turn(problem.network(), turn);
-    let Shift { stored, region, entry_r, entry_s, base_station, parts, .. } = name(&turns[0]);
+fn describe(run: &mut Run, problem: &Problem, plan: &Plan, shifts: &[Shift], terms: CostTerms) {
+    let name = |shift| name_shift(problem.network(), shift);
+    let joinbench_records::Shift { stored, region, entry_r, entry_s, base_station, parts, .. } =
+        name(&shifts[0]);
     (run.stored, run.region, run.entry_r, run.entry_s) = (Some(stored), region, entry_r, entry_s);
     (run.base_station, run.parts) = (base_station, parts);
     run.model_cost = problem.geometry.plan_cost(&problem.instance, plan);
     (run.cost, run.terms) = (Some(terms.total()), Some(terms));
     if plan.is_schedule() {
-        run.shifts = turns.iter().map(name).collect();
+        run.shifts = shifts.iter().map(name).collect();
         // JSON has no infinity, and a lone shift serves for ever whatever it says.
         run.shifts[0].rounds = run.shifts[0].rounds.min(f64::MAX);
-    } else if let Some(placement) = turns[0].arrangement.placement() {
+    } else if let Some(placement) = shifts[0].arrangement.placement() {
         run.in_class = placement.class() == Class::InNetwork;
-        run.detours = detours(problem, turns, terms);
+        run.detours = detours(problem, shifts, terms);
     }
 }
 
 /// The part of each term that least-cost routes would save.
-fn detours(problem: &Problem, turns: &[Turn], mut terms: CostTerms) -> Option<CostTerms> {
+fn detours(problem: &Problem, shifts: &[Shift], mut terms: CostTerms) -> Option<CostTerms> {
     if problem.router.is_least_cost() {
         return Some(CostTerms::default());
     }
     let router = Router::new(problem.instance.network.clone(), Routing::Etx);
-    let least = mean_terms(problem, &router, turns).ok()?;
+    let least = mean_terms(problem, &router, shifts).ok()?;
     terms.route_r -= least.route_r;
     terms.route_s -= least.route_s;
     terms.spread -= least.spread;

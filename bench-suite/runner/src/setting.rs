@@ -1,7 +1,7 @@
 //! The records that describe an instance and the build that ran it.
 
 use joinbench_model::{Network, Node};
-use joinbench_records::{PlaceSummary, Provenance, Setting};
+use joinbench_records::{InstanceRecord, PlaceSummary, Provenance};
 use sha2::{Digest, Sha256};
 
 use crate::{Loaded, bounds};
@@ -25,7 +25,7 @@ pub fn provenance(commit: Option<&str>) -> Provenance {
 impl Loaded {
     /// Describes the instance, and finds its floor. It records the threads of the pool that it is
     /// called in.
-    pub fn setting(&self, provenance: &Provenance) -> Setting {
+    pub fn setting(&self, provenance: &Provenance) -> InstanceRecord {
         let (problem, instance) = (&self.problem, &self.problem.instance);
         let network = problem.network();
         let place = |nodes: &[Node], moved: f64, cut_off: bool| {
@@ -34,7 +34,7 @@ impl Loaded {
             (place.moved, place.cut_off) = (moved, cut_off);
             place
         };
-        let mut setting = Setting::default();
+        let mut setting = InstanceRecord::default();
         setting.provenance = provenance.clone();
         setting.provenance.threads = rayon::current_num_threads();
         setting.scenario = serde_json::to_value(&problem.scenario).unwrap_or_default();

@@ -5,7 +5,8 @@ mod readings;
 use std::borrow::Cow;
 use std::time::Instant;
 
-use joinbench_model::{Instance, Placement, Plan, Scenario, Turn};
+use joinbench_model::schedule::Shift;
+use joinbench_model::{Instance, Placement, Plan, Scenario};
 use joinbench_planner::Problem;
 use joinbench_records::Simulated;
 use joinbench_sim::limits::require_playable;
@@ -116,16 +117,17 @@ impl Simulation {
 
 /// Each shift of a schedule, or else the plan itself, with its share of the rounds.
 fn shifts(plan: &Plan) -> Vec<(Plan, f64)> {
-    let turns = plan.turns(|_, _| None).unwrap_or_default();
-    if turns.len() < 2 {
+    let shifts = plan.shifts(|_, _| None).unwrap_or_default();
+    if shifts.len() < 2 {
         return vec![(plan.clone(), 1.0)];
     }
-    let (count, rounds) = (turns.len() as f64, turns.iter().map(|turn| turn.rounds).sum::<f64>());
-    let weighted = |turn: Turn| {
-        let weight = if rounds.is_normal() { turn.rounds / rounds } else { 1.0 / count };
-        (turn.arrangement.into(), weight)
+    let (count, rounds) =
+        (shifts.len() as f64, shifts.iter().map(|shift| shift.rounds).sum::<f64>());
+    let weighted = |shift: Shift| {
+        let weight = if rounds.is_normal() { shift.rounds / rounds } else { 1.0 / count };
+        (shift.arrangement.into(), weight)
     };
-    turns.into_iter().map(weighted).collect()
+    shifts.into_iter().map(weighted).collect()
 }
 
 fn is_unsafe_in_a_name(next: char) -> bool {

@@ -59,11 +59,11 @@ pub fn measure_quality(
         let comparison =
             compare(&load(scenario)?, registry, &registry.select(&[])?, &options, &|_| ())?
                 .comparison;
-        let standing = comparison.standing();
+        let best_known = comparison.best_known();
         quality.extend(comparison.runs.iter().filter_map(|run| {
             let measured = Quality {
                 cost: run.cost?,
-                gap: standing.gap_to_bound(run),
+                gap: best_known.gap_to_bound(run),
                 evaluations: run.evaluations,
             };
             Some((format!("{name}/{}", run.planner), measured))

@@ -44,7 +44,7 @@ pub fn traffic(instance: &Instance, router: &Router, dataflow: &Dataflow) -> Vec
     loads.route(results, instance.sink);
     for part in &dataflow.parts {
         for table in Table::BOTH {
-            let tuples = part.share * instance.query.tuples[table.index()] as f64;
+            let tuples = part.share * instance.query.sent()[table.index()];
             loads.carry(part, table, instance.sources(table), tuples);
         }
     }

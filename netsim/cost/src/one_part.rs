@@ -113,7 +113,7 @@ impl<'a> Relaxation<'a> {
             });
             sums.collect()
         });
-        let tuples = query.tuples.map(|count| count as f64);
+        let tuples = query.sent();
         let mut relaxation =
             Relaxation { instance, tuples, held, found, reach, to_sink, rooms, scale: 1.0 };
         let prices = nodes.flat_map(|node| [0, 1].map(|table| relaxation.price(table, node, 0.0)));

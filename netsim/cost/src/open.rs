@@ -31,7 +31,7 @@ pub fn score_open(
         let mut first_stops: Vec<(Node, f64)> = Vec::new();
         for part in &plan.parts {
             let (flow, weight) = (&part.flows[index], part.share / all);
-            let tuples = weight * instance.query.tuples[index] as f64;
+            let tuples = weight * instance.query.sent()[index];
             let tree = flow.nodes();
             first_stops.extend(flow.entry.map(|entry| (entry, tuples)));
             for &[a, b] in &flow.tree {
@@ -89,7 +89,7 @@ pub fn nearest_on_tree(router: &Router, tree: &[Node], home: Node) -> Option<(No
 mod tests {
     use joinbench_geometry::Point;
     use joinbench_model::scenario::{Place, Predicate};
-    use joinbench_model::{Deployment, Flow, Mode, Part, Routing, Scenario, Stored};
+    use joinbench_model::{Deployment, Mode, OpenFlow, OpenPart, Routing, Scenario, Stored};
 
     use super::*;
 
@@ -118,9 +118,13 @@ mod tests {
         first
     }
 
-    fn split(share: f64) -> Part {
+    fn split(share: f64) -> OpenPart {
         let stores = [(2, [0, 5]), (3, [0, 15]), (4, [10, 0]), (5, [30, 0])];
-        Part::new(share, stores.into(), [Flow::new(2, vec![[2, 3]]), Flow::new(5, vec![[5, 4]])])
+        OpenPart::new(
+            share,
+            stores.into(),
+            [OpenFlow::new(2, vec![[2, 3]]), OpenFlow::new(5, vec![[5, 4]])],
+        )
     }
 
     #[test]
@@ -136,7 +140,7 @@ mod tests {
     #[test]
     fn parts_pay_by_their_shares() {
         let at_seven =
-            Part::new(0.75, [(7, [25, 15])].into(), [0, 1].map(|_| Flow::new(7, vec![])));
+            OpenPart::new(0.75, [(7, [25, 15])].into(), [0, 1].map(|_| OpenFlow::new(7, vec![])));
         let plan = OpenPlan::new(Stored::Both, vec![split(0.25), at_seven]);
         let expected = [37.5 + 0.75 * 650.0, 10.0 + 0.75 * 40.0, 0.25 * 365.0, 36.0 + 0.75 * 32.0];
         assert_eq!(terms(Mode::Stream, &plan), expected);
@@ -150,8 +154,8 @@ mod tests {
 
     #[test]
     fn a_static_table_without_an_entry_goes_straight_to_its_homes() {
-        let flows = [Flow::default(), Flow::new(3, vec![[2, 3]])];
-        let part = Part::new(1.0, [(2, [75, 0]), (3, [25, 0])].into(), flows);
+        let flows = [OpenFlow::default(), OpenFlow::new(3, vec![[2, 3]])];
+        let part = OpenPart::new(1.0, [(2, [75, 0]), (3, [25, 0])].into(), flows);
         let expected = [75.0 * 1.5 + 25.0 * 2.5, 120.0, 40.0, 40.0 * 5.75];
         assert_eq!(terms(Mode::Static, &OpenPlan::new(Stored::R, vec![part])), expected);
     }

@@ -83,7 +83,7 @@ fn combine(
 
 /// One table's share of c. A stored static table goes half way on average, or nowhere if in place.
 fn crossing_tuples(instance: &Instance, placement: &Placement, table: Table) -> f64 {
-    let tuples = instance.query.tuples[table.index()] as f64;
+    let tuples = instance.query.sent()[table.index()];
     if placement.stored().holds(table.other()) {
         tuples
     } else if placement.class() == Class::InPlace(table) {

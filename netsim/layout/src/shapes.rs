@@ -2,27 +2,30 @@
 
 use joinbench_geometry::{Curve, Point, Segment};
 use joinbench_model::scenario::Layout;
+use joinbench_model::schedule::Shift;
 use joinbench_model::{
-    Instance, Network, Node, Placement, Plan, RouteFinder, Shape, Stored, Table, Turn,
+    Instance, Network, Node, Placement, Plan, RouteFinder, Shape, Stored, Table,
 };
 
 use crate::{LayoutCache, LiveNodes, Region, connect, fitted, literal};
 
-/// Any plan on real nodes: one turn for each shift of a schedule, and else a single one.
+/// Any plan on real nodes, as a list of shifts. A plan that is no schedule has a single shift.
 ///
 /// `None` if a route that a shape needs does not exist. The result is not validated: a network
 /// with too few nodes gives too small a region.
-pub fn lay_out_turns(
+pub fn lay_out_shifts(
     instance: &Instance,
     routes: &dyn RouteFinder,
     plan: &Plan,
-) -> Option<Vec<Turn>> {
-    plan.turns(|shape, stored| Builder { instance, nodes: Nodes::All(routes), stored }.shape(shape))
+) -> Option<Vec<Shift>> {
+    plan.shifts(|shape, stored| {
+        Builder { instance, nodes: Nodes::All(routes), stored }.shape(shape)
+    })
 }
 
-/// The region of the first of [`lay_out_turns`], unless that is an open plan.
+/// The region of the first of [`lay_out_shifts`], unless that is an open plan.
 pub fn lay_out(instance: &Instance, routes: &dyn RouteFinder, plan: &Plan) -> Option<Placement> {
-    lay_out_turns(instance, routes, plan)?.first()?.arrangement.placement().cloned()
+    lay_out_shifts(instance, routes, plan)?.first()?.arrangement.placement().cloned()
 }
 
 /// What [`lay_out`] would give on a network of only the `live` nodes, without building one.

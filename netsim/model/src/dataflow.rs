@@ -102,7 +102,7 @@ impl Dataflow {
 
     /// The parts of an open plan, as they stand.
     pub fn of_open(plan: &OpenPlan) -> Dataflow {
-        let lower = |part: &crate::Part| {
+        let lower = |part: &crate::OpenPart| {
             let room = Table::BOTH.map(|table| part.room(table).max(1) as f64);
             let store = |(&node, &quotas): (&Node, &[u64; 2])| Store {
                 node,

@@ -79,6 +79,12 @@ impl Instance {
         &self.tables[table.index()].nodes
     }
 
+    /// Each source of a table, ascending, with the share of the table's tuples that it produces.
+    pub fn source_shares(&self, table: Table) -> impl Iterator<Item = (Node, f64)> + Clone + '_ {
+        let sources = self.sources(table);
+        sources.iter().map(|&source| (source, 1.0 / sources.len() as f64))
+    }
+
     /// The tuples that a node can hold.
     #[inline]
     pub fn memory(&self, node: Node) -> u64 {

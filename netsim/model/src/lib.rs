@@ -5,8 +5,10 @@
 
 #![deny(missing_docs)]
 
+mod bound;
 pub mod dataflow;
 mod deployment;
+mod deprecated;
 mod error;
 mod field;
 mod instance;
@@ -18,25 +20,31 @@ mod placement;
 mod plan;
 mod routes;
 pub mod scenario;
+pub mod schedule;
 mod site;
+mod stop;
 mod subgraph;
 mod workload;
 
 pub mod limits;
 
+pub use bound::{LowerBound, PlanClass};
 pub use dataflow::Dataflow;
 pub use deployment::{Deployment, Resources};
+#[allow(deprecated)]
+pub use deprecated::{Flow, Part, Shift, Turn};
 pub use error::InputError;
 pub use field::generate;
 pub use instance::Instance;
 pub use least_costs::LeastCosts;
 pub use link::{Link, Node};
 pub use network::Network;
-pub use open::{Flow, OpenPlan, OpenPlanError, Part, RecordedKeys};
+pub use open::{OpenFlow, OpenPart, OpenPlan, OpenPlanError, RecordedKeys};
 pub use placement::{Class, Placement, PlacementError};
-pub use plan::{Arrangement, Plan, Shape, Shift, Turn};
+pub use plan::{Arrangement, Plan, Shape};
 pub use routes::RouteFinder;
 pub use scenario::{Mode, Routing, Scenario};
 pub use site::Site;
+pub use stop::Stop;
 pub use subgraph::Subgraph;
 pub use workload::{Query, Stored, Table, Workload};

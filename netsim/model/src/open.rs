@@ -20,13 +20,13 @@ pub struct OpenPlan {
     /// What it keeps in the nodes' memory.
     pub stored: Stored,
     /// More than one needs an equality.
-    pub parts: Vec<Part>,
+    pub parts: Vec<OpenPart>,
 }
 
 /// The join of a share of the keys.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Part {
+pub struct OpenPart {
     /// The share of the tuples that have its keys. A plan's shares add up to 1.
     pub share: f64,
     /// With real readings and several parts, the values that it joins, as the readings spell them.
@@ -34,7 +34,7 @@ pub struct Part {
     /// Each node's quotas for R and for S. Tuples find homes in proportion to them.
     pub stores: BTreeMap<Node, [u64; 2]>,
     /// R's, then S's.
-    pub flows: [Flow; 2],
+    pub flows: [OpenFlow; 2],
 }
 
 /// The way of one table's tuples through a part.
@@ -43,7 +43,7 @@ pub struct Part {
 /// it is routed there from the tree's node with the cheapest route.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Flow {
+pub struct OpenFlow {
     /// Without one, tuples go from source to home, which needs the other table not to be stored.
     pub entry: Option<Node>,
     /// Links, in any order and direction. It must reach each node that stores the other table.
@@ -52,7 +52,7 @@ pub struct Flow {
 
 impl OpenPlan {
     /// A plan of these parts.
-    pub fn new(stored: Stored, parts: Vec<Part>) -> Self {
+    pub fn new(stored: Stored, parts: Vec<OpenPart>) -> Self {
         OpenPlan { stored, parts }
     }
 
@@ -68,11 +68,11 @@ impl OpenPlan {
 
     /// The same plan under another numbering of the nodes.
     pub fn renumbered(&self, number: impl Fn(Node) -> Node) -> OpenPlan {
-        let flow = |flow: &Flow| Flow {
+        let flow = |flow: &OpenFlow| OpenFlow {
             entry: flow.entry.map(&number),
             tree: flow.tree.iter().map(|ends| ends.map(&number)).collect(),
         };
-        let part = |part: &Part| Part {
+        let part = |part: &OpenPart| OpenPart {
             share: part.share,
             keys: part.keys.clone(),
             stores: part.stores.iter().map(|(&node, &quotas)| (number(node), quotas)).collect(),
@@ -82,10 +82,10 @@ impl OpenPlan {
     }
 }
 
-impl Part {
+impl OpenPart {
     /// A part that names no keys.
-    pub fn new(share: f64, stores: BTreeMap<Node, [u64; 2]>, flows: [Flow; 2]) -> Self {
-        Part { share, keys: None, stores, flows }
+    pub fn new(share: f64, stores: BTreeMap<Node, [u64; 2]>, flows: [OpenFlow; 2]) -> Self {
+        OpenPart { share, keys: None, stores, flows }
     }
 
     /// The sum of a table's quotas.
@@ -101,10 +101,10 @@ impl Part {
     }
 }
 
-impl Flow {
+impl OpenFlow {
     /// Tuples enter `tree` at `entry`.
     pub fn new(entry: Node, tree: Vec<[Node; 2]>) -> Self {
-        Flow { entry: Some(entry), tree }
+        OpenFlow { entry: Some(entry), tree }
     }
 
     /// The entry and the nodes of the tree, ascending.

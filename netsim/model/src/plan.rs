@@ -1,6 +1,7 @@
 use joinbench_geometry::{Curve, Point, Segment};
 
-use crate::{Instance, Node, OpenPlan, Placement, PlacementError, Stored, Table};
+use crate::schedule::Shift;
+use crate::{Instance, Node, OpenPlan, Placement, PlacementError, Stored, Table, deprecated};
 
 /// A planner's answer.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,50 +16,42 @@ pub enum Plan {
     },
     /// A fixed set of nodes.
     Nodes(Placement),
-    /// Placements that take turns.
-    Schedule(Vec<Shift>),
+    /// A schedule whose shifts are all regions.
+    #[deprecated(note = "build a schedule with Plan::schedule, and read it with Plan::shifts")]
+    #[allow(deprecated)]
+    Schedule(Vec<deprecated::Shift>),
     /// Who stores what, and where each table goes.
     Open(OpenPlan),
-    /// Plans that take turns, of which some are open.
-    OpenSchedule(Vec<Turn>),
+    /// Plans that serve one after another. [`Plan::schedule`] builds it and [`Plan::shifts`] reads it.
+    OpenSchedule(Vec<Shift>),
 }
 
 impl Plan {
-    /// A schedule of these turns: [`Plan::Schedule`] if all are regions.
-    pub fn schedule(turns: Vec<Turn>) -> Plan {
-        let shift =
-            |turn: &Turn| Some(Shift::new(turn.arrangement.placement()?.clone(), turn.rounds));
-        let shifts: Option<Vec<Shift>> = turns.iter().map(shift).collect();
-        shifts.map_or(Plan::OpenSchedule(turns), Plan::Schedule)
+    /// The schedule that serves these shifts in order.
+    pub fn schedule(shifts: Vec<Shift>) -> Plan {
+        deprecated::schedule_of_regions(&shifts).unwrap_or(Plan::OpenSchedule(shifts))
     }
 
-    /// Whether it is a schedule, even one of a single turn.
+    /// Whether it is a schedule, even one of a single shift.
     pub fn is_schedule(&self) -> bool {
-        match self {
-            Plan::Schedule(_) | Plan::OpenSchedule(_) => true,
-            Plan::Shape { .. } | Plan::Nodes(_) | Plan::Open(_) => false,
-        }
+        !matches!(self, Plan::Shape { .. } | Plan::Nodes(_) | Plan::Open(_))
     }
 
-    /// Any plan as a list of turns. One that is no schedule has a single turn, which never ends.
-    /// `lay_out` gives the nodes of a shape.
-    pub fn turns(
+    /// Any plan as a list of shifts. A plan that is no schedule has a single shift, which never
+    /// ends. `lay_out` gives the nodes of a shape.
+    pub fn shifts(
         &self,
         lay_out: impl FnOnce(&Shape, Stored) -> Option<Placement>,
-    ) -> Option<Vec<Turn>> {
+    ) -> Option<Vec<Shift>> {
         let only = match self {
             Plan::Shape { shape, stored } => Arrangement::Region(lay_out(shape, *stored)?),
             Plan::Nodes(placement) => Arrangement::Region(placement.clone()),
             Plan::Open(plan) => Arrangement::Open(plan.clone()),
-            Plan::OpenSchedule(turns) => return Some(turns.clone()),
-            Plan::Schedule(shifts) => {
-                let turn = |shift: &Shift| {
-                    Turn::new(Arrangement::Region(shift.placement.clone()), shift.rounds)
-                };
-                return Some(shifts.iter().map(turn).collect());
-            }
+            Plan::OpenSchedule(shifts) => return Some(shifts.clone()),
+            #[allow(deprecated)]
+            Plan::Schedule(shifts) => return Some(shifts.iter().map(Shift::from).collect()),
         };
-        Some(vec![Turn::new(only, f64::INFINITY)])
+        Some(vec![Shift::new(only, f64::INFINITY)])
     }
 }
 
@@ -111,40 +104,6 @@ impl From<Arrangement> for Plan {
             Arrangement::Region(placement) => Plan::Nodes(placement),
             Arrangement::Open(plan) => Plan::Open(plan),
         }
-    }
-}
-
-/// One arrangement of a schedule.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Turn {
-    /// What serves.
-    pub arrangement: Arrangement,
-    /// How long it is planned to serve, in rounds.
-    pub rounds: f64,
-}
-
-impl Turn {
-    /// An arrangement that serves for `rounds`.
-    pub fn new(arrangement: Arrangement, rounds: f64) -> Self {
-        Turn { arrangement, rounds }
-    }
-}
-
-/// One placement of a schedule.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Shift {
-    /// What serves.
-    pub placement: Placement,
-    /// How long it is planned to serve, in rounds.
-    pub rounds: f64,
-}
-
-impl Shift {
-    /// A placement that serves for `rounds`.
-    pub fn new(placement: Placement, rounds: f64) -> Self {
-        Shift { placement, rounds }
     }
 }
 

@@ -110,6 +110,11 @@ impl Query {
         Table::BOTH.map(|table| if stored.holds(table) { sizes[table.index()] } else { 0 })
     }
 
+    /// N_R and N_S as they count in a cost: what each table sends over one hop in a round.
+    pub fn sent(&self) -> [f64; 2] {
+        self.tuples.map(|count| count as f64)
+    }
+
     /// The results of a round that are found where R is kept, and where S is. They add up to J.
     pub fn found(&self, stored: Stored) -> [f64; 2] {
         let held = self.held(stored);

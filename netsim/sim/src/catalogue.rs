@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::f64::consts::PI;
 
-use joinbench_model::{Arrangement, Class, Node, Part, Plan, Shape, Table};
+use joinbench_model::{Arrangement, Class, Node, OpenPart, Plan, Shape, Table};
 use rand::Rng;
 
 use crate::central::CentralJoin;
@@ -90,7 +90,7 @@ impl Simulator<'_> {
             Plan::Shape { .. } => SHAPE_BYTES,
             _ => {
                 let length = if plan.is_schedule() { NUMBER_BYTES } else { 0 };
-                let turns = plan.turns(|_, _| None).unwrap_or_default();
+                let turns = plan.shifts(|_, _| None).unwrap_or_default();
                 turns.iter().map(|turn| self.listing_bytes(&turn.arrangement) + length).sum()
             }
         };
@@ -107,7 +107,7 @@ impl Simulator<'_> {
 
     fn listing_bytes(&self, arrangement: &Arrangement) -> u64 {
         let id_bytes = if self.instance.network.node_count() <= 1 << 16 { 2 } else { 4 };
-        let of_part = |part: &Part| {
+        let of_part = |part: &OpenPart| {
             let links: usize = part.flows.iter().map(|flow| flow.tree.len()).sum();
             let ids = part.stores.len() + part.flows.len() + 2 * links;
             let numbers = 1 + 2 * part.stores.len() + part.keys.as_ref().map_or(0, Vec::len);

@@ -1,6 +1,6 @@
 //! One round, tuple by tuple.
 
-use joinbench_layout::lay_out_turns;
+use joinbench_layout::lay_out_shifts;
 use joinbench_model::{Dataflow, Placement, PlacementError, Plan, Table};
 
 use crate::SimError;
@@ -40,7 +40,7 @@ impl Simulator<'_> {
         mut observe: impl FnMut(Pair),
     ) -> Result<Round, SimError> {
         let Simulator { scenario, instance, router } = *self;
-        let turns = lay_out_turns(instance, router, plan).unwrap_or_default();
+        let turns = lay_out_shifts(instance, router, plan).unwrap_or_default();
         let first = &turns.first().ok_or(PlacementError::Empty)?.arrangement;
         first.validate(instance)?;
         require_within(tuples.results as f64, MAX_RESULTS, "results")?;

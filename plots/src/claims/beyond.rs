@@ -27,7 +27,7 @@ pub fn gaps(grid: &Grid, prefix: &str) -> Option<Finding> {
         evidence: format!(
             "{}. The optimum among {REGIONS} is proven on {} of {} instances.",
             gaps.first().map(|_| gaps.join(", "))?,
-            instances.count(|sample| sample.standing.is_proven()),
+            instances.count(|sample| sample.best_known.is_proven()),
             instances.samples.len()
         ),
         criterion: format!(
@@ -45,7 +45,7 @@ pub fn base_station(grid: &Grid, prefix: &str) -> Option<Finding> {
     let runs = view.all().of(view.planners.iter().position(|shown| shown.name == BASE_STATION)?);
     let wins = |group: &Group| {
         group
-            .mean_gap(|sample| Some(100.0 * sample.standing.gap_to_best(sample.run)?))
+            .mean_gap(|sample| Some(100.0 * sample.best_known.gap_to_best(sample.run)?))
             .is_some_and(|gap| gap.mean < 0.0)
     };
     let phrase = |radius: &Group| {
@@ -63,8 +63,8 @@ pub fn base_station(grid: &Grid, prefix: &str) -> Option<Finding> {
         }
     };
     let phrases: Vec<String> = grid.along(&runs, grid.radius).iter().map(phrase).collect();
-    let proven =
-        runs.count(|sample| sample.standing.gap_to_bound(sample.run).is_some_and(|gap| gap < 0.0));
+    let proven = runs
+        .count(|sample| sample.best_known.gap_to_bound(sample.run).is_some_and(|gap| gap < 0.0));
     Some(Finding {
         statement: format!("{}: where the base station wins", view.results.outline.title),
         evidence: format!(

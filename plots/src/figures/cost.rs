@@ -121,11 +121,12 @@ fn over_time(view: &View) -> Option<Draft> {
     });
     let costs: Vec<f64> = panel.series.iter().flat_map(|s| &s.data).map(|d| d.y.mean).collect();
 
-    let standing = example.samples.first()?.standing;
+    let best_known = example.samples.first()?.best_known;
     let mut rules = references::costs(&example);
-    if let Some(value) = standing.lower_bound.filter(|_| rules.is_empty() || !standing.is_proven())
+    if let Some(value) =
+        best_known.lower_bound.filter(|_| rules.is_empty() || !best_known.is_proven())
     {
-        let label = if standing.is_proven() { "best region" } else { "bound on regions" };
+        let label = if best_known.is_proven() { "best region" } else { "bound on regions" };
         rules.push(Rule { label: label.to_owned(), pen: CLASS_BOUND, value });
     }
     panel.guides = rules.into_iter().map(Guide::level).collect();

@@ -1,6 +1,6 @@
 //! The lines that plans are measured against. Each looks the same in every figure.
 
-use joinbench_records::Standing;
+use joinbench_records::BestKnown;
 
 use crate::draw::{Colour, Pen, Rule};
 use crate::statistics::Estimate;
@@ -14,12 +14,12 @@ pub const CLASS_BOUND: Pen = Pen::dashed(Colour(0x999999), 1.2, [3.0, 1.5]);
 const BEST_REGION: Pen = Pen::solid(Colour(0xb3d4f0), 3.4);
 const BEST_PLAN: Pen = Pen::solid(Colour(0x7cc79a), 1.6);
 
-type Reference = (&'static str, Pen, fn(&Standing) -> Option<f64>);
+type Reference = (&'static str, Pen, fn(&BestKnown) -> Option<f64>);
 
 const COSTS: [Reference; 3] = [
-    ("best region", BEST_REGION, |standing| standing.best_cost),
-    ("best plan", BEST_PLAN, |standing| standing.best_plan),
-    ("floor", BOUND, |standing| standing.floor),
+    ("best region", BEST_REGION, |best_known| best_known.best_cost),
+    ("best plan", BEST_PLAN, |best_known| best_known.best_plan),
+    ("floor", BOUND, |best_known| best_known.floor),
 ];
 
 pub fn none(_: &Group) -> Vec<Rule> {
@@ -30,11 +30,11 @@ pub fn none(_: &Group) -> Vec<Rule> {
 /// would only repeat planners' own values.
 pub fn costs(group: &Group) -> Vec<Rule> {
     let instances = solved(group).instances();
-    if instances.count(|sample| sample.standing.floor.is_none()) > 0 {
+    if instances.count(|sample| sample.best_known.floor.is_none()) > 0 {
         return Vec::new();
     }
     let mean = |(label, pen, cost): Reference| {
-        let cost = |sample: &Sample| cost(&sample.standing);
+        let cost = |sample: &Sample| cost(&sample.best_known);
         rule(label, pen, &instances, cost, instances.mean(cost))
     };
     COSTS.into_iter().filter_map(mean).collect()
@@ -42,9 +42,9 @@ pub fn costs(group: &Group) -> Vec<Rule> {
 
 /// The same three, in percent above the floor.
 pub fn gaps_to_floor(group: &Group) -> Vec<Rule> {
-    let instances = solved(group).only(|s| s.standing.floor.is_some_and(|f| f > 0.0)).instances();
+    let instances = solved(group).only(|s| s.best_known.floor.is_some_and(|f| f > 0.0)).instances();
     let mean = |(label, pen, cost): Reference| {
-        let gap = |s: &Sample| Some(100.0 * (cost(&s.standing)? / s.standing.floor? - 1.0));
+        let gap = |s: &Sample| Some(100.0 * (cost(&s.best_known)? / s.best_known.floor? - 1.0));
         rule(label, pen, &instances, gap, instances.mean_gap(gap))
     };
     COSTS.into_iter().filter_map(mean).collect()

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use joinbench_records::{Standing, Status};
+use joinbench_records::{BestKnown, Status};
 
 use super::axes::{INSTANT, Quantity, Side};
 use super::draft::Draft;
@@ -71,7 +71,7 @@ fn profile(
     }
     let ratio = |sample: &&Sample| {
         let (value, least) = (value(sample)?, least[&sample.instance]);
-        let is_tied = value <= least * (1.0 + Standing::TOLERANCE);
+        let is_tied = value <= least * (1.0 + BestKnown::TOLERANCE);
         Some(if is_tied { 1.0 } else { value / least }).filter(|&ratio| is_drawable(ratio))
     };
     let worst = all.samples.iter().filter_map(ratio).reduce(f64::max)?;

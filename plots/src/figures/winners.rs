@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use joinbench_records::Standing;
+use joinbench_records::BestKnown;
 
 use super::draft::Draft;
 use crate::draw::{Colour, Marker, Outline, Style, Tile, TileChart, TilePanel};
@@ -99,7 +99,7 @@ fn figure(view: &View) -> Option<Draft> {
 fn note(saving: Option<f64>) -> String {
     match saving {
         None => "only".to_owned(),
-        Some(saving) if saving <= 100.0 * Standing::TOLERANCE => "tie".to_owned(),
+        Some(saving) if saving <= 100.0 * BestKnown::TOLERANCE => "tie".to_owned(),
         Some(saving) if saving < 1.0 => "<1%".to_owned(),
         Some(saving) => format!("{saving:.0}%"),
     }
@@ -118,7 +118,7 @@ fn ranking(view: &View, runs: &Group) -> Vec<(Strategy, f64)> {
     };
     let mut ranking: Vec<_> = (0..view.planners.len()).filter_map(ranked).collect();
     let handicapped = |&(strategy, cost): &(Strategy, f64)| {
-        cost * if strategy.is_some() { 1.0 + Standing::TOLERANCE } else { 1.0 }
+        cost * if strategy.is_some() { 1.0 + BestKnown::TOLERANCE } else { 1.0 }
     };
     ranking.sort_by(|a, b| handicapped(a).total_cmp(&handicapped(b)));
     let mut seen = HashSet::new();

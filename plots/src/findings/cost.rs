@@ -87,18 +87,18 @@ fn extent(view: &View, settings: &[Group]) -> String {
 pub fn references(view: &View) -> Option<Finding> {
     let instances = view.all().instances();
     let bounded =
-        instances.only(|s| s.standing.best_cost.is_some() && s.standing.floor > Some(0.0));
+        instances.only(|s| s.best_known.best_cost.is_some() && s.best_known.floor > Some(0.0));
     let above_floor = |cost: fn(&Sample) -> Option<f64>| {
-        bounded.mean_gap(|sample| Some(100.0 * (cost(sample)? / sample.standing.floor? - 1.0)))
+        bounded.mean_gap(|sample| Some(100.0 * (cost(sample)? / sample.best_known.floor? - 1.0)))
     };
-    let plan = above_floor(|sample| sample.standing.best_plan)?;
-    let region = above_floor(|sample| sample.standing.best_cost)?;
+    let plan = above_floor(|sample| sample.best_known.best_plan)?;
+    let region = above_floor(|sample| sample.best_known.best_cost)?;
     let evidence = format!(
         "The best region is {} above the floor, and the best plan of any kind within the nodes' \
          memory {}. The region is proven optimal on {} of {} instances.",
         number::percent(Some(region)),
         number::percent(Some(plan)),
-        bounded.count(|sample| sample.standing.is_proven()),
+        bounded.count(|sample| sample.best_known.is_proven()),
         bounded.samples.len(),
     );
     let reading = format!(

@@ -25,17 +25,17 @@ fn optional(text: Option<&String>) -> Cell {
     Cell::Text(text.cloned().unwrap_or_default())
 }
 
-fn planning(Sample { record, run, standing, .. }: &Sample) -> Vec<(&'static str, Cell)> {
+fn planning(Sample { record, run, best_known, .. }: &Sample) -> Vec<(&'static str, Cell)> {
     vec![
         ("seed", Cell::Count(Some(record.seed))),
         ("planner", Cell::text(&run.planner)),
         ("status", Cell::text(run.status)),
         ("cost", Cell::Number(run.cost)),
-        ("gap_to_best", Cell::Number(standing.gap_to_best(run))),
-        ("gap_to_bound", Cell::Number(standing.gap_to_bound(run))),
-        ("best_cost", Cell::Number(standing.best_cost)),
-        ("best_bound", Cell::Number(standing.lower_bound)),
-        ("proven_optimal", truth(standing.is_proven())),
+        ("gap_to_best", Cell::Number(best_known.gap_to_best(run))),
+        ("gap_to_bound", Cell::Number(best_known.gap_to_bound(run))),
+        ("best_cost", Cell::Number(best_known.best_cost)),
+        ("best_bound", Cell::Number(best_known.lower_bound)),
+        ("proven_optimal", truth(best_known.is_proven())),
         ("in_class", truth(run.in_class)),
         ("seconds", Cell::Number(Some(run.seconds))),
         ("evaluations", Cell::Count(Some(run.evaluations))),
@@ -92,12 +92,14 @@ fn origin(Sample { record, .. }: &Sample) -> Vec<(&'static str, Cell)> {
     ]
 }
 
-fn references(sample @ Sample { record, run, standing, .. }: &Sample) -> Vec<(&'static str, Cell)> {
-    let (causes, bounds) = (standing.causes(run), &record.setting.bounds);
+fn references(
+    sample @ Sample { record, run, best_known, .. }: &Sample,
+) -> Vec<(&'static str, Cell)> {
+    let (causes, bounds) = (best_known.causes(run), &record.setting.bounds);
     vec![
-        ("best_plan", Cell::Number(standing.best_plan)),
-        ("floor", Cell::Number(standing.floor)),
-        ("gap_to_floor", Cell::Number(standing.gap_to_floor(run))),
+        ("best_plan", Cell::Number(best_known.best_plan)),
+        ("floor", Cell::Number(best_known.floor)),
+        ("gap_to_floor", Cell::Number(best_known.gap_to_floor(run))),
         ("cause_detours", Cell::Number(causes.map(|causes| causes.detours))),
         ("cause_size", Cell::Number(causes.map(|causes| causes.size))),
         ("cause_position", Cell::Number(causes.map(|causes| causes.position))),

@@ -45,7 +45,7 @@ pub fn by_planner(view: &View, keys: &[usize]) -> Table {
 
 /// The three references of each setting, where the results have a floor.
 pub fn references(view: &View, keys: &[usize]) -> Table {
-    if view.all().count(|sample| sample.standing.floor.is_some()) == 0 {
+    if view.all().count(|sample| sample.best_known.floor.is_some()) == 0 {
         return Table::default();
     }
     let caption = format!(
@@ -58,11 +58,11 @@ pub fn references(view: &View, keys: &[usize]) -> Table {
         let instances = group.instances();
         let cheapest = view.cheapest(group).first().map(|&planner| &view.planners[planner]);
         vec![vec![
-            ("best_region", Cell::Mean(instances.mean(|sample| sample.standing.best_cost))),
-            ("best_plan", Cell::Mean(instances.mean(|sample| sample.standing.best_plan))),
-            ("floor", Cell::Mean(instances.mean(|sample| sample.standing.floor))),
+            ("best_region", Cell::Mean(instances.mean(|sample| sample.best_known.best_cost))),
+            ("best_plan", Cell::Mean(instances.mean(|sample| sample.best_known.best_plan))),
+            ("floor", Cell::Mean(instances.mean(|sample| sample.best_known.floor))),
             ("cheapest", cheapest.map_or(Cell::text(Cell::ABSENT), Cell::planner)),
-            ("proven", Cell::count(instances.count(|sample| sample.standing.is_proven()))),
+            ("proven", Cell::count(instances.count(|sample| sample.best_known.is_proven()))),
             ("instances", Cell::count(instances.samples.len())),
         ]]
     })

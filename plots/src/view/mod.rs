@@ -10,7 +10,7 @@ mod sample;
 use std::collections::{BTreeMap, HashMap};
 
 pub use group::Group;
-use joinbench_records::Standing;
+use joinbench_records::BestKnown;
 use joinbench_records::experiment::{CASE, Record, Results, SweptKey};
 pub use pairs::Pairs;
 pub use reference::Reference;
@@ -56,12 +56,13 @@ impl<'a> View<'a> {
         let (mut samples, mut bounded) = (Vec::new(), !options.gap_to_best);
         for (instance, ((point, _), records)) in instances.into_iter().enumerate() {
             let floor = records.iter().find_map(|record| record.setting.bounds.floor);
-            let standing = Standing::of(records.iter().map(|record| &record.run)).with_floor(floor);
-            bounded &= standing.best_cost.is_none() || standing.open_gap().is_some();
+            let best_known =
+                BestKnown::of(records.iter().map(|record| &record.run)).with_floor(floor);
+            bounded &= best_known.best_cost.is_none() || best_known.open_gap().is_some();
             samples.extend(records.into_iter().filter_map(|record| {
                 let planner = planners.iter().position(|shown| shown.name == record.run.planner)?;
                 let (run, point) = (&record.run, point.clone());
-                Some(Sample { record, run, planner, instance, point, standing })
+                Some(Sample { record, run, planner, instance, point, best_known })
             }));
         }
         Ok(View { results, options, planners, samples, bounded, passed_over: false })
@@ -142,8 +143,9 @@ impl<'a> View<'a> {
     }
 
     /// In percent.
-    pub fn gap(&self, Sample { standing, run, .. }: &Sample) -> Option<f64> {
-        let gap = if self.bounded { standing.gap_to_bound(run) } else { standing.gap_to_best(run) };
+    pub fn gap(&self, Sample { best_known, run, .. }: &Sample) -> Option<f64> {
+        let gap =
+            if self.bounded { best_known.gap_to_bound(run) } else { best_known.gap_to_best(run) };
         gap.map(|gap| 100.0 * gap)
     }
 
@@ -158,7 +160,7 @@ impl<'a> View<'a> {
         };
         let costs: Vec<(usize, f64)> = (0..self.planners.len()).filter_map(cost).collect();
         let least = costs.iter().map(|&(_, cost)| cost).fold(f64::INFINITY, f64::min);
-        let level = costs.iter().filter(|(_, cost)| *cost <= least * (1.0 + Standing::TOLERANCE));
+        let level = costs.iter().filter(|(_, cost)| *cost <= least * (1.0 + BestKnown::TOLERANCE));
         level.map(|&(planner, _)| planner).collect()
     }
 

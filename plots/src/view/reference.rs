@@ -35,6 +35,6 @@ impl View<'_> {
     pub fn reference(&self, group: &Group) -> Option<Reference> {
         let gapped = group.samples.iter().filter(|sample| self.gap(sample).is_some());
         let unproven = if self.bounded { Reference::Bound } else { Reference::BestFound };
-        gapped.map(|s| if s.standing.is_proven() { Reference::Optimum } else { unproven }).min()
+        gapped.map(|s| if s.best_known.is_proven() { Reference::Optimum } else { unproven }).min()
     }
 }

@@ -1,7 +1,7 @@
 //! One run, and what can be derived from it.
 
 use joinbench_records::experiment::Record;
-use joinbench_records::{Ending, Lifetime, PlaceSummary, Run, Setting, Standing};
+use joinbench_records::{BestKnown, Ending, InstanceRecord, Lifetime, PlaceSummary, Run};
 
 /// The built-in planner that sends every tuple to the sink.
 pub const BASE_STATION: &str = "base-station";
@@ -20,7 +20,7 @@ pub struct Sample<'a> {
     pub instance: usize,
     /// For each swept key, the index of its value.
     pub point: Vec<usize>,
-    pub standing: Standing,
+    pub best_known: BestKnown,
 }
 
 /// An event that ends a network's life, by one definition.
@@ -52,7 +52,7 @@ impl Sample<'_> {
     /// How much more this plan costs than the other. Rounding alone is no difference.
     pub fn excess(&self, other: &Sample) -> Option<f64> {
         let (excess, reference) = (self.run.cost? - other.run.cost?, other.run.cost?);
-        Some(if excess.abs() <= Standing::TOLERANCE * reference { 0.0 } else { excess })
+        Some(if excess.abs() <= BestKnown::TOLERANCE * reference { 0.0 } else { excess })
     }
 
     /// The excess, in percent of the other's cost. Nothing is a percentage of a free plan.
@@ -65,15 +65,15 @@ impl Sample<'_> {
 
     /// In percent.
     pub fn gap_to_floor(&self) -> Option<f64> {
-        self.standing.gap_to_floor(self.run).map(|gap| 100.0 * gap)
+        self.best_known.gap_to_floor(self.run).map(|gap| 100.0 * gap)
     }
 
     /// Detours, size and position, each in percent of the best region's cost.
     pub fn cause_percents(&self) -> Option<[f64; 3]> {
-        let causes = self.standing.causes(self.run)?;
-        let best = self.standing.best_cost.filter(|&best| best > 0.0)?;
+        let causes = self.best_known.causes(self.run)?;
+        let best = self.best_known.best_cost.filter(|&best| best > 0.0)?;
         // The three are differences of sums, so rounding alone leaves them a little off zero.
-        let share = |cause: f64| Some(cause / best).filter(|s| s.abs() > Standing::TOLERANCE);
+        let share = |cause: f64| Some(cause / best).filter(|s| s.abs() > BestKnown::TOLERANCE);
         Some(
             [causes.detours, causes.size, causes.position].map(|c| 100.0 * share(c).unwrap_or(0.0)),
         )
@@ -85,7 +85,7 @@ impl Sample<'_> {
 
     /// Whether both tables' disks and the sink reach the largest component.
     pub fn is_connected(&self) -> bool {
-        let Setting { places, network, scenario, .. } = &self.record.setting;
+        let InstanceRecord { places, network, scenario, .. } = &self.record.setting;
         // Results without a digest do not say. There, a place that had to move out of radio range
         // to reach a node was cut off.
         let range = scenario["network"]["radius"].as_f64().filter(|_| network.digest.is_none());

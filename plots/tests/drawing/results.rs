@@ -3,7 +3,8 @@
 use joinbench_geometry::Point;
 use joinbench_records::experiment::{Outline, Record, Results, SweptKey};
 use joinbench_records::{
-    CostTerms, Improvement, Lifetime, NetworkMap, NetworkState, Run, Setting, Simulated, Status,
+    CostTerms, Improvement, InstanceRecord, Lifetime, NetworkMap, NetworkState, Run, Simulated,
+    Status,
 };
 use serde_json::json;
 
@@ -45,7 +46,7 @@ pub fn sweep(planners: &[&str], run: impl Fn(At) -> Run) -> Results {
     let record = |index: usize| {
         let (radius, selectivity, seed) = (index % 3, index / 3 % 3, index as u64 / 9 % 3 + 1);
         let at = At { planner: index / 27, radius, selectivity, seed };
-        let (mut setting, mut run) = (Setting::default(), run(at));
+        let (mut setting, mut run) = (InstanceRecord::default(), run(at));
         setting.network.nodes = 100 << radius;
         setting.places.sink.nodes = vec!["0".into()];
         run.planner = planners[at.planner].to_owned();

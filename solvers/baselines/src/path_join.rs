@@ -49,7 +49,7 @@ fn best_path(problem: &Problem, search: &Search, workload: &Workload) -> Option<
         if best.as_ref().is_none_or(|(least, _)| cost < *least) {
             best = Some((cost, shape));
         }
-        if search.is_out_of_time() {
+        if search.should_stop() {
             break;
         }
     }

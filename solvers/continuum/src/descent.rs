@@ -102,7 +102,7 @@ impl Landscape<'_> {
     fn at(&self, vector: &Vector) -> Result<(f64, Vector), Error> {
         let mut record = self.record.borrow_mut();
         record.calls += 1;
-        if record.calls > MAX_CALLS || self.search.is_out_of_time() {
+        if record.calls > MAX_CALLS || self.search.should_stop() {
             return Err(Error::msg("the budget is spent"));
         }
         if let Some((_, cost, gradient)) = record.last.as_ref().filter(|last| last.0 == vector) {

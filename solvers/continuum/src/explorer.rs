@@ -97,7 +97,7 @@ impl<'a> Explorer<'a> {
         for _ in 0..2 {
             for start in next {
                 found.push(self.sketch(workload, bends, start));
-                if self.search.is_out_of_time() {
+                if self.search.should_stop() {
                     return Vec::new();
                 }
             }

@@ -51,7 +51,7 @@ impl Planner for BruteForce {
         search.improved(best.plan(problem));
         let junctions: Vec<Node> = problem.network().nodes().collect();
         for workload in &field.workloads {
-            for batch in junctions.chunks(BATCH).take_while(|_| !search.is_out_of_time()) {
+            for batch in junctions.chunks(BATCH).take_while(|_| !search.should_stop()) {
                 let found: Vec<(Quartet, u64)> = (batch.par_iter())
                     .map(|&junction| enumerate(&field, workload, junction, best, search))
                     .collect();
@@ -80,7 +80,7 @@ fn enumerate(
         spots.iter().map(|spot| Geodesic::new(spot.at, hub.at).measure()).collect();
     let entering_s: Vec<f64> = spots.iter().map(|spot| spot.entering[1]).collect();
     let (mut costs, mut tried) = (vec![0.0; spots.len()], 0);
-    for size in (workload.least_size..=spots.len()).take_while(|_| !search.is_out_of_time()) {
+    for size in (workload.least_size..=spots.len()).take_while(|_| !search.should_stop()) {
         let (room, allowance) = (size as f64 * model.hop_length, model.leg_allowance(size));
         let (spread, price) =
             (workload.per_link * (size - 1) as f64, model.moment_price(workload, size));

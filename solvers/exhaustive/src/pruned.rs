@@ -46,11 +46,11 @@ impl Planner for Exhaustive {
         let Some(mut best) = field.best_legless() else { return Outcome::no_room() };
         search.improved(best.plan(problem));
         let mut open = roots(&field, best.cost);
-        while !open.is_empty() && !search.is_out_of_time() {
+        while !open.is_empty() && !search.should_stop() {
             let round = open.split_off(open.len().saturating_sub(ROUND));
             let explore = |(rank, branch): (usize, Branch)| {
                 let mut incumbent = Incumbent { best, evaluations: 0 };
-                let children = if search.is_out_of_time() {
+                let children = if search.should_stop() {
                     None
                 } else {
                     branch.explore(&field, rank < PROBES, &mut incumbent)

@@ -67,7 +67,7 @@ impl<'a> Field<'a> {
             Spot { at, reach: at.norm(), entering }
         };
         let stride = |nodes: Vec<Node>| {
-            let is_late = search.is_out_of_time();
+            let is_late = search.should_stop();
             nodes.into_iter().map(move |node| spot(node, is_late))
         };
         let nodes = problem.network().nodes().into_par_iter();

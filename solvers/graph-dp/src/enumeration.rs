@@ -64,7 +64,7 @@ impl Solver<'_> {
         let setup = (nodes.len() * size).max(tables.network.node_count()) / ENTRIES_PER_STEP;
         let is_allowed = 3 * nodes.len() * size <= self.limits.settings.table;
         *steps = steps.checked_sub(setup as u64 + 1).filter(|_| is_allowed)?;
-        (!self.limits.search.is_out_of_time()).then(|| self.limits.search.count(setup as u64))?;
+        (!self.limits.search.should_stop()).then(|| self.limits.search.count(setup as u64))?;
 
         let own = branch.rooms.map(|rooms| rooms.levels(tables, workload));
         let pricing = match &own {
@@ -72,8 +72,8 @@ impl Solver<'_> {
             None => tables.pricing(workload, size),
         };
         nodes.sort_by_key(|&node| OrderedFloat(pricing.levels.of(node)));
-        let floor = pricing.levels.of(nodes[size - 1]);
-        let above = |&node: &Node| pricing.weight * (pricing.levels.of(node) - floor);
+        let threshold = pricing.levels.of(nodes[size - 1]);
+        let above = |&node: &Node| pricing.weight * (pricing.levels.of(node) - threshold);
         let heights: Vec<f64> = nodes.iter().map(above).collect();
         let prices: Vec<f64> = heights.iter().map(|height| height.max(0.0)).collect();
         let zone = Zone::in_order(tables.network, nodes);
@@ -82,7 +82,7 @@ impl Solver<'_> {
             workload,
             size,
             range,
-            fixed: fixed + pricing.weight * size as f64 * floor,
+            fixed: fixed + pricing.weight * size as f64 * threshold,
             most_room: most_room(
                 zone.nodes().iter().map(|&at| tables.instance.memory(at)),
                 range[1],
@@ -108,9 +108,9 @@ struct Space<'a> {
     workload: &'a Workload,
     size: usize,
     range: [u64; 2],
-    /// The cost of a region whose links cost 1 and whose nodes are on the floor, less its entries.
+    /// The cost of a region whose links cost 1 and whose nodes are on the threshold, less its entries.
     fixed: f64,
-    /// What each slot costs beyond a node on the floor.
+    /// What each slot costs beyond a node on the threshold.
     heights: Vec<f64>,
     most_room: Vec<u64>,
     arms: ArmTable,
@@ -146,7 +146,7 @@ impl Growth<'_, '_> {
         let (space, search) = (self.space, self.solver.limits.search);
         if self.steps.is_multiple_of(STRIDE) {
             search.count(STRIDE);
-            (!search.is_out_of_time()).then_some(())?;
+            (!search.should_stop()).then_some(())?;
         }
         let left = space.size - self.taken.len() - 1;
         let link = if self.taken.is_empty() { 0.0 } else { 1.0 + surcharge };
@@ -195,7 +195,7 @@ impl Growth<'_, '_> {
     ///
     /// Some of those nodes lead to the entries, and cost at least the arms. The prices of the
     /// others are no less than those of the lowest free slots, and all of them together are no
-    /// further below the floor than the `left` lowest.
+    /// further below the threshold than the `left` lowest.
     fn least_rest(&self, arms: &Arms, left: usize) -> f64 {
         let mut lowest = (self.taken[0]..self.is_free.len()).filter(|&slot| self.is_free[slot]);
         let (mut least, mut prices, mut credit) = (to_both(arms, left), 0.0, 0.0);

@@ -42,10 +42,10 @@ impl Levels {
         self.by_node[node]
     }
 
-    /// How far a node is above `floor`, if at all.
+    /// How far a node is above `threshold`, if at all.
     #[inline]
-    pub(crate) fn excess(&self, node: Node, floor: f64) -> f64 {
-        (self.by_node[node] - floor).max(0.0)
+    pub(crate) fn excess(&self, node: Node, threshold: f64) -> f64 {
+        (self.by_node[node] - threshold).max(0.0)
     }
 
     /// The `count` least levels, ascending.
@@ -64,18 +64,18 @@ impl Levels {
         self.prefix_sums[count]
     }
 
-    /// The number of nodes on or below `floor`.
-    pub(crate) fn count_within(&self, floor: f64) -> usize {
-        self.sorted.partition_point(|&level| level <= floor)
+    /// The number of nodes on or below `threshold`.
+    pub(crate) fn count_within(&self, threshold: f64) -> usize {
+        self.sorted.partition_point(|&level| level <= threshold)
     }
 
-    /// Σ (floor − level) over the nodes with `lowest` ≤ level < `floor`.
-    pub(crate) fn shortfall(&self, lowest: f64, floor: f64) -> f64 {
-        if lowest >= floor {
+    /// Σ (threshold − level) over the nodes with `lowest` ≤ level < `threshold`.
+    pub(crate) fn shortfall(&self, lowest: f64, threshold: f64) -> f64 {
+        if lowest >= threshold {
             return 0.0;
         }
         let [from, to] =
-            [lowest, floor].map(|end| self.sorted.partition_point(|&level| level < end));
-        (to - from) as f64 * floor - (self.prefix_sums[to] - self.prefix_sums[from])
+            [lowest, threshold].map(|end| self.sorted.partition_point(|&level| level < end));
+        (to - from) as f64 * threshold - (self.prefix_sums[to] - self.prefix_sums[from])
     }
 }

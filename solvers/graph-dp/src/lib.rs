@@ -19,7 +19,6 @@ mod candidate;
 mod digraph;
 mod dual_ascent;
 mod enumeration;
-mod floors;
 mod legs;
 mod levels;
 mod limits;
@@ -36,6 +35,7 @@ mod solver;
 mod subgraph;
 mod subproblem;
 mod tails;
+mod thresholds;
 mod zone;
 
 use joinbench_model::Routing;
@@ -77,7 +77,7 @@ impl Tunable for GraphDp {
     type Settings = Settings;
 
     const SETTINGS: &'static [(&'static str, &'static str)] = &[
-        ("floors", "the most floors tried for one range of sizes"),
+        ("floors", "the most thresholds tried for one range of sizes"),
         ("junctions", "the best junctions of each table at which plans are made"),
         ("polish", "the nodes that one local search may visit"),
         ("table", "the most entries in one table, at 8 bytes each"),

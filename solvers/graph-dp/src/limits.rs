@@ -46,7 +46,7 @@ impl Allowance<'_> {
 
     /// Notes some work, or refuses it if time is up.
     pub(crate) fn take(&self, evaluations: usize) -> Option<()> {
-        (!self.limits.search.is_out_of_time()).then(|| self.add(evaluations))
+        (!self.limits.search.should_stop()).then(|| self.add(evaluations))
     }
 
     /// Notes one more layer of a table that has `layers` already, or refuses it.

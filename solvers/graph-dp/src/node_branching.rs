@@ -36,7 +36,7 @@ impl Solver<'_> {
             pending.retain(|each: &Subproblem| each.bounds.least() < cutoff);
             if pending.is_empty()
                 || limits.search.evaluations() >= last
-                || limits.search.is_out_of_time()
+                || limits.search.should_stop()
             {
                 break;
             }
@@ -62,7 +62,7 @@ impl Solver<'_> {
     /// holds. The best plan's come first, as the regions that lack them are soon ruled out.
     fn rooted(&self, branch: &Branch, affordable: &mut u64) -> Option<Vec<Subproblem>> {
         let Branch { bound, workload, ref sizes, ref junctions, lowest, .. } = *branch;
-        if junctions.is_empty() || bound >= self.cutoff() || self.limits.search.is_out_of_time() {
+        if junctions.is_empty() || bound >= self.cutoff() || self.limits.search.should_stop() {
             return None;
         }
         let open = junctions.iter().filter(|&&(_, bound)| bound < self.cutoff());

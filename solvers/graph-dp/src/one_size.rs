@@ -2,14 +2,14 @@
 
 use joinbench_model::Workload;
 
-use crate::floors::Floors;
 use crate::relaxation::{Frame, Junction, Zones};
 use crate::solver::Solver;
+use crate::thresholds::Thresholds;
 
 impl Solver<'_> {
-    /// Raises the junctions' bounds at one size, floor by floor, and makes plans on the way.
+    /// Raises the junctions' bounds at one size, threshold by threshold, and makes plans on the way.
     ///
-    /// A region's junction does not depend on the floor, so each junction keeps its highest bound.
+    /// A region's junction does not depend on the threshold, so each junction keeps its highest bound.
     pub(crate) fn settle_size(
         &mut self,
         workload: &Workload,
@@ -19,13 +19,20 @@ impl Solver<'_> {
     ) {
         let (tables, limits) = (self.tables, self.limits);
         let pricing = tables.pricing(workload, size);
-        let (mut floors, mut plans) = (Floors::new(&tables.levels), Vec::new());
-        let mut floor = tables.levels.rim(size);
+        let (mut thresholds, mut plans) = (Thresholds::new(&tables.levels), Vec::new());
+        let mut threshold = tables.levels.rim(size);
         for _ in 0..limits.settings.floors {
             let cutoff = self.cutoff();
             let highest_anchor = tables.highest_anchor(workload, size, cutoff);
-            let frame =
-                Frame { tables, workload, zones, pricing, floor, largest: size, highest_anchor };
+            let frame = Frame {
+                tables,
+                workload,
+                zones,
+                pricing,
+                threshold,
+                largest: size,
+                highest_anchor,
+            };
             let Some((bounds, relaxation)) = limits.batch(|allowance| {
                 let relaxation = frame.relax(allowance)?;
                 Some((
@@ -52,8 +59,8 @@ impl Solver<'_> {
             if junctions.is_empty() {
                 return;
             }
-            let Some(next) = floors.after(floor, &skeletons) else { break };
-            floor = next;
+            let Some(next) = thresholds.after(threshold, &skeletons) else { break };
+            threshold = next;
         }
         self.polish(plans);
     }

@@ -47,7 +47,7 @@ pub(crate) struct Frame<'a> {
     pub(crate) workload: &'a Workload,
     pub(crate) zones: &'a Zones,
     pub(crate) pricing: Pricing<'a>,
-    pub(crate) floor: f64,
+    pub(crate) threshold: f64,
     /// The most nodes of a region.
     pub(crate) largest: usize,
     /// No region that may still win has an anchor of a higher level.
@@ -63,7 +63,7 @@ impl<'a> Frame<'a> {
         TailTable::new(
             levels,
             &self.zones.tail,
-            self.floor,
+            self.threshold,
             self.highest_anchor,
             link_price,
             longest,
@@ -74,11 +74,11 @@ impl<'a> Frame<'a> {
     pub(crate) fn legs(self, allowance: &Allowance<'_>) -> Option<[LegTable<'a>; 2]> {
         let Frame { workload, pricing: Pricing { levels, weight, .. }, .. } = self;
         let zone = &self.zones.legs;
-        let anchor_price = (weight * (self.highest_anchor - self.floor)).max(0.0);
+        let anchor_price = (weight * (self.highest_anchor - self.threshold)).max(0.0);
         let table = |table: usize| {
             let (from, nodes) = (&self.tables.hops.from_table[table], zone.nodes().iter());
             let entering = nodes.clone().map(|&node| workload.tuples[table] * from[node]).collect();
-            let prices = nodes.map(|&node| weight * levels.excess(node, self.floor)).collect();
+            let prices = nodes.map(|&node| weight * levels.excess(node, self.threshold)).collect();
             LegTable::new(
                 zone,
                 entering,
@@ -199,8 +199,8 @@ impl Relaxation<'_> {
     }
 
     fn fixed_cost(&self, size: usize) -> f64 {
-        let Frame { workload, pricing, floor, .. } = self.frame;
-        let results = pricing.weight * size as f64 * floor + pricing.constant;
+        let Frame { workload, pricing, threshold, .. } = self.frame;
+        let results = pricing.weight * size as f64 * threshold + pricing.constant;
         workload.per_link * (size - 1) as f64 + results
     }
 
@@ -299,13 +299,13 @@ mod tests {
                 5 + 4 * seed as usize..=50,
                 problem.network().nodes().map(|node| (node, 0.0)).collect::<Vec<_>>(),
             );
-            let (pricing, floor) = (tables.pricing(workload, 50), tables.levels.rim(20));
+            let (pricing, threshold) = (tables.pricing(workload, 50), tables.levels.rim(20));
             let frame = Frame {
                 tables,
                 workload,
                 zones,
                 pricing,
-                floor,
+                threshold,
                 largest: 50,
                 highest_anchor: f64::INFINITY,
             };

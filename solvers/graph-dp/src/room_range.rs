@@ -40,7 +40,7 @@ impl Solver<'_> {
         let mut plans = Vec::new();
         while let Some(mut band) = self.take_least(&mut bands) {
             let [least, most] = band.range;
-            let is_given_up = self.limits.search.is_out_of_time()
+            let is_given_up = self.limits.search.should_stop()
                 || self.limits.has_branched_enough(self.tables.network.node_count());
             if is_given_up || (band.is_tabulated && most - least <= least / FINEST) {
                 self.open.extend(band.branches);
@@ -102,10 +102,17 @@ impl Solver<'_> {
             let zones = self.zones(workload, &sizes, &junctions);
             let (levels, constant) = rooms.levels(tables, workload);
             let pricing = Pricing { levels: &levels, weight: 1.0, constant };
-            let floor = levels.rim(smallest);
+            let threshold = levels.rim(smallest);
             let highest_anchor = f64::INFINITY;
-            let frame =
-                Frame { tables, workload, zones: &zones, pricing, floor, largest, highest_anchor };
+            let frame = Frame {
+                tables,
+                workload,
+                zones: &zones,
+                pricing,
+                threshold,
+                largest,
+                highest_anchor,
+            };
             let Some((bounds, relaxation)) = limits.batch(|allowance| {
                 allowance.take_layer(width, junctions.len())?;
                 let relaxation = frame.relax(allowance)?;

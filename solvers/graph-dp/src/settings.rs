@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
-    /// The most floors tried for one range of sizes.
+    /// The most thresholds tried for one range of sizes.
     pub floors: usize,
     /// The best junctions of each table at which plans are made.
     pub junctions: usize,

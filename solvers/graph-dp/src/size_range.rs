@@ -7,11 +7,11 @@ use joinbench_model::{Node, Workload};
 use joinbench_planner::lesser;
 use rayon::prelude::*;
 
-use crate::floors::Floors;
 use crate::relaxation::{Frame, Junction, Relaxation, Zones, least};
 use crate::solver::{Branch, Solver};
+use crate::thresholds::Thresholds;
 
-/// Two floors, or one halving, that leave this share of the gap are not worth following up.
+/// Two thresholds, or one halving, that leave this share of the gap are not worth following up.
 const STUCK: f64 = 0.7;
 /// Dual ascent takes over a range that halving does not help, if it has no more junctions.
 const FEW_JUNCTIONS: usize = 200;
@@ -83,7 +83,7 @@ impl Solver<'_> {
             junctions.retain(|(node, _)| known.contains_key(node));
             junctions.iter_mut().for_each(|(node, bound)| *bound = known[node]);
         }
-        if !junctions.is_empty() && !is_given_up && !self.limits.search.is_out_of_time() {
+        if !junctions.is_empty() && !is_given_up && !self.limits.search.should_stop() {
             let zones = self.zones(workload, &sizes, &on_legs);
             junctions.par_sort_unstable_by_key(|&(node, _)| zones.legs.slot(node));
             if sizes.start() == sizes.end() {
@@ -108,7 +108,7 @@ impl Solver<'_> {
     }
 
     /// A row of bounds, one for each size, for each junction that may still win. It tries new
-    /// floors while they close much of the gap. It considers no anchor above `highest_anchor`.
+    /// thresholds while they close much of the gap. It considers no anchor above `highest_anchor`.
     fn bound_sizes(
         &mut self,
         workload: &Workload,
@@ -121,12 +121,17 @@ impl Solver<'_> {
         self.limits.batch(|allowance| allowance.take_layer(3 * width, junctions.len()))?;
         let known = junctions.iter().flat_map(|&(_, known)| std::iter::repeat_n(known, width));
         let mut bounds: Vec<f64> = known.collect();
-        let (mut floors, mut floor) = (Floors::new(levels), levels.rim(*sizes.start()));
+        let (mut thresholds, mut threshold) = (Thresholds::new(levels), levels.rim(*sizes.start()));
         let mut gaps = Vec::new();
         for _ in 0..self.limits.settings.floors {
-            let Some(skeletons) =
-                self.raise(workload, sizes, zones, [floor, highest_anchor], junctions, &mut bounds)
-            else {
+            let Some(skeletons) = self.raise(
+                workload,
+                sizes,
+                zones,
+                [threshold, highest_anchor],
+                junctions,
+                &mut bounds,
+            ) else {
                 return Some(bounds).filter(|_| !gaps.is_empty());
             };
             self.complete_all(workload, &skeletons);
@@ -139,8 +144,8 @@ impl Solver<'_> {
             self.prune(junctions);
             gaps.push(cutoff - least(&bounds));
             let is_stuck = matches!(gaps[..], [.., before, _, now] if now > STUCK * before);
-            match floors.after(floor, &skeletons) {
-                Some(next) if !junctions.is_empty() && !is_stuck => floor = next,
+            match thresholds.after(threshold, &skeletons) {
+                Some(next) if !junctions.is_empty() && !is_stuck => threshold = next,
                 _ => break,
             }
         }
@@ -157,7 +162,7 @@ impl Solver<'_> {
         workload: &Workload,
         sizes: &RangeInclusive<usize>,
         zones: &Zones,
-        [floor, highest_anchor]: [f64; 2],
+        [threshold, highest_anchor]: [f64; 2],
         junctions: &[Junction],
         bounds: &mut [f64],
     ) -> Option<Vec<(Vec<Node>, usize)>> {
@@ -167,7 +172,7 @@ impl Solver<'_> {
         let highest_anchor = highest_anchor.min(tables.highest_anchor(workload, smallest, cutoff));
         let frame = |size: usize| {
             let pricing = tables.pricing(workload, size);
-            Frame { tables, workload, zones, pricing, floor, largest, highest_anchor }
+            Frame { tables, workload, zones, pricing, threshold, largest, highest_anchor }
         };
         let inverse = |size: usize| 1.0 / size as f64;
         let share_of_first = |size: usize| {

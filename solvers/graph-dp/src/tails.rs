@@ -9,20 +9,20 @@ use crate::levels::Levels;
 use crate::limits::Allowance;
 use crate::zone::{CHUNK, Zone};
 
-/// `layers[count][slot]` bounds Σ (level − floor) over the slot and `count` more nodes, plus
+/// `layers[count][slot]` bounds Σ (level − threshold) over the slot and `count` more nodes, plus
 /// `link_price` times the surcharges of their links.
 ///
 /// Those nodes are a path to the region's *anchor*, its node of least level, and others. Split
 /// each term in two:
 ///
 /// ```text
-/// level − floor = max(level − floor, 0) − max(floor − level, 0)
+/// level − threshold = max(level − threshold, 0) − max(threshold − level, 0)
 /// ```
 ///
 /// The first part is a node's price. No other node is cheaper than the anchor, so the table takes
 /// the anchor again for each of them, over a link of no surcharge. The second part, over the whole
 /// region with its legs, is at most its sum over all nodes that are no lower than the anchor. A
-/// walk is credited with that sum where it ends. Circling below the floor then gains nothing.
+/// walk is credited with that sum where it ends. Circling below the threshold then gains nothing.
 pub(crate) struct TailTable<'a> {
     zone: &'a Zone,
     link_price: f64,
@@ -34,17 +34,17 @@ impl<'a> TailTable<'a> {
     pub(crate) fn new(
         levels: &Levels,
         zone: &'a Zone,
-        floor: f64,
+        threshold: f64,
         highest_anchor: f64,
         link_price: f64,
         longest: usize,
         allowance: &Allowance<'_>,
     ) -> Option<Self> {
         let prices: Vec<f64> =
-            zone.nodes().iter().map(|&node| levels.excess(node, floor)).collect();
+            zone.nodes().iter().map(|&node| levels.excess(node, threshold)).collect();
         let ending = |(&node, price): (&Node, &f64)| match levels.of(node) {
             level if level > highest_anchor => f64::INFINITY,
-            level => price - levels.shortfall(level, floor),
+            level => price - levels.shortfall(level, threshold),
         };
         let mut layers: Vec<Vec<f64>> =
             vec![zone.nodes().iter().zip(&prices).map(ending).collect()];
@@ -56,7 +56,7 @@ impl<'a> TailTable<'a> {
             };
             let layer: Vec<f64> =
                 (0..prices.len()).into_par_iter().with_min_len(CHUNK).map(extend).collect();
-            // Once every walk has reached the floor, more nodes change nothing.
+            // Once every walk has reached the threshold, more nodes change nothing.
             if layer == *shorter {
                 break;
             }

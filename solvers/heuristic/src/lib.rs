@@ -134,7 +134,7 @@ impl<'a> Scan<'a> {
                 search.improved(found.plan());
                 best = Some(found);
             }
-            if search.is_out_of_time() {
+            if search.should_stop() {
                 break;
             }
         }

@@ -20,7 +20,7 @@ pub(crate) fn run(program: &Program, search: &Search) -> Result<Progress, String
     // The first relaxation cannot be interrupted by a count, so it is paid for in advance.
     let step = EVALUATIONS_PER_ROW * program.rows.len() as u64;
     search.count(step * program.rows.len() as u64 / 2);
-    if search.is_out_of_time() {
+    if search.should_stop() {
         return Ok(Progress { values: None, is_proven: false });
     }
     let mut problem = ProblemVariables::new();
@@ -68,7 +68,7 @@ fn finish(
         };
         let steps = outcome.stats().lp_iterations;
         search.count(step * steps.saturating_sub(std::mem::replace(&mut counted, steps)));
-        if outcome.is_optimal() || search.is_out_of_time() {
+        if outcome.is_optimal() || search.should_stop() {
             let values =
                 outcome.solution().map(|best| best.iter().map(|(_, value)| value).collect());
             return Ok(Progress { values, is_proven: outcome.is_optimal() });
@@ -113,7 +113,7 @@ fn finish(
         Err(ResolutionError::Other("NoSolutionFound")) => None,
         Err(error) => return Err(error.to_string()),
     };
-    if !search.is_out_of_time() {
+    if !search.should_stop() {
         search.count(search.remaining_work().unwrap_or(0));
     }
     Ok(Progress { values, is_proven: false })

@@ -177,7 +177,8 @@ impl Rows<'_> {
 
     fn share_out(&mut self, [least, most]: [f64; 2]) {
         let (Block { costs, patch }, prefix) = (self.block, self.prefix);
-        let (lowest, floor, x_z) = (costs.level(patch.nodes[0]), least / most, self.chosen[0]);
+        let (lowest, least_share, x_z) =
+            (costs.level(patch.nodes[0]), least / most, self.chosen[0]);
         let (mut shares, mut anchor) = (vec![(x_z, -1.0)], None);
         for (&node, &x) in patch.nodes.iter().zip(&self.chosen) {
             let share = costs.memory(node) / least;
@@ -188,9 +189,13 @@ impl Rows<'_> {
             let w = self.program.real(format!("{prefix}w{node}"), cost);
             shares.push((w, share));
             self.program.require([(w, 1.0), (x, -1.0)], AtMost, 0.0);
-            self.program.require([(x, floor), (w, -1.0)], AtMost, 0.0);
+            self.program.require([(x, least_share), (w, -1.0)], AtMost, 0.0);
             if let Some(u) = anchor {
-                self.program.require([(w, 1.0), (u, -1.0), (x_z, floor), (x, -floor)], AtMost, 0.0);
+                self.program.require(
+                    [(w, 1.0), (u, -1.0), (x_z, least_share), (x, -least_share)],
+                    AtMost,
+                    0.0,
+                );
                 self.program.require([(u, 1.0), (w, -1.0), (x_z, -1.0), (x, 1.0)], AtMost, 0.0);
             }
             anchor = anchor.or(Some(w));

@@ -6,7 +6,7 @@
 //!
 //! This planner is the check on `graph-dp`, but not a wholly independent one. Both read the same
 //! hop tables, and their bounds rest on one argument, coded twice: walks that join the entries and
-//! the anchor, with the other nodes priced against a floor. The program itself uses none of that.
+//! the anchor, with the other nodes priced against a threshold. The program itself uses none of that.
 
 #![deny(missing_docs)]
 

@@ -109,7 +109,7 @@ impl<'a> Proof<'a> {
     }
 
     fn work_on(&mut self, task: Task, bound: f64) -> Result<(), Stop> {
-        if self.search.is_out_of_time() {
+        if self.search.should_stop() {
             return Err(Stop::OutOfTime);
         }
         match task {

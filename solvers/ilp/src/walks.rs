@@ -92,7 +92,7 @@ impl Walks<'_> {
 
     /// Each slot and each end of a link is an evaluation.
     fn step(&self, row: &[f64]) -> Option<Vec<f64>> {
-        if self.search.is_out_of_time() {
+        if self.search.should_stop() {
             return None;
         }
         self.search.count((self.patch.len() + self.patch.link_ends()) as u64);

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use joinbench_model::{Flow, Node, Part, Subgraph};
-use joinbench_planner::{Approaches, Problem};
+use joinbench_model::{Node, OpenFlow, OpenPart, Subgraph};
+use joinbench_planner::{Problem, ReachCosts};
 
 use crate::keys::Load;
 
@@ -11,30 +11,30 @@ use crate::keys::Load;
 pub(crate) struct Wiring<'a> {
     problem: &'a Problem,
     /// Without them, a table is routed all the way.
-    approaches: Option<&'a Approaches>,
+    reach_costs: Option<&'a ReachCosts>,
 }
 
 impl<'a> Wiring<'a> {
     /// Tables are routed to their parts.
     pub fn routed(problem: &'a Problem) -> Self {
-        Wiring { problem, approaches: None }
+        Wiring { problem, reach_costs: None }
     }
 
     /// Where the routing makes detours, a table's tree starts early enough to avoid them.
     pub fn without_detours(problem: &'a Problem) -> Self {
-        Wiring { problem, approaches: Some(problem.approaches()) }
+        Wiring { problem, reach_costs: Some(problem.reach_costs()) }
     }
 
     /// The cost of getting one of a table's tuples to a node.
     pub fn reach(&self, table: usize, node: Node) -> f64 {
-        match self.approaches {
-            Some(approaches) => approaches.costs(table)[node],
+        match self.reach_costs {
+            Some(reach_costs) => reach_costs.costs(table)[node],
             None => self.problem.hop_tables().from_table[table][node],
         }
     }
 
     /// Fills `stores` in order, with R and then S. They and some relays make up the connected `nodes`.
-    pub fn part(&self, stores: &[Node], nodes: &[Node], load: Load) -> Part {
+    pub fn part(&self, stores: &[Node], nodes: &[Node], load: Load) -> OpenPart {
         let (mut left, mut quotas) = (load.quotas, BTreeMap::new());
         for &node in stores {
             let memory = self.problem.instance.memory(node);
@@ -44,12 +44,12 @@ impl<'a> Wiring<'a> {
             quotas.extend((r + s > 0).then_some((node, [r, s])));
         }
         let flows = [0, 1].map(|table| self.flow(table, nodes, &quotas));
-        Part::new(load.share, quotas, flows)
+        OpenPart::new(load.share, quotas, flows)
     }
 
     /// A table's tree reaches the other's stores. It reaches its own too, unless the routing finds
     /// the cheapest way to them.
-    fn flow(&self, table: usize, nodes: &[Node], quotas: &BTreeMap<Node, [u64; 2]>) -> Flow {
+    fn flow(&self, table: usize, nodes: &[Node], quotas: &BTreeMap<Node, [u64; 2]>) -> OpenFlow {
         let skips_homes = self.problem.router.is_least_cost();
         let visits = quotas.iter().filter(|(_, quotas)| !skips_homes || quotas[1 - table] > 0);
         let mut needed: HashSet<Node> = visits.map(|(&node, _)| node).collect();
@@ -57,9 +57,10 @@ impl<'a> Wiring<'a> {
         let (Some((_, root)), false) =
             (costs.min_by(|a, b| a.0.total_cmp(&b.0)), needed.is_empty())
         else {
-            return Flow::default();
+            return OpenFlow::default();
         };
-        let mut all = self.approaches.map_or(vec![root], |approaches| approaches.path(table, root));
+        let mut all =
+            self.reach_costs.map_or(vec![root], |reach_costs| reach_costs.path(table, root));
         let entry = all[0];
         all.extend(nodes);
         all.sort_unstable();
@@ -73,6 +74,6 @@ impl<'a> Wiring<'a> {
             }
         }
         tree.retain(|[_, child]| needed.contains(child));
-        Flow::new(entry, tree)
+        OpenFlow::new(entry, tree)
     }
 }

@@ -72,7 +72,7 @@ impl Tunable for Partition {
             let packing = cheapest_first(problem, &workload, settings.spare, &wiring);
             let (mut own_least, mut misses) = (f64::INFINITY, 0);
             for size in sizes(packing.order.len()) {
-                if misses == PATIENCE || (best.is_some() && search.is_out_of_time()) {
+                if misses == PATIENCE || (best.is_some() && search.should_stop()) {
                     break;
                 }
                 search.count(1);

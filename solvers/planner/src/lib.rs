@@ -5,18 +5,21 @@
 
 #![deny(missing_docs)]
 
-mod approaches;
+mod deprecated;
 mod growth;
 mod outcome;
 mod problem;
+mod reach_costs;
 mod search;
 mod settings;
 pub mod testing;
 
-pub use approaches::Approaches;
+#[allow(deprecated)]
+pub use deprecated::Approaches;
 pub use growth::Growth;
 pub use outcome::{Ending, Outcome};
 pub use problem::Problem;
+pub use reach_costs::ReachCosts;
 pub use search::Search;
 pub use settings::{Tunable, require_within};
 
@@ -31,7 +34,7 @@ pub trait Planner: Send + Sync {
     /// The name used on the command line and in results.
     fn name(&self) -> &str;
 
-    /// Makes a plan. Long work must poll [`Search::is_out_of_time`] and return its best so far.
+    /// Makes a plan. Long work must poll [`Search::should_stop`] and return its best so far.
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome;
 
     /// One line on what is known of its plans, for `joinbench planners`.

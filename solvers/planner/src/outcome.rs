@@ -1,4 +1,4 @@
-use joinbench_model::Plan;
+use joinbench_model::{LowerBound, Plan};
 
 /// How a planner stopped. None of these is an error of the program.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +26,8 @@ pub struct Outcome {
     pub plan: Option<Plan>,
     /// A proven bound on the cost of every in-class placement, of every size.
     pub lower_bound: Option<f64>,
+    /// A proven bound on a class of plans that is wider than the regions.
+    pub open_bound: Option<LowerBound>,
     /// The end of what an outside planner wrote on stderr.
     pub stderr: Option<String>,
 }
@@ -33,12 +35,24 @@ pub struct Outcome {
 impl Outcome {
     /// It ran to its end, with this plan.
     pub fn finished(plan: Plan) -> Self {
-        Outcome { ending: Ending::Finished, plan: Some(plan), lower_bound: None, stderr: None }
+        Outcome {
+            ending: Ending::Finished,
+            plan: Some(plan),
+            lower_bound: None,
+            open_bound: None,
+            stderr: None,
+        }
     }
 
     /// The limit on time or work stopped it.
     pub fn out_of_time(best_so_far: Option<Plan>) -> Self {
-        Outcome { ending: Ending::OutOfTime, plan: best_so_far, lower_bound: None, stderr: None }
+        Outcome {
+            ending: Ending::OutOfTime,
+            plan: best_so_far,
+            lower_bound: None,
+            open_bound: None,
+            stderr: None,
+        }
     }
 
     /// No plan of the planner's kind exists.
@@ -67,7 +81,13 @@ impl Outcome {
         Outcome { lower_bound: Some(lower_bound), ..self }
     }
 
+    /// Adds a proven bound on a class of plans that is wider than the regions.
+    #[must_use]
+    pub fn with_open_bound(self, bound: LowerBound) -> Self {
+        Outcome { open_bound: Some(bound), ..self }
+    }
+
     fn without_plan(ending: Ending) -> Self {
-        Outcome { ending, plan: None, lower_bound: None, stderr: None }
+        Outcome { ending, plan: None, lower_bound: None, open_bound: None, stderr: None }
     }
 }

@@ -4,7 +4,7 @@ use joinbench_cost::{GeometricModel, score_with_tables};
 use joinbench_model::{Instance, Network, Placement, RecordedKeys, Scenario};
 use joinbench_routing::{HopTables, Router};
 
-use crate::Approaches;
+use crate::ReachCosts;
 
 /// An instance with everything that planners share.
 #[derive(Debug)]
@@ -21,7 +21,7 @@ pub struct Problem {
     /// The keys of real readings that are joined on equality.
     pub keys: Option<Arc<RecordedKeys>>,
     hop_tables: OnceLock<HopTables>,
-    approaches: OnceLock<Approaches>,
+    reach_costs: OnceLock<ReachCosts>,
 }
 
 impl Problem {
@@ -32,8 +32,8 @@ impl Problem {
         [scenario.query.r.tuples, scenario.query.s.tuples] = instance.query.tuples;
         let router = Router::of(&instance);
         let geometry = GeometricModel::new(&instance, &router);
-        let (hop_tables, approaches) = Default::default();
-        Problem { scenario, instance, router, geometry, keys: None, hop_tables, approaches }
+        let (hop_tables, reach_costs) = Default::default();
+        Problem { scenario, instance, router, geometry, keys: None, hop_tables, reach_costs }
     }
 
     /// The same scenario and readings on another instance, such as the survivors or an estimate.
@@ -60,9 +60,9 @@ impl Problem {
     }
 
     /// Built on first use, from the [`hop_tables`](Self::hop_tables).
-    pub fn approaches(&self) -> &Approaches {
+    pub fn reach_costs(&self) -> &ReachCosts {
         let hops = self.hop_tables();
-        self.approaches.get_or_init(|| Approaches::new(&self.instance.network, &self.router, hops))
+        self.reach_costs.get_or_init(|| ReachCosts::new(&self.instance.network, &self.router, hops))
     }
 
     /// The cost of a valid placement, from the hop tables.

@@ -2,7 +2,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use joinbench_model::{OpenPlan, Placement, Plan};
+use joinbench_model::{OpenPlan, Placement, Plan, Stop};
 
 use crate::Outcome;
 
@@ -12,6 +12,7 @@ pub struct Search {
     started: Instant,
     limit: Option<Duration>,
     work_limit: Option<u64>,
+    stop: Stop,
     warm_starts: Vec<Placement>,
     open_warm_starts: Vec<OpenPlan>,
     was_cut_short: AtomicBool,
@@ -26,6 +27,7 @@ impl Search {
             started: Instant::now(),
             limit,
             work_limit: None,
+            stop: Stop::default().after(limit),
             warm_starts,
             open_warm_starts: Vec::new(),
             was_cut_short: AtomicBool::new(false),
@@ -38,6 +40,17 @@ impl Search {
     #[must_use]
     pub fn with_work_limit(self, work_limit: Option<u64>) -> Self {
         Search { work_limit, ..self }
+    }
+
+    /// Also stops when `stop` is due, so that another thread can cancel the search.
+    #[must_use]
+    pub fn with_stop(self, stop: &Stop) -> Self {
+        Search { stop: stop.after(self.remaining()), ..self }
+    }
+
+    /// The search's deadline and cancellation, for work below the planner that counts no evaluations.
+    pub fn stop(&self) -> &Stop {
+        &self.stop
     }
 
     /// Also starts from these open plans.
@@ -76,10 +89,10 @@ impl Search {
         self.work_limit.map(|limit| limit.saturating_sub(self.evaluations()))
     }
 
-    /// Whether the time or the work is used up. Once this has answered `true`,
+    /// Whether the search is cancelled, or its time or work is used up. Once this has answered `true`,
     /// [`conclude`](Self::conclude) reports a time limit.
-    pub fn is_out_of_time(&self) -> bool {
-        let is_late = self.remaining_work() == Some(0) || self.remaining() == Some(Duration::ZERO);
+    pub fn should_stop(&self) -> bool {
+        let is_late = self.remaining_work() == Some(0) || self.stop.is_due();
         if is_late {
             self.was_cut_short.store(true, Ordering::Relaxed);
         }
@@ -88,7 +101,7 @@ impl Search {
 
     /// Adds to the planner's count of work, which must not depend on timing or threads.
     ///
-    /// Count a parallel batch after it ends, if its tasks poll [`is_out_of_time`](Self::is_out_of_time).
+    /// Count a parallel batch after it ends, if its tasks poll [`should_stop`](Self::should_stop).
     /// A work limit then stops the planner at the same point on any number of threads.
     pub fn count(&self, evaluations: u64) {
         self.evaluations.fetch_add(evaluations, Ordering::Relaxed);

@@ -207,7 +207,7 @@ impl Balancing<'_> {
 
     /// `None` means out of time.
     fn evaluate(&mut self, draft: Draft) -> Option<Trial> {
-        if self.search.is_out_of_time() {
+        if self.search.should_stop() {
             return None;
         }
         self.search.count(1);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use joinbench_model::{Arrangement, Flow, Node, OpenPlan, Part, Stored, Table};
+use joinbench_model::{Arrangement, Node, OpenFlow, OpenPart, OpenPlan, Stored, Table};
 
 /// Two trees, and the stores that have been placed on them so far.
 #[derive(Clone, Debug)]
@@ -43,9 +43,9 @@ impl Draft {
     pub(crate) fn arrangement(&self) -> Arrangement {
         let flows = self.trees.each_ref().map(|tree| {
             let links = tree.parents.iter().filter(|(child, parent)| child != parent);
-            Flow::new(tree.entry, links.map(|(&child, &parent)| [parent, child]).collect())
+            OpenFlow::new(tree.entry, links.map(|(&child, &parent)| [parent, child]).collect())
         });
-        let part = Part::new(1.0, self.stores.clone(), flows);
+        let part = OpenPart::new(1.0, self.stores.clone(), flows);
         Arrangement::Open(OpenPlan::new(self.stored, vec![part]))
     }
 }

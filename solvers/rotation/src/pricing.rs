@@ -125,7 +125,7 @@ impl<'a> PricingProblem<'a> {
     fn place(&self, draft: &mut Draft, tables: &[Table], start: Node) {
         let (instance, network) = (self.instance, &*self.instance.network);
         let (held, found) = (instance.query.held(draft.stored), instance.query.found(draft.stored));
-        let tuples = |table: Table| instance.query.tuples[table.index()] as f64;
+        let tuples = |table: Table| instance.query.sent()[table.index()];
         let mut left = Table::BOTH.map(|t| if tables.contains(&t) { held[t.index()] } else { 0 });
         let all = (left[0] + left[1]) as f64;
         let results: f64 = tables.iter().map(|table| found[table.index()]).sum();

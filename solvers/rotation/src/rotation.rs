@@ -141,7 +141,7 @@ impl Rotating<'_> {
         let size = problem.network().node_count() + problem.network().link_count();
         let mut peaks = vec![hardiest.peak];
         for _ in 0..batches.min((BATCH_BUDGET / size).max(MIN_BATCHES)) {
-            if generator.mix().peak == 0.0 || search.is_out_of_time() {
+            if generator.mix().peak == 0.0 || search.should_stop() {
                 break;
             }
             let toll = self.toll(generator.mix());
@@ -186,7 +186,7 @@ impl Rotating<'_> {
         toll: f64,
         rng: &mut ChaCha8Rng,
     ) -> Option<Rc<Column<Arrangement>>> {
-        if self.search.is_out_of_time() {
+        if self.search.should_stop() {
             return None;
         }
         self.search.count(1);

@@ -69,7 +69,7 @@ fn entries(problem: &Problem, search: &Search, table: Table) -> Option<Vec<(Node
     let nearby = LeastCosts::new(network, sources).step_by(1 + 2 * sources.len() / ENTRIES);
     let (mut entries, mut hops) = (Vec::new(), 0);
     for node in nearby.take(ENTRIES) {
-        if search.is_out_of_time() {
+        if search.should_stop() {
             return None;
         }
         let (mut routes, mut shares) = (problem.router.to(node), BTreeMap::new());

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use joinbench_ceiling::WearModel;
 use joinbench_model::scenario::{Place, Radio};
-use joinbench_model::{Arrangement, Deployment, Instance, Plan, Routing, Scenario, Turn};
+use joinbench_model::schedule::Shift;
+use joinbench_model::{Arrangement, Deployment, Instance, Plan, Routing, Scenario};
 use joinbench_planner::testing::{any_problem, random_problem};
 use joinbench_planner::{Ending, Planner, Problem, Search, Tunable};
 use joinbench_sim::Simulator;
@@ -14,20 +15,20 @@ use crate::rotation::cost;
 use crate::start::start;
 use crate::{Balanced, Rotation, RotationSettings};
 
-fn turns(problem: &Problem, plan: Option<Plan>) -> Vec<Turn> {
+fn shifts(problem: &Problem, plan: Option<Plan>) -> Vec<Shift> {
     let plan = plan.unwrap();
-    let turns = plan.turns(|_, _| None).unwrap();
-    for turn in &turns {
-        turn.arrangement.validate(&problem.instance).unwrap();
-        assert!(!plan.is_schedule() || (turn.rounds.is_finite() && turn.rounds > 0.0));
+    let shifts = plan.shifts(|_, _| None).unwrap();
+    for shift in &shifts {
+        shift.arrangement.validate(&problem.instance).unwrap();
+        assert!(!plan.is_schedule() || (shift.rounds.is_finite() && shift.rounds > 0.0));
     }
-    turns
+    shifts
 }
 
 /// A short search is enough for a small network.
-fn rotated(problem: &Problem, max_traffic: Option<f64>) -> Vec<Turn> {
+fn rotated(problem: &Problem, max_traffic: Option<f64>) -> Vec<Shift> {
     let settings = RotationSettings { max_traffic, batches: 4, ..RotationSettings::default() };
-    turns(problem, Rotation.plan_with(&settings, problem, &Search::unlimited()).plan)
+    shifts(problem, Rotation.plan_with(&settings, problem, &Search::unlimited()).plan)
 }
 
 fn first_region(problem: &Problem) -> Arrangement {
@@ -110,7 +111,7 @@ fn no_node_dies_before_the_schedule_ends() {
     for seed in 0..32 {
         let problem = varied_problem(seed);
         let schedule = rotated(&problem, None);
-        let planned: f64 = schedule.iter().map(|turn| turn.rounds).sum();
+        let planned: f64 = schedule.iter().map(|shift| shift.rounds).sum();
         // On lossy links the simulator draws each attempt of a move.
         let is_sure =
             problem.network().is_unit_disk() && problem.scenario.failures.link_loss == 0.0;
@@ -130,7 +131,7 @@ fn balanced_is_one_plan_that_outlasts_its_start() {
     for seed in (0..32).step_by(2) {
         let problem = varied_problem(seed);
         let plan = Balanced.plan(&problem, &Search::unlimited()).plan.unwrap();
-        assert!(!plan.is_schedule() && turns(&problem, Some(plan.clone())).len() == 1);
+        assert!(!plan.is_schedule() && shifts(&problem, Some(plan.clone())).len() == 1);
         let start = first_death(&problem, first_region(&problem).into());
         let gain = first_death(&problem, plan) / start;
         assert!(gain >= 0.999 || gain.is_nan(), "seed {seed}: {gain}");
@@ -146,9 +147,10 @@ fn mean_traffic_keeps_within_its_limit() {
         let problem = random_problem(seed, 60);
         let most = cost(&problem, &first_region(&problem));
         let [limited, free] = [Some(1.0), None].map(|limit| {
-            let turns = rotated(&problem, limit);
-            let spent = turns.iter().map(|turn| turn.rounds * cost(&problem, &turn.arrangement));
-            spent.sum::<f64>() / turns.iter().map(|turn| turn.rounds).sum::<f64>()
+            let shifts = rotated(&problem, limit);
+            let spent =
+                shifts.iter().map(|shift| shift.rounds * cost(&problem, &shift.arrangement));
+            spent.sum::<f64>() / shifts.iter().map(|shift| shift.rounds).sum::<f64>()
         });
         assert!(limited <= most * 1.001, "seed {seed}: {limited} over {most}");
         binding += usize::from(free > most);
@@ -169,7 +171,7 @@ fn without_time_they_keep_their_warm_start() {
         let search = Search::new(Some(Duration::ZERO), vec![start.placement().unwrap().clone()]);
         let outcome = planner.plan(&problem, &search);
         assert_eq!(outcome.ending, Ending::OutOfTime);
-        assert_eq!(turns(&problem, outcome.plan).remove(0).arrangement, start);
+        assert_eq!(shifts(&problem, outcome.plan).remove(0).arrangement, start);
     }
 }
 

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use joinbench_ceiling::{Mix, WearModel};
-use joinbench_model::{Arrangement, Mode, Node, Plan, Turn};
+use joinbench_model::schedule::Shift;
+use joinbench_model::{Arrangement, Mode, Node, Plan};
 use joinbench_planner::{Problem, Search};
 use joinbench_routing::hop_distances;
 
@@ -19,14 +20,14 @@ const RESERVE: f64 = 0.002;
 
 /// Shifts in the order of play.
 pub(crate) struct Timetable {
-    turns: Vec<Turn>,
+    shifts: Vec<Shift>,
     /// The rounds that it surely lasts.
     pub(crate) lifetime: f64,
 }
 
 /// Whether the clock has run out. After a limit on work, what was found is still put to use.
 pub(crate) fn is_late(search: &Search) -> bool {
-    search.remaining() == Some(Duration::ZERO) && search.is_out_of_time()
+    search.remaining() == Some(Duration::ZERO) && search.should_stop()
 }
 
 impl Timetable {
@@ -34,7 +35,7 @@ impl Timetable {
     pub(crate) fn fixed(plan: Arrangement, peak: f64) -> Timetable {
         let lifetime = 1.0 / peak;
         let rounds = if lifetime.is_normal() { lifetime } else { 1.0 };
-        Timetable { turns: vec![Turn::new(plan, rounds)], lifetime }
+        Timetable { shifts: vec![Shift::new(plan, rounds)], lifetime }
     }
 
     /// Once time is out, moves are no longer routed, and every node is taken to relay each one.
@@ -73,7 +74,7 @@ impl Timetable {
     }
 
     pub(crate) fn into_plan(self) -> Plan {
-        Plan::schedule(self.turns)
+        Plan::schedule(self.shifts)
     }
 
     /// A static join runs in whole rounds.
@@ -84,16 +85,16 @@ impl Timetable {
         total: f64,
     ) -> Timetable {
         let is_whole = problem.instance.query.mode == Mode::Static;
-        let mut turns = Vec::new();
+        let mut shifts = Vec::new();
         for tour in tours {
             for &(plan, share) in order {
                 let rounds = total * tour * share;
                 let rounds = if is_whole { rounds.floor() } else { rounds };
-                turns.extend(rounds.is_normal().then(|| Turn::new(plan.clone(), rounds)));
+                shifts.extend(rounds.is_normal().then(|| Shift::new(plan.clone(), rounds)));
             }
         }
-        let lifetime = turns.iter().map(|turn| turn.rounds).sum();
-        Timetable { turns, lifetime }
+        let lifetime = shifts.iter().map(|shift| shift.rounds).sum();
+        Timetable { shifts, lifetime }
     }
 }
 

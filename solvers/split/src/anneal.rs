@@ -32,7 +32,7 @@ pub(crate) fn anneal(
     let (mut temperature, last) = (TEMPERATURES[0] * r.max(s), TEMPERATURES[1] * r.min(s));
     let cooling = (last / temperature).powf(1.0 / moves as f64);
     for step in 0..moves {
-        if step % BATCH == 0 && search.is_out_of_time() {
+        if step % BATCH == 0 && search.should_stop() {
             break;
         }
         temperature *= cooling;

@@ -16,7 +16,7 @@ pub(crate) struct Demand {
 
 impl Demand {
     pub fn new(query: &Query, stored: Stored) -> Demand {
-        let (tuples, held) = (query.tuples.map(|count| count as f64), query.held(stored));
+        let (tuples, held) = (query.sent(), query.held(stored));
         let per_held = |totals: [f64; 2]| [0, 1].map(|t| totals[t] / held[t].max(1) as f64);
         let (turnover, results) = (per_held(tuples), per_held(query.found(stored)));
         Demand { stored, tuples, held, turnover, results }

@@ -50,7 +50,7 @@ impl<'a> Legs<'a> {
         };
         let (tuples, prices) = (demand.tuples[table], network.nodes().map(price).collect());
         let mut legs = Legs { network, tuples, only_relays, prices, costs: Vec::new(), size };
-        let approach = problem.approaches().costs(table);
+        let approach = problem.reach_costs().costs(table);
         let enter = |node: Node| (tuples * approach[node] + legs.prices[node]) as f32;
         legs.costs.push(network.nodes().map(enter).collect());
         for _ in 1..size.min(WORK / (4 * network.node_count() + 2 * network.link_count())) {

@@ -40,7 +40,7 @@ impl Race<'_> {
         let mut places = field.len();
         rank(&mut field);
         for round in 0.. {
-            if self.search.is_out_of_time() {
+            if self.search.should_stop() {
                 break;
             }
             field.truncate(places);
@@ -48,7 +48,7 @@ impl Race<'_> {
             rank(&mut field);
             if places <= FINALISTS {
                 // Notes whether a limit cut the last round short.
-                self.search.is_out_of_time();
+                self.search.should_stop();
                 break;
             }
             places = places.div_ceil(2);
@@ -79,7 +79,7 @@ impl Race<'_> {
     }
 
     fn improve(&self, entrant: &Candidate, moves: u64, rng: ChaCha8Rng) -> Option<Candidate> {
-        if moves == 0 || self.search.is_out_of_time() {
+        if moves == 0 || self.search.should_stop() {
             return None;
         }
         let Problem { instance, router, .. } = self.problem;

@@ -11,7 +11,7 @@ use crate::trees::{Candidate, Trees};
 
 /// The warm starts, as two equal trees, and `count` more, shared among the ways of storing.
 pub(crate) fn all(problem: &Problem, search: &Search, count: usize) -> Vec<Candidate> {
-    problem.approaches();
+    problem.reach_costs();
     let demand = |stored| Demand::new(&problem.instance.query, stored);
     let regions = search.warm_starts().iter().map(|placement| {
         Trees::new(demand(placement.stored()), [0, 1].map(|_| placement.region().to_vec()))
@@ -25,7 +25,7 @@ pub(crate) fn all(problem: &Problem, search: &Search, count: usize) -> Vec<Candi
         kinds.extend(direct.filter(|_| !problem.router.is_least_cost()).map(|_| (demand, None)));
     }
     for &(demand, direct) in &kinds {
-        let is_late = search.is_out_of_time();
+        let is_late = search.should_stop();
         if is_late && !starts.is_empty() {
             break;
         }

@@ -1,7 +1,7 @@
 //! A pair of trees on the whole network, and the plan that it stands for.
 
 use joinbench_cost::ways_home;
-use joinbench_model::{Flow, Node, OpenPlan, Part, Table};
+use joinbench_model::{Node, OpenFlow, OpenPart, OpenPlan, Table};
 use joinbench_planner::Problem;
 
 use crate::demand::Demand;
@@ -47,11 +47,11 @@ impl Trees {
 
     /// The search prices an approach without holding its nodes, so it moves with the tree.
     fn with_approaches(&self, problem: &Problem) -> Trees {
-        let approaches = problem.approaches();
+        let reach_costs = problem.reach_costs();
         let extended = |table: usize| {
-            let (nodes, costs) = (&self.nodes[table], approaches.costs(table));
+            let (nodes, costs) = (&self.nodes[table], reach_costs.costs(table));
             let nearest = nodes.iter().min_by(|&&a, &&b| costs[a].total_cmp(&costs[b]));
-            let path = nearest.into_iter().flat_map(|&node| approaches.path(table, node));
+            let path = nearest.into_iter().flat_map(|&node| reach_costs.path(table, node));
             path.chain(nodes.iter().copied()).collect()
         };
         Trees::new(self.demand, [0, 1].map(extended))
@@ -78,7 +78,7 @@ impl Trees {
         let stores = all.into_iter().zip(solver.quotas).filter(|(_, quotas)| *quotas != [0; 2]);
         let [(r, of_r), (s, of_s)] = Table::BOTH.map(|table| self.flow(problem, table.index()));
         let plan =
-            OpenPlan::new(self.demand.stored, vec![Part::new(1.0, stores.collect(), [r, s])]);
+            OpenPlan::new(self.demand.stored, vec![OpenPart::new(1.0, stores.collect(), [r, s])]);
         Some((plan, storage + of_r + of_s))
     }
 
@@ -90,15 +90,15 @@ impl Trees {
     }
 
     /// A table's flow, and the cost of reaching and crossing its tree.
-    fn flow(&self, problem: &Problem, table: usize) -> (Flow, f64) {
+    fn flow(&self, problem: &Problem, table: usize) -> (OpenFlow, f64) {
         let (nodes, to_entry) = (&self.nodes[table], &problem.hop_tables().from_table[table]);
         let Some(&entry) = nodes.iter().min_by(|&&a, &&b| to_entry[a].total_cmp(&to_entry[b]))
         else {
-            return (Flow::default(), 0.0);
+            return (OpenFlow::default(), 0.0);
         };
         let links = problem.network().spanning_tree(nodes);
         let each = links.iter().fold(to_entry[entry], |sum, link| sum + link.cost);
         let tree = links.iter().map(|link| link.ends).collect();
-        (Flow::new(entry, tree), self.demand.tuples[table] * each)
+        (OpenFlow::new(entry, tree), self.demand.tuples[table] * each)
     }
 }

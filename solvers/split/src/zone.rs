@@ -60,7 +60,7 @@ impl<'a> Zone<'a> {
         let site = |&node: &Node| Site {
             memory: problem.instance.memory(node),
             from_table: [hops.from_table[0][node], hops.from_table[1][node]],
-            approach: [0, 1].map(|table| problem.approaches().costs(table)[node]),
+            approach: [0, 1].map(|table| problem.reach_costs().costs(table)[node]),
             to_sink: hops.cost_to_sink[node],
         };
         let inner_router = || Router::new(Arc::clone(&network), Routing::Etx);

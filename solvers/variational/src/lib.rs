@@ -111,7 +111,7 @@ fn free_the_legs(
     let mut previous = f64::INFINITY;
     for _ in 0..settings.passes {
         // Without results the floor is not finite, and straight legs are best.
-        if search.is_out_of_time() || !current.floor().is_finite() {
+        if search.should_stop() || !current.floor().is_finite() {
             return;
         }
         let weight = Radial { floor: current.floor() };

@@ -120,8 +120,9 @@ fn write_job(args: &Args, experiment: &Experiment, tasks: usize) -> anyhow::Resu
     let scripts = job.scripts(experiment, tasks);
     let is_ours =
         |path| std::fs::read_to_string(path).is_ok_and(|text| text.contains("# joinbench format"));
-    args.overwrite
-        .spare(scripts.iter().map(|(path, _)| path).filter(|&path| !is_ours(path)).cloned())?;
+    args.overwrite.refuse_existing(
+        scripts.iter().map(|(path, _)| path).filter(|&path| !is_ours(path)).cloned(),
+    )?;
     for (path, script) in scripts {
         joinbench_formats::write_atomically(&path, script.as_bytes())?;
     }

@@ -80,7 +80,7 @@ pub fn claim(folder: &Path, overwrite: Overwrite) -> anyhow::Result<()> {
     // Another process may be between these files and the outline, but then its runs are saved.
     let files =
         ["results.jsonl", "results.csv", "example-network.json"].map(|name| folder.join(name));
-    overwrite.spare(files.into_iter().filter(|_| !folder.join("runs").is_dir()))
+    overwrite.refuse_existing(files.into_iter().filter(|_| !folder.join("runs").is_dir()))
 }
 
 /// Gathers every run, writes the results as JSON Lines and CSV, and says why any failed.

@@ -12,7 +12,7 @@ use joinbench_records::{FORMAT, Run, Shift};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::value::RawValue;
 
-pub use self::naming::name_turn;
+pub use self::naming::name_shift;
 use self::parts::PartFile;
 pub use self::resolve::PlanResolver;
 use crate::files::without_fence;
@@ -105,9 +105,9 @@ impl PlanFile {
 
     /// Saves a shape as the `placement` that it was laid out to, and any other plan whole.
     pub fn new(instance: &Instance, plan: &Plan, placement: &Placement) -> PlanFile {
-        let turns = plan.turns(|_, _| Some(placement.clone())).unwrap_or_default();
+        let laid_out = plan.shifts(|_, _| Some(placement.clone())).unwrap_or_default();
         let shifts: Vec<Shift> =
-            turns.iter().map(|turn| name_turn(&instance.network, turn)).collect();
+            laid_out.iter().map(|shift| name_shift(&instance.network, shift)).collect();
         PlanFile::of_shifts(&shifts, plan.is_schedule())
     }
 

@@ -1,36 +1,37 @@
 //! From plans on numbered nodes to records that name them by id.
 
-use joinbench_model::{Arrangement, Class, Flow, Network, Node, Part, Table, Turn};
+use joinbench_model::schedule::Shift;
+use joinbench_model::{Arrangement, Class, Network, Node, OpenFlow, OpenPart, Table};
 use joinbench_records as records;
 
-/// One turn of a plan, with its nodes named by id.
-pub fn name_turn(network: &Network, turn: &Turn) -> records::Shift {
+/// One shift of a plan, with its nodes named by id.
+pub fn name_shift(network: &Network, shift: &Shift) -> records::Shift {
     let id = |node: Node| network.id(node).to_owned();
-    let mut shift = records::Shift::default();
-    shift.rounds = turn.rounds;
-    shift.stored = turn.arrangement.stored().name().to_owned();
-    shift.region = turn.arrangement.nodes().into_iter().map(id).collect();
-    match &turn.arrangement {
+    let mut named = records::Shift::default();
+    named.rounds = shift.rounds;
+    named.stored = shift.arrangement.stored().name().to_owned();
+    named.region = shift.arrangement.nodes().into_iter().map(id).collect();
+    match &shift.arrangement {
         Arrangement::Region(placement) => {
-            [shift.entry_r, shift.entry_s] =
+            [named.entry_r, named.entry_s] =
                 Table::BOTH.map(|table| placement.entry(table).map(id));
-            shift.base_station = placement.class() == Class::BaseStation;
+            named.base_station = placement.class() == Class::BaseStation;
         }
         Arrangement::Open(plan) => {
-            shift.parts = plan.parts.iter().map(|part| name_part(network, part)).collect();
+            named.parts = plan.parts.iter().map(|part| name_part(network, part)).collect();
         }
     }
-    shift
+    named
 }
 
-fn name_part(network: &Network, part: &Part) -> records::Part {
+fn name_part(network: &Network, part: &OpenPart) -> records::Part {
     let id = |node: Node| network.id(node).to_owned();
     let store = |(&node, &held): (&Node, &[u64; 2])| {
         let mut quotas = records::Quotas::default();
         [quotas.r, quotas.s] = held;
         (id(node), quotas)
     };
-    let flow = |flow: &Flow| {
+    let flow = |flow: &OpenFlow| {
         let mut named = records::Flow::default();
         named.entry = flow.entry.map(id);
         named.tree = flow.tree.iter().map(|ends| ends.map(id)).collect();

@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
+use joinbench_model::schedule::Shift;
 use joinbench_model::{
-    Arrangement, Flow, Instance, Mode, Node, OpenPlan, Part, Placement, Plan, Stored, Table, Turn,
+    Arrangement, Instance, Mode, Node, OpenFlow, OpenPart, OpenPlan, Placement, Plan, Stored, Table,
 };
 
 use super::parts::{FlowFile, PartFile};
@@ -37,14 +38,14 @@ impl<'a> PlanResolver<'a> {
                 return Err(refuse("schedule", advice));
             }
         };
-        let turn = |(index, file)| self.turn(file).map_err(within(format!("{key}[{index}]")));
-        schedule.iter().enumerate().map(turn).collect::<Result<_, _>>().map(Plan::schedule)
+        let shift = |(index, file)| self.shift(file).map_err(within(format!("{key}[{index}]")));
+        schedule.iter().enumerate().map(shift).collect::<Result<_, _>>().map(Plan::schedule)
     }
 
-    fn turn(&self, file: &PlanFile) -> Result<Turn, FormatError> {
+    fn shift(&self, file: &PlanFile) -> Result<Shift, FormatError> {
         let rounds = file.rounds.filter(|&rounds| rounds > 0.0);
         let rounds = rounds.ok_or_else(|| refuse("rounds", "give a number above zero"))?;
-        Ok(Turn::new(self.arrangement(file)?, rounds))
+        Ok(Shift::new(self.arrangement(file)?, rounds))
     }
 
     /// A saved run lists an open plan's stores as its region, but gives it no entries.
@@ -67,7 +68,7 @@ impl<'a> PlanResolver<'a> {
         Ok(plan)
     }
 
-    fn part(&self, file: &PartFile) -> Result<Part, FormatError> {
+    fn part(&self, file: &PartFile) -> Result<OpenPart, FormatError> {
         let mut stores = BTreeMap::new();
         for (id, quotas) in &file.stores.0 {
             let node = self.nodes("stores", std::slice::from_ref(id))?[0];
@@ -76,13 +77,14 @@ impl<'a> PlanResolver<'a> {
             }
         }
         let flow = |key: &str, flow| self.flow(flow).map_err(within(key.to_owned()));
-        let mut part = Part::new(file.share, stores, [flow("r", &file.r)?, flow("s", &file.s)?]);
+        let mut part =
+            OpenPart::new(file.share, stores, [flow("r", &file.r)?, flow("s", &file.s)?]);
         part.keys = file.keys.as_ref().map(|keys| keys.iter().map(|key| key.0.clone()).collect());
         Ok(part)
     }
 
-    fn flow(&self, file: &FlowFile) -> Result<Flow, FormatError> {
-        let mut flow = Flow::default();
+    fn flow(&self, file: &FlowFile) -> Result<OpenFlow, FormatError> {
+        let mut flow = OpenFlow::default();
         flow.entry = self.entry("entry", &file.entry, "tuples that go straight to their homes")?;
         flow.tree = self.nodes("tree", file.tree.as_flattened())?.as_chunks().0.to_vec();
         Ok(flow)

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use joinbench_formats::{FormatError, parse_record, read_record, write_together};
-use joinbench_records::Standing;
+use joinbench_records::BestKnown;
 use joinbench_records::experiment::{Record, Results};
 
 const OUTLINE: &str = "outline.json";
@@ -21,13 +21,13 @@ pub fn holds_results(folder: &Path) -> bool {
 pub fn write_results(folder: &Path, results: &Results) -> Result<(), FormatError> {
     let mut lines = Vec::new();
     for instance in results.records.chunk_by(|a, b| (a.seed, &a.point) == (b.seed, &b.point)) {
-        let standing = Standing::of(instance.iter().map(|record| &record.run));
-        let standing = standing.with_floor(instance[0].setting.bounds.floor);
+        let best_known = BestKnown::of(instance.iter().map(|record| &record.run));
+        let best_known = best_known.with_floor(instance[0].setting.bounds.floor);
         for record in instance {
             let mut line = serde_json::json!(record);
             record.point.iter().for_each(|(key, value)| line[key] = value.clone());
-            standing.annotate(&record.run, &mut line);
-            line["proven_optimal"] = standing.is_proven().into();
+            best_known.annotate(&record.run, &mut line);
+            line["proven_optimal"] = best_known.is_proven().into();
             serde_json::to_writer(&mut lines, &line).map_err(FormatError::new)?;
             lines.push(b'\n');
         }

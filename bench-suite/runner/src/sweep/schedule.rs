@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use joinbench_model::Scenario;
 use joinbench_records::experiment::{Record, Results};
-use joinbench_records::{Provenance, Setting, Status};
+use joinbench_records::{InstanceRecord, Provenance, Status};
 
 use super::Experiment;
 use super::fingerprint::{self, Inputs, command_files};
@@ -219,8 +219,8 @@ impl<'a> Sweep<'a> {
     }
 
     /// What is known of an instance whose network could not be built.
-    fn unbuilt(&self, scenario: &Scenario) -> Setting {
-        let mut setting = Setting::default();
+    fn unbuilt(&self, scenario: &Scenario) -> InstanceRecord {
+        let mut setting = InstanceRecord::default();
         setting.provenance = self.options.provenance.clone();
         setting.provenance.threads = rayon::current_num_threads();
         setting.scenario = serde_json::to_value(scenario).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use joinbench_geometry::Point;
 
-use super::{Flow, OpenPlan, Part};
+use super::{OpenFlow, OpenPart, OpenPlan};
 use crate::scenario::{Place, Predicate};
 use crate::{Deployment, Instance, Mode, Scenario, Stored};
 
@@ -20,9 +20,9 @@ fn grid(mode: Mode, predicate: Predicate) -> Instance {
 
 /// R is stored on a and b, and S on e.
 fn sound() -> OpenPlan {
-    let flows = [Flow::new(3, vec![[3, 4]]), Flow::new(2, vec![[2, 1], [0, 1]])];
+    let flows = [OpenFlow::new(3, vec![[3, 4]]), OpenFlow::new(2, vec![[2, 1], [0, 1]])];
     let stores = [(0, [20, 0]), (1, [10, 0]), (4, [0, 10])];
-    OpenPlan::new(Stored::Both, vec![Part::new(1.0, stores.into(), flows)])
+    OpenPlan::new(Stored::Both, vec![OpenPart::new(1.0, stores.into(), flows)])
 }
 
 fn fault_in(instance: &Instance, spoil: impl FnOnce(&mut OpenPlan)) -> String {
@@ -31,17 +31,17 @@ fn fault_in(instance: &Instance, spoil: impl FnOnce(&mut OpenPlan)) -> String {
     plan.validate(instance).map_or_else(|fault| fault.to_string(), |()| "none".into())
 }
 
-fn fault(spoil: impl FnOnce(&mut Part)) -> String {
+fn fault(spoil: impl FnOnce(&mut OpenPart)) -> String {
     fault_in(&grid(Mode::Stream, Predicate::Any), |plan| spoil(&mut plan.parts[0]))
 }
 
 /// Adds a part on node f alone.
 fn share_out(plan: &mut OpenPlan, shares: [f64; 2]) {
     plan.parts[0].share = shares[0];
-    plan.parts.push(Part::new(
+    plan.parts.push(OpenPart::new(
         shares[1],
         [(5, [15, 5])].into(),
-        [0, 1].map(|_| Flow::new(5, vec![])),
+        [0, 1].map(|_| OpenFlow::new(5, vec![])),
     ));
 }
 
@@ -74,14 +74,14 @@ fn a_tree_must_be_one_and_reach_the_other_tables_stores() {
 #[test]
 fn only_a_table_with_nothing_to_meet_may_have_no_entry() {
     assert_eq!(
-        fault(|part| part.flows[0] = Flow::default()),
+        fault(|part| part.flows[0] = OpenFlow::default()),
         "parts[0].r.entry: without one, R would not meet the stores of S, so their results would be lost"
     );
     let direct = |tree| {
         fault_in(&grid(Mode::Static, Predicate::Any), |plan| {
             plan.stored = Stored::R;
             plan.parts[0].stores.remove(&4);
-            plan.parts[0].flows[0] = Flow { entry: None, tree };
+            plan.parts[0].flows[0] = OpenFlow { entry: None, tree };
         })
     };
     assert_eq!(direct(vec![]), "none");

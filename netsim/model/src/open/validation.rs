@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::{Flow, OpenPlan, OpenPlanError, Part};
+use super::{OpenFlow, OpenPart, OpenPlan, OpenPlanError};
 use crate::scenario::Predicate;
 use crate::{Instance, Node, PlacementError, Subgraph, Table};
 
@@ -72,12 +72,12 @@ impl OpenPlan {
     }
 }
 
-impl Part {
+impl OpenPart {
     fn validate(&self, instance: &Instance, held: [u64; 2]) -> Result<(), OpenPlanError> {
         if !(self.share > 0.0 && self.share <= 1.0 + ROUNDING) {
             return refuse("share", "give a number above 0, and at most 1");
         }
-        let [r, s] = self.flows.each_ref().map(Flow::nodes);
+        let [r, s] = self.flows.each_ref().map(OpenFlow::nodes);
         for (key, nodes) in [("stores", self.stores.keys().copied().collect()), ("r", r), ("s", s)]
         {
             if let Some(&node) = nodes.last().filter(|&&node| node >= instance.network.node_count())

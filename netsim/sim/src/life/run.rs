@@ -6,7 +6,7 @@ use super::batteries::Batteries;
 use super::failures::Failures;
 use super::recorder::{Ending, LifetimeRecorder, State};
 use super::shifts::Shifts;
-use super::world::{Pace, World};
+use super::world::{TimeAdvance, World};
 use crate::SimError;
 use crate::dataflow_routes::find_routes;
 use crate::medium::Lossy;
@@ -47,7 +47,7 @@ impl<'a> Run<'a> {
 
     pub(super) fn play(
         &mut self,
-        pace: &mut impl Pace,
+        pace: &mut impl TimeAdvance,
         progress: &dyn Fn(State),
     ) -> Result<Ending, SimError> {
         let (intact, mut topology) = (self.simulator.instance, self.simulator.intact());
@@ -71,7 +71,7 @@ impl<'a> Run<'a> {
     /// Runs on one topology. `None` means that a node has died, so it no longer holds.
     fn serve(
         &mut self,
-        pace: &mut impl Pace,
+        pace: &mut impl TimeAdvance,
         topology: &Topology<'_>,
         progress: &dyn Fn(State),
     ) -> Result<Option<Ending>, SimError> {

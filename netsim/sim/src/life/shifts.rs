@@ -1,6 +1,6 @@
 //! Which arrangement serves at each moment.
 
-use joinbench_layout::{LayoutCache, lay_out, lay_out_again, lay_out_turns};
+use joinbench_layout::{LayoutCache, lay_out, lay_out_again, lay_out_shifts};
 use joinbench_model::{Arrangement, Class, Instance, Mode, Placement, PlacementError, Plan};
 use joinbench_routing::Router;
 
@@ -13,8 +13,8 @@ pub(super) struct Shifts<'a> {
     layout: LayoutCache,
     /// The arrangements as planned, each with the round at which it ends. The last never does.
     planned: Vec<(Arrangement, f64)>,
-    turn: usize,
-    /// What has become of this turn's arrangement.
+    current: usize,
+    /// What has become of this shift's arrangement.
     pub(super) serving: Arrangement,
 }
 
@@ -26,21 +26,21 @@ impl<'a> Shifts<'a> {
         plan: &'a Plan,
     ) -> Result<Self, SimError> {
         let (mut planned, mut elapsed) = (Vec::new(), 0.0);
-        for turn in lay_out_turns(instance, router, plan).unwrap_or_default() {
-            turn.arrangement.validate(instance)?;
-            elapsed += turn.rounds.max(0.0);
+        for shift in lay_out_shifts(instance, router, plan).unwrap_or_default() {
+            shift.arrangement.validate(instance)?;
+            elapsed += shift.rounds.max(0.0);
             // A static join cannot change its stored table half way.
             let is_static = instance.query.mode == Mode::Static;
-            planned.push((turn.arrangement, if is_static { elapsed.round() } else { elapsed }));
+            planned.push((shift.arrangement, if is_static { elapsed.round() } else { elapsed }));
         }
         planned.last_mut().ok_or(PlacementError::Empty)?.1 = f64::INFINITY;
         let (layout, serving) = (LayoutCache::default(), planned[0].0.clone());
-        Ok(Shifts { plan, layout, serving, planned, turn: 0 })
+        Ok(Shifts { plan, layout, serving, planned, current: 0 })
     }
 
     /// When the current shift ends.
     pub(super) fn ends(&self) -> f64 {
-        self.planned[self.turn].1
+        self.planned[self.current].1
     }
 
     /// Sets what serves at the finite time `now`, and tells whether that has changed. `None` if the
@@ -48,8 +48,8 @@ impl<'a> Shifts<'a> {
     pub(super) fn update(&mut self, now: f64, topology: &Topology<'_>) -> Option<bool> {
         let mut current = &self.serving;
         while now >= self.ends() {
-            self.turn += 1;
-            current = &self.planned[self.turn].0;
+            self.current += 1;
+            current = &self.planned[self.current].0;
         }
         let next = match current {
             _ if topology.is_intact() => current.clone(),
@@ -58,7 +58,7 @@ impl<'a> Shifts<'a> {
             }
             Arrangement::Region(placement) => {
                 let mended =
-                    || region::mend(topology, self.planned[self.turn].0.placement()?, placement);
+                    || region::mend(topology, self.planned[self.current].0.placement()?, placement);
                 Arrangement::Region(
                     laid_out(self.plan, topology, &mut self.layout).or_else(mended)?,
                 )

@@ -8,7 +8,7 @@ use super::batteries::Batteries;
 use super::moves::{Holding, transfers};
 use super::rates::{Load, Rates};
 use super::window::Window;
-use super::world::{Pace, World};
+use super::world::{TimeAdvance, World};
 use crate::SimError;
 use crate::dataflow_routes::PartRoutes;
 use crate::limits::{MAX_TUPLES, require_within};
@@ -93,7 +93,7 @@ impl Span {
     }
 }
 
-impl Pace for Steady<'_> {
+impl TimeAdvance for Steady<'_> {
     fn relocate(
         &mut self,
         world: &mut World<'_>,

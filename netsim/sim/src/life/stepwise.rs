@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use joinbench_model::{Dataflow, Instance, Mode, Stored, Table};
 
 use super::moves::{Holding, transfers};
-use super::world::{Pace, World};
+use super::world::{TimeAdvance, World};
 use crate::SimError;
 use crate::dataflow_routes::PartRoutes;
 use crate::join::Join;
@@ -100,7 +100,7 @@ impl<'a, F: FnMut(Table, Pair)> Stepwise<'a, F> {
     }
 }
 
-impl<F: FnMut(Table, Pair)> Pace for Stepwise<'_, F> {
+impl<F: FnMut(Table, Pair)> TimeAdvance for Stepwise<'_, F> {
     fn relocate(
         &mut self,
         world: &mut World<'_>,

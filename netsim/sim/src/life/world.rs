@@ -36,7 +36,7 @@ impl World<'_> {
 }
 
 /// A way of moving through time.
-pub(super) trait Pace {
+pub(super) trait TimeAdvance {
     /// Takes what is stored from the `old` dataflow to the `new`. What dead nodes held is lost.
     fn relocate(
         &mut self,

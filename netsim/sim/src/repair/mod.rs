@@ -3,8 +3,9 @@
 pub(crate) mod open;
 pub(crate) mod region;
 
-use joinbench_layout::lay_out_turns;
-use joinbench_model::{Arrangement, Placement, Plan, Table, Turn};
+use joinbench_layout::lay_out_shifts;
+use joinbench_model::schedule::Shift;
+use joinbench_model::{Arrangement, Placement, Plan, Table};
 
 use crate::simulator::Simulator;
 
@@ -22,20 +23,20 @@ impl Simulator<'_> {
         mended.filter(|mended| mended.validate(self.instance).is_ok())
     }
 
-    /// As [`repair`](Self::repair), for each turn of any plan. An open plan gets more room where it
+    /// As [`repair`](Self::repair), for each shift of any plan. An open plan gets more room where it
     /// lacks some, and trees that reach it.
     pub fn repair_plan(&self, plan: &Plan) -> Option<Plan> {
-        let turns = lay_out_turns(self.instance, self.router, plan)?;
-        let repaired = |turn: &Turn| {
-            let arrangement = match &turn.arrangement {
+        let shifts = lay_out_shifts(self.instance, self.router, plan)?;
+        let repaired = |shift: &Shift| {
+            let arrangement = match &shift.arrangement {
                 Arrangement::Region(placement) => Arrangement::Region(self.repair(placement)?),
                 Arrangement::Open(open) => Arrangement::Open(open::mend(&self.intact(), open)?),
             };
-            Some(Turn::new(arrangement, turn.rounds))
+            Some(Shift::new(arrangement, shift.rounds))
         };
-        let mut repaired = turns.iter().map(repaired).collect::<Option<Vec<Turn>>>()?;
+        let mut repaired = shifts.iter().map(repaired).collect::<Option<Vec<Shift>>>()?;
         Some(match plan.is_schedule() {
-            _ if repaired == turns => plan.clone(),
+            _ if repaired == shifts => plan.clone(),
             true => Plan::schedule(repaired),
             false => repaired.pop()?.arrangement.into(),
         })

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use joinbench_model::{Flow, LeastCosts, Node, OpenPlan, Part, Table};
+use joinbench_model::{LeastCosts, Node, OpenFlow, OpenPart, OpenPlan, Table};
 
 use crate::topology::Topology;
 
@@ -31,13 +31,13 @@ pub(crate) fn mend(topology: &Topology<'_>, plan: &OpenPlan) -> Option<OpenPlan>
 }
 
 fn mentioned(plan: &OpenPlan) -> impl Iterator<Item = Node> {
-    plan.parts
-        .iter()
-        .flat_map(|part| part.flows.iter().flat_map(Flow::nodes).chain(part.stores.keys().copied()))
+    plan.parts.iter().flat_map(|part| {
+        part.flows.iter().flat_map(OpenFlow::nodes).chain(part.stores.keys().copied())
+    })
 }
 
 /// Every part first gets the room that it needs, and then the spare room that it had.
-fn restore_room(topology: &Topology<'_>, plan: &OpenPlan, parts: &mut [Part]) {
+fn restore_room(topology: &Topology<'_>, plan: &OpenPlan, parts: &mut [OpenPart]) {
     let (instance, held) = (topology.intact, topology.intact.query.held(plan.stored));
     parts.iter_mut().for_each(|part| part.stores.retain(|&node, _| topology.has(node)));
     let mut used: HashMap<Node, u64> = HashMap::new();
@@ -67,7 +67,7 @@ fn restore_room(topology: &Topology<'_>, plan: &OpenPlan, parts: &mut [Part]) {
 }
 
 /// A table's lost homes, or else all of them.
-fn where_to_add(topology: &Topology<'_>, part: &Part, table: Table) -> Vec<Node> {
+fn where_to_add(topology: &Topology<'_>, part: &OpenPart, table: Table) -> Vec<Node> {
     let (live, lost): (Vec<Node>, Vec<Node>) =
         part.homes(table).map(|(home, _)| home).partition(|&home| topology.has(home));
     if lost.is_empty() { live } else { lost }
@@ -96,7 +96,7 @@ fn add_room(
 }
 
 /// The table's flow, on live nodes and with a tree that reaches all of the other table's homes.
-fn reconnect(topology: &Topology<'_>, part: &Part, table: Table) -> Option<Flow> {
+fn reconnect(topology: &Topology<'_>, part: &OpenPart, table: Table) -> Option<OpenFlow> {
     let flow = &part.flows[table.index()];
     let Some(entry) = flow.entry else { return Some(flow.clone()) };
     let nodes = flow.nodes();
@@ -121,5 +121,5 @@ fn reconnect(topology: &Topology<'_>, part: &Part, table: Table) -> Option<Flow>
     for &home in &needed {
         tree.extend(search.path_to(home)?.windows(2).map(|link| [link[0], link[1]]));
     }
-    Some(Flow::new(entry, tree.into_iter().collect()))
+    Some(OpenFlow::new(entry, tree.into_iter().collect()))
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use joinbench_geometry::{Point, Rect};
-use joinbench_records::{NetworkMap, Setting};
+use joinbench_records::{InstanceRecord, NetworkMap};
 
 use super::roles::Roles;
 use crate::draw::{Colour, Entry, Layer, MapChart, MapPanel, Marker, Outline, Swatch, is_drawable};
@@ -19,7 +19,7 @@ const MAX_IDS: usize = 400;
 pub struct Network<'a> {
     pub view: &'a View<'a>,
     pub map: &'a NetworkMap,
-    pub setting: &'a Setting,
+    pub setting: &'a InstanceRecord,
     /// For captions: which instance this is.
     pub instance: String,
     extent: Rect,

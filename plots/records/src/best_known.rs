@@ -5,7 +5,7 @@ use crate::{CostTerms, Run};
 /// What a set of runs on one instance says about its optimum.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Standing {
+pub struct BestKnown {
     /// The cost of the cheapest in-class plan.
     pub best_cost: Option<f64>,
     /// The highest lower bound.
@@ -30,12 +30,12 @@ pub struct Causes {
     pub position: f64,
 }
 
-impl Standing {
+impl BestKnown {
     /// Costs this close, relatively, are equal: sums in another order differ by rounding.
     pub const TOLERANCE: f64 = 1e-9;
 
-    /// The standing of runs on one instance, without a floor.
-    pub fn of<'a>(runs: impl IntoIterator<Item = &'a Run> + Clone) -> Standing {
+    /// The best costs and bounds among runs on one instance, without a floor.
+    pub fn of<'a>(runs: impl IntoIterator<Item = &'a Run> + Clone) -> BestKnown {
         let in_class = runs.clone().into_iter().filter(|run| run.in_class);
         let within_memory = runs.clone().into_iter().filter(|run| !run.base_station);
         // Among equals, the plan that came with a bound is the reference.
@@ -43,7 +43,7 @@ impl Standing {
             in_class.filter_map(|run| Some((run.cost?, run))).min_by(|(a, one), (b, other)| {
                 a.total_cmp(b).then(one.lower_bound.is_none().cmp(&other.lower_bound.is_none()))
             });
-        Standing {
+        BestKnown {
             best_cost: best.map(|(cost, _)| cost),
             best_plan: within_memory.filter_map(|run| run.cost).reduce(f64::min),
             floor: None,
@@ -52,10 +52,10 @@ impl Standing {
         }
     }
 
-    /// The same standing, on an instance with this floor.
+    /// The same values, on an instance with this floor.
     #[must_use]
-    pub fn with_floor(self, floor: Option<f64>) -> Standing {
-        Standing { floor, ..self }
+    pub fn with_floor(self, floor: Option<f64>) -> BestKnown {
+        BestKnown { floor, ..self }
     }
 
     /// How far a run is above the floor.
@@ -102,7 +102,7 @@ impl Standing {
 
 /// cost ÷ reference − 1, or `None` where a positive cost meets a reference of zero.
 fn gap(cost: f64, reference: f64) -> Option<f64> {
-    if (cost - reference).abs() <= Standing::TOLERANCE * reference {
+    if (cost - reference).abs() <= BestKnown::TOLERANCE * reference {
         return Some(0.0);
     }
     (reference > 0.0).then(|| cost / reference - 1.0)
@@ -119,24 +119,24 @@ mod tests {
     #[test]
     fn plans_outside_the_class_get_gaps_but_set_no_reference() {
         let runs = [run(50.0, false, None), run(100.0, true, Some(80.0)), run(120.0, true, None)];
-        let standing = Standing::of(&runs);
-        assert_eq!(standing.gap_to_best(&runs[0]), Some(-0.5));
-        assert_eq!(standing.gap_to_bound(&runs[2]), Some(0.5));
-        assert_eq!((standing.open_gap(), standing.is_proven()), (Some(0.25), false));
+        let best_known = BestKnown::of(&runs);
+        assert_eq!(best_known.gap_to_best(&runs[0]), Some(-0.5));
+        assert_eq!(best_known.gap_to_bound(&runs[2]), Some(0.5));
+        assert_eq!((best_known.open_gap(), best_known.is_proven()), (Some(0.25), false));
     }
 
     #[test]
     fn the_best_plan_fits_the_nodes_memory() {
         let base_station = Run { base_station: true, ..run(10.0, false, None) };
         let runs = [base_station, run(50.0, false, None), run(100.0, true, None)];
-        assert_eq!(Standing::of(&runs).best_plan, Some(50.0));
+        assert_eq!(BestKnown::of(&runs).best_plan, Some(50.0));
     }
 
     #[test]
     fn a_free_optimum_is_proven_and_gives_no_ratio() {
         let runs = [run(0.0, true, Some(0.0)), run(3.0, true, None)];
-        let standing = Standing::of(&runs);
-        assert!(standing.is_proven());
-        assert_eq!(standing.gap_to_best(&runs[1]), None);
+        let best_known = BestKnown::of(&runs);
+        assert!(best_known.is_proven());
+        assert_eq!(best_known.gap_to_best(&runs[1]), None);
     }
 }

@@ -5,7 +5,7 @@ use crate::Bounds;
 /// What was run, and by which build: the part that every kind of result shares.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Setting {
+pub struct InstanceRecord {
     /// The build and the machine.
     pub provenance: Provenance,
     /// The full scenario, with defaults and overrides applied.

@@ -1,31 +1,34 @@
 //! Versioned results as plain data. Tables and figures are made from these and nothing else.
 //!
-//! Gaps are not stored: [`Comparison::standing`] derives them, so a run added later leaves none stale.
+//! Gaps are not stored: [`Comparison::best_known`] derives them, so a run added later leaves none stale.
 
 #![deny(missing_docs)]
 
+mod best_known;
 mod bounds;
 mod cell;
 mod comparison;
+mod deprecated;
 pub mod experiment;
+mod instance;
 mod lifetime;
 mod map;
 mod plan;
 mod run;
-mod setting;
 mod simulation;
-mod standing;
 
+pub use best_known::{BestKnown, Causes};
 pub use bounds::Bounds;
 pub use cell::csv_cell;
 pub use comparison::Comparison;
+#[allow(deprecated)]
+pub use deprecated::{Setting, Standing};
+pub use instance::{InstanceRecord, NetworkSummary, PlaceSummary, Places, Provenance};
 pub use lifetime::*;
 pub use map::NetworkMap;
 pub use plan::{Flow, Part, Quotas, Shift};
 pub use run::{CostTerms, Improvement, LinkLoad, Run, Status};
-pub use setting::{NetworkSummary, PlaceSummary, Places, Provenance, Setting};
 pub use simulation::*;
-pub use standing::{Causes, Standing};
 
 /// The version of every file that joinbench writes.
 pub const FORMAT: u32 = 1;

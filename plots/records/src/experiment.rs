@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Comparison, FORMAT, Lifetime, LifetimeComparison, NetworkMap, Run, Setting};
+use crate::{Comparison, FORMAT, InstanceRecord, Lifetime, LifetimeComparison, NetworkMap, Run};
 
 /// The swept key whose values are the names of an experiment's cases.
 pub const CASE: &str = "case";
@@ -74,12 +74,12 @@ pub struct Record {
     pub lifetime: Option<Lifetime>,
     /// The instance and the build.
     #[serde(flatten)]
-    pub setting: Setting,
+    pub setting: InstanceRecord,
 }
 
 impl Record {
     /// A record with no point or fingerprint yet.
-    pub fn new(setting: Setting, run: Run, lifetime: Option<Lifetime>) -> Self {
+    pub fn new(setting: InstanceRecord, run: Run, lifetime: Option<Lifetime>) -> Self {
         let seed = setting.scenario["network"]["seed"].as_u64().unwrap_or_default();
         Record { format: FORMAT, seed, run, lifetime, setting, ..Record::default() }
     }

@@ -12,14 +12,14 @@ const MARKUP: f64 = 1.0 + 1e-9;
 /// The cheapest way for each table to reach each node in an open plan: by a route to some entry,
 /// and on along a path that its tree spells out. Under least-cost routing it is the route alone.
 #[derive(Debug)]
-pub struct Approaches {
+pub struct ReachCosts {
     network: Arc<Network>,
     /// By table and node.
     costs: [Vec<f64>; 2],
     is_entry: [Vec<bool>; 2],
 }
 
-impl Approaches {
+impl ReachCosts {
     pub(crate) fn new(network: &Arc<Network>, router: &Router, hops: &HopTables) -> Self {
         let costs = hops.from_table.each_ref().map(|routes| {
             if router.is_least_cost() {
@@ -31,7 +31,7 @@ impl Approaches {
         let is_entry = [0, 1].map(|table| {
             costs[table].iter().zip(&hops.from_table[table]).map(|(a, b)| a == b).collect()
         });
-        Approaches { network: Arc::clone(network), costs, is_entry }
+        ReachCosts { network: Arc::clone(network), costs, is_entry }
     }
 
     /// By node, for one tuple of R (0) or of S (1).
@@ -60,9 +60,9 @@ mod tests {
     fn each_path_costs_what_is_said_and_no_step_improves_on_it() {
         let mut shortcuts = 0;
         for problem in (0..24).map(|seed| any_problem(seed, 60)) {
-            let (network, approaches) = (problem.network(), problem.approaches());
+            let (network, reach_costs) = (problem.network(), problem.reach_costs());
             for (table, node) in network.nodes().flat_map(|node| [(0, node), (1, node)]) {
-                let (path, costs) = (approaches.path(table, node), approaches.costs(table));
+                let (path, costs) = (reach_costs.path(table, node), reach_costs.costs(table));
                 let routes = &problem.hop_tables().from_table[table];
                 let links =
                     path.windows(2).map(|ends| network.link_cost(ends[0], ends[1]).unwrap());

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{FORMAT, Run, Setting, Standing};
+use crate::{BestKnown, FORMAT, InstanceRecord, Run};
 
 /// Several planners on one instance.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -10,7 +10,7 @@ pub struct Comparison {
     pub format: u32,
     /// The instance and the build.
     #[serde(flatten)]
-    pub setting: Setting,
+    pub setting: InstanceRecord,
     /// The time taken by the hop tables that the planners share, if any needed them.
     pub hop_table_seconds: Option<f64>,
     /// In the order that the planners were named.
@@ -19,24 +19,24 @@ pub struct Comparison {
 
 impl Comparison {
     /// In the current format.
-    pub fn new(setting: Setting, runs: Vec<Run>) -> Self {
+    pub fn new(setting: InstanceRecord, runs: Vec<Run>) -> Self {
         Comparison { format: FORMAT, setting, hop_table_seconds: None, runs }
     }
 
     /// The references that its gaps are measured against.
-    pub fn standing(&self) -> Standing {
-        Standing::of(&self.runs).with_floor(self.setting.bounds.floor)
+    pub fn best_known(&self) -> BestKnown {
+        BestKnown::of(&self.runs).with_floor(self.setting.bounds.floor)
     }
 
     /// The JSON that `compare` prints: this record with its bound and gaps added.
     /// It deserializes as a `Comparison` again.
     pub fn with_gaps(&self) -> serde_json::Value {
-        let standing = self.standing();
+        let best_known = self.best_known();
         let mut report = serde_json::json!(self);
-        report["lower_bound"] = standing.lower_bound.into();
-        report["proven_optimal"] = standing.is_proven().into();
+        report["lower_bound"] = best_known.lower_bound.into();
+        report["proven_optimal"] = best_known.is_proven().into();
         for (index, run) in self.runs.iter().enumerate() {
-            standing.annotate(run, &mut report["runs"][index]);
+            best_known.annotate(run, &mut report["runs"][index]);
         }
         report
     }
@@ -49,7 +49,7 @@ mod tests {
     #[test]
     fn the_printed_report_reads_back() {
         let run = Run { cost: Some(2.0), in_class: true, lower_bound: Some(1.0), ..Run::default() };
-        let comparison = Comparison::new(Setting::default(), vec![run]);
+        let comparison = Comparison::new(InstanceRecord::default(), vec![run]);
         let report = comparison.with_gaps();
         assert_eq!(report["runs"][0]["gap_to_bound"], 1.0);
         assert_eq!(serde_json::from_value::<Comparison>(report).unwrap(), comparison);

@@ -1,7 +1,7 @@
 use joinbench_geometry::Point;
 use serde::{Deserialize, Serialize};
 
-/// Where the nodes are: with a [`Setting`](crate::Setting) and a run, all that a map needs.
+/// Where the nodes are: with a [`InstanceRecord`](crate::InstanceRecord) and a run, all that a map needs.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NetworkMap {

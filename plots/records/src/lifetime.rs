@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{FORMAT, Run, Setting};
+use crate::{FORMAT, InstanceRecord, Run};
 
 /// Several planners' plans, each run until the network stops delivering.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -10,14 +10,14 @@ pub struct LifetimeComparison {
     pub format: u32,
     /// The instance and the build.
     #[serde(flatten)]
-    pub setting: Setting,
+    pub setting: InstanceRecord,
     /// In the order that the planners were named.
     pub runs: Vec<LifetimeRun>,
 }
 
 impl LifetimeComparison {
     /// In the current format.
-    pub fn new(setting: Setting, runs: Vec<LifetimeRun>) -> Self {
+    pub fn new(setting: InstanceRecord, runs: Vec<LifetimeRun>) -> Self {
         LifetimeComparison { format: FORMAT, setting, runs }
     }
 }
