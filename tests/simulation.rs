@@ -4,7 +4,7 @@ mod open_plans;
 
 use std::collections::VecDeque;
 
-use joinbench::cost::{expected_traffic, floor, one_part_bound, score_open};
+use joinbench::cost::{floor, one_part_bound, score_open, traffic};
 use joinbench::model::scenario::Predicate as Assumed;
 use joinbench::model::schedule::Shift;
 use joinbench::model::{
@@ -51,7 +51,8 @@ fn each_node_carries_the_load_that_the_evaluator_expects() {
         for placement in placements(&problem) {
             let round = simulator(&problem).round(&tuples, &placement, |_| ()).unwrap();
             let mut expected = vec![[0.0; 2]; round.frames.len()];
-            for traffic in expected_traffic(&problem.instance, &problem.router, &placement) {
+            let dataflow = Dataflow::of_region(&problem.instance, &placement);
+            for traffic in traffic(&problem.instance, &problem.router, &dataflow) {
                 expected[traffic.from][0] += traffic.frames;
                 expected[traffic.to][1] += traffic.frames;
             }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use joinbench::ceiling::ceiling;
+use joinbench::ceiling::Ceiling;
 use joinbench::model::schedule::Shift;
-use joinbench::model::{Arrangement, Deployment, Mode, Network, Plan, Resources};
+use joinbench::model::{Arrangement, Deployment, Mode, Network, Plan, Resources, Stop};
 use joinbench::planner::Problem;
+use joinbench::planner::testing::any_problem;
 use joinbench::runner::Trials;
 use joinbench::sim::Simulator;
 use proptest::prelude::*;
@@ -59,7 +60,7 @@ proptest! {
             problem = with_random_batteries(problem, seed);
         }
         let Problem { scenario, instance, router, .. } = &problem;
-        let found = ceiling(scenario, instance, router, None).unwrap();
+        let found = Ceiling::find(scenario, instance, router, &Stop::default()).unwrap();
 
         let registry = joinbench::registry();
         let mut trials = Trials::new(&problem, &registry, None);
@@ -81,6 +82,36 @@ proptest! {
             let most = if name == "base-station" { found.rounds } else { found.within_memory };
             prop_assert!(lasted <= most, "{name} lasts {lasted}: {found:?}");
         }
+    }
+}
+
+/// Small windows and batteries make rounded quotas and the moves matter most.
+#[test]
+fn rotation_and_balanced_never_die_before_their_warm_starts() {
+    let registry = joinbench::registry();
+    let names = ["graph-dp", "split", "balanced", "rotation:batches=3"].map(str::to_owned);
+    for seed in 0..36 {
+        let mut problem = any_problem(seed, 6 + seed as usize % 7);
+        let query = &mut problem.instance.query;
+        if seed % 2 == 0 && query.mode == Mode::Stream {
+            query.windows = [5, 2];
+        }
+        match seed % 3 {
+            0 => problem = with_random_batteries(problem, seed),
+            1 => problem.scenario.energy.battery = 0.5,
+            _ => {
+                (problem.scenario.failures.link_loss, problem.scenario.failures.retries) = (0.1, 0)
+            }
+        }
+        let mut trials = Trials::new(&problem, &registry, None);
+        let simulator = Simulator::new(&problem.scenario, &problem.instance, &problem.router);
+        let mut lasted = Vec::new();
+        for planner in registry.select(&names).unwrap() {
+            let life = simulator.lifetime(&trials.run(&planner).plan.unwrap(), None, false);
+            lasted.push(life.unwrap().first_death.unwrap_or(f64::INFINITY));
+        }
+        assert!(lasted[2] >= 0.999_999 * lasted[0].max(lasted[1]), "seed {seed}: {lasted:?}");
+        assert!(lasted[3] >= 0.999_999 * lasted[2], "seed {seed}: {lasted:?}");
     }
 }
 

@@ -46,7 +46,7 @@ impl<'a> Pipeline<'a> {
 
     /// Also runs each plan until the network stops delivering, and finds the ceiling.
     pub fn with_lifetime(mut self) -> Self {
-        ceiling::add_to(&mut self.setting.bounds, self.loaded);
+        ceiling::add_to(&mut self.setting.bounds, self.loaded, &Default::default());
         self.drains_batteries = true;
         self
     }

@@ -55,22 +55,23 @@ impl Bound {
     pub(crate) const NONE: Bound = Bound { rounds: f64::INFINITY, prices: Vec::new() };
 
     /// Lowers the ceiling as far as it can. Gives the best mix found, unless too little work is
-    /// allowed to look for one. No ceiling for these plans is below its life.
+    /// allowed to look for one or the work is stopped. No ceiling for these plans is below its life.
     pub(crate) fn tighten(&mut self, plans: &Plans) -> Option<Mix<()>> {
         let Plans { flows, searches, .. } = *plans;
         let (last, nodes) = (flows.searches() + searches, flows.instance.network.node_count());
         if plans.relaxation == Relaxation::Probing && self.rounds.is_finite() {
-            self.prove(plans, &tree::prices(flows, self.rounds));
+            self.prove(plans, &tree::prices(flows, self.rounds)?)?;
         }
         let earlier = self.prices.clone();
-        if !earlier.is_empty() && MIN_COLUMNS * self.prove(plans, &earlier).searches() > searches {
+        if !earlier.is_empty() && MIN_COLUMNS * self.prove(plans, &earlier)?.searches() > searches {
             return None;
         }
-        let mut generator = Generator::new(plans.suggest(&vec![1.0; nodes], 0), flows.model.idle());
+        let mut generator =
+            Generator::new(plans.suggest(&vec![1.0; nodes], 0)?, flows.model.idle());
         let (mut gaps, mut turns) = (Vec::new(), 1..);
         while generator.mix().peak > 0.0 {
             let mix = generator.mix();
-            let round = self.prove(plans, &mix.prices);
+            let round = self.prove(plans, &mix.prices)?;
             let gap = 1.0 - 1.0 / (mix.peak * self.rounds);
             gaps.push(gap);
             let is_stalled = gaps
@@ -82,26 +83,26 @@ impl Bound {
                 break;
             }
             let hops = flows.model.priced(&dense(&mix.prices, nodes, TIE_BREAK / nodes as f64));
-            generator.offer(Rc::new(round.column(flows, &hops)));
+            generator.offer(Rc::new(round.column(flows, &hops)?));
             plans.also.into_iter().for_each(|column| generator.offer(Rc::clone(column)));
             generator.generate(|prices| {
                 turns
                     .next()
                     .filter(|_| flows.searches() < last)
-                    .map(|turn| plans.suggest(prices, turn))
+                    .and_then(|turn| plans.suggest(prices, turn))
             });
-            generator.remix(|| false);
+            generator.remix(|| flows.stop.is_due());
         }
         Some(generator.into_mix())
     }
 
     /// Keeps the ceiling that `prices` prove if it is lower, and gives the relaxation's cheapest round.
-    fn prove(&mut self, plans: &Plans, prices: &[(Node, f64)]) -> Round {
+    fn prove(&mut self, plans: &Plans, prices: &[(Node, f64)]) -> Option<Round> {
         let (flows, idle) = (plans.flows, plans.flows.model.idle());
         let all = dense(prices, idle.len(), 0.0);
         let (hops, most) = (flows.model.priced(&all), (plans.searches / MIN_COLUMNS).max(1));
         let groups = Table::BOTH.map(|table| flows.groups(&hops, table, most));
-        let round = plans.relaxation.cheapest(flows, &hops, &groups);
+        let round = plans.relaxation.cheapest(flows, &hops, &groups)?;
         let price =
             |column: &Rc<Column<()>>| column.wear.iter().map(|&(v, wear)| all[v] * wear).sum();
         let cheapest = round.price.min(plans.also.map_or(f64::INFINITY, price));
@@ -111,13 +112,13 @@ impl Bound {
         if rounds < self.rounds * (1.0 - ROUNDING) {
             *self = Bound { rounds, prices: prices.to_vec() };
         }
-        round
+        Some(round)
     }
 }
 
 impl Plans<'_> {
     /// A cheap column. On a large network, sources take turns at choosing where the tables meet.
-    fn suggest(&self, prices: &[f64], turn: usize) -> Rc<Column<()>> {
+    fn suggest(&self, prices: &[f64], turn: usize) -> Option<Rc<Column<()>>> {
         let (flows, network) = (self.flows, &self.flows.instance.network);
         let hops = flows.model.priced(prices);
         let groups = flows.sources.each_ref().map(|sources| {
@@ -127,7 +128,7 @@ impl Plans<'_> {
             let all = sources.iter().map(|(_, tuples)| tuples).sum();
             vec![(vec![sources[turn % sources.len()].0], all)]
         });
-        Rc::new(self.relaxation.cheapest(flows, &hops, &groups).column(flows, &hops))
+        self.relaxation.cheapest(flows, &hops, &groups)?.column(flows, &hops).map(Rc::new)
     }
 }
 

@@ -2,9 +2,12 @@
 
 use std::cell::Cell;
 
-use joinbench_model::{Instance, LeastCosts, Node, Table};
+use joinbench_model::{Instance, LeastCosts, Node, Stop, Table};
 
 use crate::{Column, HopPrices, SinkRoutes, WearModel};
+
+/// A search asks whether it must stop each time that it has settled this many nodes.
+const NODES_BETWEEN_POLLS: usize = 4096;
 
 /// Sources that share one search, and their tuples a round.
 pub(crate) type Group = (Vec<Node>, f64);
@@ -18,26 +21,32 @@ pub(crate) struct Flows<'a> {
     pub(crate) sources: [Vec<(Node, f64)>; 2],
     /// J.
     pub(crate) results: f64,
+    /// Each method that returns `None` does so because this is due.
+    pub(crate) stop: &'a Stop,
     searches: Cell<usize>,
 }
 
 impl<'a> Flows<'a> {
-    /// Without `output`, a table's sources share its tuples evenly.
+    /// `output` overrides the tuples that each source produces in a round.
     pub(crate) fn new(
         instance: &'a Instance,
         model: &'a WearModel<'a>,
         routes: &'a SinkRoutes,
         output: Option<&[Vec<f64>; 2]>,
+        stop: &'a Stop,
     ) -> Self {
         let query = &instance.query;
         let sources = Table::BOTH.map(|table| {
-            let (nodes, index) = (instance.sources(table), table.index());
-            let even = query.tuples[index] as f64 / nodes.len() as f64;
-            let tuples = (0..).map(|place| output.map_or(even, |output| output[index][place]));
-            nodes.iter().copied().zip(tuples).filter(|&(_, tuples)| tuples > 0.0).collect()
+            let index = table.index();
+            let tuples = |(place, (node, share)): (usize, (Node, f64))| {
+                let listed = output.map(|output| output[index][place] / query.tuples[index] as f64);
+                (node, listed.unwrap_or(share) * query.sent()[index])
+            };
+            let sources = instance.source_shares(table).enumerate().map(tuples);
+            sources.filter(|&(_, tuples)| tuples > 0.0).collect()
         });
         let results = query.workload(query.choices()[0]).results;
-        Flows { instance, model, routes, sources, results, searches: Cell::new(0) }
+        Flows { instance, model, routes, sources, results, stop, searches: Cell::new(0) }
     }
 
     /// The searches, and other passes over the network, so far.
@@ -77,11 +86,34 @@ impl<'a> Flows<'a> {
     }
 
     /// Adds to each node the price of bringing it the groups' tuples, from the nearest of each.
-    pub(crate) fn inbound(&self, hops: &HopPrices, groups: &[Group], prices: &mut [f64]) {
+    pub(crate) fn inbound(
+        &self,
+        hops: &HopPrices,
+        groups: &[Group],
+        prices: &mut [f64],
+    ) -> Option<()> {
         for (nodes, tuples) in groups {
-            let costs = self.search(nodes, |from, to, cost| hops.hop(from, to, cost)).into_costs();
+            let costs =
+                self.finish(self.search(nodes, |from, to, cost| hops.hop(from, to, cost)))?;
             prices.iter_mut().zip(costs).for_each(|(price, cost)| *price += tuples * cost);
         }
+        Some(())
+    }
+
+    /// Runs a search to its end, and returns each node's least price.
+    pub(crate) fn finish(
+        &self,
+        mut search: LeastCosts<impl FnMut(Node, Node, f64) -> f64>,
+    ) -> Option<Vec<f64>> {
+        while search.nth(NODES_BETWEEN_POLLS).is_some() {
+            self.proceed()?;
+        }
+        self.proceed().map(|()| search.into_costs())
+    }
+
+    /// Returns `None` once the work must stop.
+    pub(crate) fn proceed(&self) -> Option<()> {
+        (!self.stop.is_due()).then_some(())
     }
 
     /// The search whose paths, read backwards, are the cheapest ways to `end`.
@@ -100,13 +132,15 @@ impl<'a> Flows<'a> {
         starts: impl IntoIterator<Item = (Node, f64)>,
         end: Node,
         wear: &mut [f64],
-    ) {
+    ) -> Option<()> {
         let mut search = self.toward(hops, end);
         for (start, tuples) in starts {
+            self.proceed()?;
             let mut path = search.path_to(start).expect("an instance's network is connected");
             path.reverse();
             self.model.charge_path(&path, tuples, wear);
         }
+        Some(())
     }
 
     /// The price of each node's route to the sink, under the instance's routing.

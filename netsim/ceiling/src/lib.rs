@@ -11,6 +11,7 @@
 #![deny(missing_docs)]
 
 mod bound;
+mod deprecated;
 mod flows;
 mod generation;
 mod master;
@@ -24,10 +25,12 @@ mod wear;
 use std::rc::Rc;
 
 use joinbench_model::scenario::{Advance, Predicate};
-use joinbench_model::{Instance, Node, Scenario};
+use joinbench_model::{Instance, Node, Scenario, Stop};
 use joinbench_routing::Router;
 
 use bound::{Bound, Plans};
+#[allow(deprecated)]
+pub use deprecated::ceiling;
 use flows::Flows;
 pub use generation::Generator;
 pub use master::{Column, Mix};
@@ -60,6 +63,8 @@ pub struct Ceiling {
     /// The nodes whose batteries set `rounds`, the tightest first. Each has its weight in the
     /// proof: a battery 1% larger there raises the ceiling by at most that many percent.
     pub bottleneck: Vec<(Node, f64)>,
+    /// Whether the search was cancelled or ran out of time. The ceiling then holds, but could be lower.
+    pub stopped_early: bool,
 }
 
 /// Why there is no ceiling.
@@ -74,6 +79,8 @@ pub enum NoCeiling {
     Sampled,
     /// Some flows drain no battery, or the search ended before it had a proof.
     Unbounded,
+    /// The search was cancelled, or ran out of time, before it had a proof.
+    Stopped,
 }
 
 impl std::fmt::Display for NoCeiling {
@@ -85,23 +92,33 @@ impl std::fmt::Display for NoCeiling {
                 "it holds at the expected rates, which a run tuple by tuple can beat by chance"
             }
             NoCeiling::Unbounded => "no battery was found that the join must drain",
+            NoCeiling::Stopped => "the search for it was stopped before it had a proof",
         })
     }
 }
 
 impl std::error::Error for NoCeiling {}
 
-/// The ceiling of an instance under the scenario's radio, batteries and idle draw.
-///
-/// `output` gives the tuples a round of each source of R and of S, if they are not equal.
-///
-/// # Panics
-/// If `output` has fewer values than a table has sources.
-pub fn ceiling(
+impl Ceiling {
+    /// Finds the ceiling of an instance under the scenario's radio, batteries and idle draw.
+    ///
+    /// Once `stop` is due, it returns the lowest ceiling that it has proven by then.
+    pub fn find(
+        scenario: &Scenario,
+        instance: &Instance,
+        router: &Router,
+        stop: &Stop,
+    ) -> Result<Ceiling, NoCeiling> {
+        find(scenario, instance, router, None, stop)
+    }
+}
+
+fn find(
     scenario: &Scenario,
     instance: &Instance,
     router: &Router,
     output: Option<&[Vec<f64>; 2]>,
+    stop: &Stop,
 ) -> Result<Ceiling, NoCeiling> {
     let network = &instance.network;
     if scenario.failures.drops_frames(network) {
@@ -113,8 +130,9 @@ pub fn ceiling(
     if scenario.lifetime.advance != Advance::Steady {
         return Err(NoCeiling::Sampled);
     }
-    let (model, routes) = (WearModel::new(scenario, instance), SinkRoutes::new(instance, router));
-    let flows = &Flows::new(instance, &model, &routes, output);
+    let routes = SinkRoutes::until(instance, router, stop).ok_or(NoCeiling::Stopped)?;
+    let model = WearModel::new(scenario, instance);
+    let flows = &Flows::new(instance, &model, &routes, output, stop);
     let searches = (WORK / (network.node_count() + 2 * network.link_count())).max(MIN_SEARCHES);
 
     let mut any = Bound::NONE;
@@ -137,12 +155,19 @@ pub fn ceiling(
             fitting.tighten(&Plans { flows, relaxation, also: None, searches });
         }
     }
+    let stopped_early = stop.is_due();
     if any.rounds.is_infinite() {
-        return Err(NoCeiling::Unbounded);
+        return Err(if stopped_early { NoCeiling::Stopped } else { NoCeiling::Unbounded });
     }
     let mut bottleneck = any.prices;
     bottleneck.sort_by(|a, b| b.1.total_cmp(&a.1));
     let highest = bottleneck[0].1;
     bottleneck.retain(|&(_, price)| price >= TELLING_PRICE * highest);
-    Ok(Ceiling { rounds: any.rounds, within_memory: fitting.rounds, flow_program, bottleneck })
+    Ok(Ceiling {
+        rounds: any.rounds,
+        within_memory: fitting.rounds,
+        flow_program,
+        bottleneck,
+        stopped_early,
+    })
 }

@@ -56,24 +56,24 @@ impl Relaxation {
         flows: &Flows,
         hops: &HopPrices,
         groups: &[Vec<Group>; 2],
-    ) -> Round {
+    ) -> Option<Round> {
         let mut outbound = match self {
-            Relaxation::Meeting => flows.toward(hops, flows.instance.sink).into_costs(),
+            Relaxation::Meeting => flows.finish(flows.toward(hops, flows.instance.sink))?,
             Relaxation::Storing | Relaxation::Probing => flows.routed(hops),
         };
         outbound.iter_mut().for_each(|price| *price *= flows.results);
         let meet = |carried: &[Table]| {
             let mut prices = outbound.clone();
-            carried
-                .iter()
-                .for_each(|table| flows.inbound(hops, &groups[table.index()], &mut prices));
-            prices
+            for table in carried {
+                flows.inbound(hops, &groups[table.index()], &mut prices)?;
+            }
+            Some(prices)
         };
         let choices = flows.instance.workloads().into_iter().map(|workload| workload.stored);
         let rounds: Vec<Round> = match self {
-            Relaxation::Meeting => vec![Round::at_one_node(&meet(&Table::BOTH))],
+            Relaxation::Meeting => vec![Round::at_one_node(&meet(&Table::BOTH)?)],
             Relaxation::Storing => {
-                let meet = meet(&Table::BOTH);
+                let meet = meet(&Table::BOTH)?;
                 let round =
                     |stored| Round::in_stores(flows, stored, &meet, &[], Table::BOTH.into());
                 choices.map(round).collect()
@@ -84,13 +84,12 @@ impl Relaxation {
                     let never_probes = |table: &Table| !stored.holds(table.other());
                     let carried: Vec<Table> =
                         Table::BOTH.into_iter().filter(never_probes).collect();
-                    Round::in_stores(flows, stored, &meet(&carried), &probes, carried)
+                    Some(Round::in_stores(flows, stored, &meet(&carried)?, &probes, carried))
                 };
-                choices.map(round).collect()
+                choices.map(round).collect::<Option<_>>()?
             }
         };
-        let cheapest = rounds.into_iter().min_by(|a, b| a.price.total_cmp(&b.price));
-        cheapest.expect("an instance has room for its join")
+        rounds.into_iter().min_by(|a, b| a.price.total_cmp(&b.price))
     }
 }
 
@@ -107,9 +106,9 @@ struct Probe {
 pub(crate) fn probes_per_pair(flows: &Flows) -> Vec<f64> {
     let (instance, query) = (flows.instance, &flows.instance.query);
     let mut foreign = vec![1.0f64; instance.network.node_count()];
-    for (sources, all) in flows.sources.iter().zip(query.tuples) {
+    for (sources, all) in flows.sources.iter().zip(query.sent()) {
         for &(node, own) in sources {
-            foreign[node] = foreign[node].min(1.0 - own / all as f64).max(0.0);
+            foreign[node] = foreign[node].min(1.0 - own / all).max(0.0);
         }
     }
     let largest = query.choices().iter().flat_map(|&stored| query.held(stored)).max().unwrap_or(1);
@@ -184,21 +183,21 @@ impl Round {
     }
 
     /// Its wear, when every source takes its own cheapest way at these prices.
-    pub(crate) fn column(&self, flows: &Flows, hops: &HopPrices) -> Column<()> {
+    pub(crate) fn column(&self, flows: &Flows, hops: &HopPrices) -> Option<Column<()>> {
         let mut wear = vec![0.0; flows.instance.network.node_count()];
         for &(node, share) in self.meetings.iter().filter(|_| !self.carried.is_empty()) {
             let sources = self.carried.iter().flat_map(|table| &flows.sources[table.index()]);
-            flows.send(hops, sources.map(|&(source, n)| (source, share * n)), node, &mut wear);
+            flows.send(hops, sources.map(|&(source, n)| (source, share * n)), node, &mut wear)?;
         }
         let results = self.meetings.iter().map(|&(node, share)| (node, share * flows.results));
         match self.is_routed {
             true => flows.route(results, &mut wear),
-            false => flows.send(hops, results, flows.instance.sink, &mut wear),
+            false => flows.send(hops, results, flows.instance.sink, &mut wear)?,
         }
         for &(hop, tuples) in &self.probes {
             flows.model.charge(hop, tuples, &mut wear);
         }
-        Column::new((), &wear, Vec::new())
+        Some(Column::new((), &wear, Vec::new()))
     }
 
     /// About how many searches [`column`](Self::column) takes.

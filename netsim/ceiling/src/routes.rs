@@ -1,6 +1,6 @@
 //! The routes to the sink, stored so that pricing them takes no routing.
 
-use joinbench_model::{Instance, Node};
+use joinbench_model::{Instance, Node, Stop};
 use joinbench_routing::{HopMode, Router};
 
 /// The start of a route. From `next` on it is that node's own route.
@@ -24,12 +24,20 @@ pub struct SinkRoutes {
 impl SinkRoutes {
     /// Walks each stretch once.
     pub fn new(instance: &Instance, router: &Router) -> Self {
+        SinkRoutes::until(instance, router, &Stop::default()).expect("nothing stops it")
+    }
+
+    /// As [`new`](Self::new), or `None` if `stop` is due first.
+    pub fn until(instance: &Instance, router: &Router, stop: &Stop) -> Option<Self> {
         let (network, mut routes) = (&instance.network, router.to(instance.sink));
         let mut stretches = vec![Stretch::default(); network.node_count()];
         let mut order = Vec::new();
         for mut start in network.nodes() {
             if !stretches[start].hops.is_empty() {
                 continue;
+            }
+            if stop.is_due() {
+                return None;
             }
             let (route, known) = (routes.route(start).unwrap_or_default(), order.len());
             let mut at = start;
@@ -47,7 +55,7 @@ impl SinkRoutes {
             }
             order[known..].reverse();
         }
-        SinkRoutes { stretches, order }
+        Some(SinkRoutes { stretches, order })
     }
 
     /// The price of each node's route, where `step(from, to, link cost)` is that of a hop.

@@ -14,7 +14,7 @@ fn ceiling_of(
     instance: &Instance,
     output: Option<&[Vec<f64>; 2]>,
 ) -> Result<Ceiling, NoCeiling> {
-    ceiling(scenario, instance, &Router::of(instance), output)
+    find(scenario, instance, &Router::of(instance), output, &Stop::default())
 }
 
 /// The longest life of any flows. If `by_source`, every source serves the meeting nodes in the same
@@ -209,7 +209,8 @@ fn along_a_line_the_tree_makes_every_store_equally_dear() {
     let instance = Instance::new(&scenario, Deployment::numbered(line)).unwrap();
     let model = WearModel::new(&scenario, &instance);
     let routes = SinkRoutes::new(&instance, &Router::of(&instance));
-    let prices = tree::prices(&Flows::new(&instance, &model, &routes, None), 1e9);
+    let stop = Stop::default();
+    let prices = tree::prices(&Flows::new(&instance, &model, &routes, None, &stop), 1e9).unwrap();
     let price = |node| prices.iter().find(|(priced, _)| *priced == node).unwrap().1;
     // A store pays for finding its share of 200 results, and those nearer the sink for relaying it.
     let hop = scenario.energy.hop_joules(1.0);
@@ -234,5 +235,21 @@ fn stored_routes_are_the_real_ones() {
             assert_eq!(price, path.windows(2).map(paid).sum::<f64>());
             assert_eq!(routes.path(node), path);
         }
+    }
+}
+
+#[test]
+fn a_stopped_search_gives_a_higher_ceiling_or_none() {
+    let problem = random_problem(4, 150);
+    let within = |micros: Option<u64>| {
+        let stop = Stop::default().after(micros.map(std::time::Duration::from_micros));
+        Ceiling::find(&problem.scenario, &problem.instance, &problem.router, &stop)
+    };
+    let whole = within(None).unwrap();
+    assert_eq!((whole.stopped_early, within(Some(0))), (false, Err(NoCeiling::Stopped)));
+    for found in (6..16).filter_map(|power| within(Some(1 << power)).ok()) {
+        assert!(found.rounds >= 0.99 * whole.rounds, "{found:?}");
+        assert!(found.within_memory >= 0.99 * whole.within_memory, "{found:?}");
+        assert!(found.stopped_early || found == whole);
     }
 }

@@ -26,10 +26,11 @@ struct Branch {
 }
 
 /// The dual values of the maximum flow, if it is known to last at most `ceiling` rounds.
-pub(crate) fn prices(flows: &Flows, ceiling: f64) -> Vec<(Node, f64)> {
+pub(crate) fn prices(flows: &Flows, ceiling: f64) -> Option<Vec<(Node, f64)>> {
     let (branches, idle) = (branches(flows), flows.model.idle());
     let mut peaks = [1.0 / ceiling, 1.0 / (SHORTEST * ceiling)];
     for _ in 0..BISECTIONS {
+        flows.proceed()?;
         let middle = (peaks[0] * peaks[1]).sqrt();
         peaks[usize::from(fill(&branches, idle, middle).0 >= 1.0)] = middle;
     }
@@ -42,7 +43,7 @@ pub(crate) fn prices(flows: &Flows, ceiling: f64) -> Vec<(Node, f64)> {
         prices.extend(price.map(|price| (branch.node, price)));
     }
     let total: f64 = prices.iter().map(|(_, price)| price).sum();
-    prices.into_iter().map(|(node, price)| (node, price / total)).collect()
+    Some(prices.into_iter().map(|(node, price)| (node, price / total)).collect())
 }
 
 /// The results that reach the sink if no node wears faster than `peak`. For each branch that is

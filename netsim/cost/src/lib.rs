@@ -2,6 +2,7 @@
 
 #![deny(missing_docs)]
 
+mod deprecated;
 mod floor;
 mod geometric;
 mod load;
@@ -11,9 +12,11 @@ mod open;
 mod score;
 mod sources;
 
+#[allow(deprecated)]
+pub use deprecated::expected_traffic;
 pub use floor::{Floor, floor};
 pub use geometric::GeometricModel;
-pub use load::{Traffic, expected_traffic, traffic};
+pub use load::{Cargo, Traffic, expected_load, traffic};
 pub use one_part::one_part_bound;
 pub use open::{nearest_on_tree, score_open, ways_home};
 pub use score::{Score, score, score_with_tables};

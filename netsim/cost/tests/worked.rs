@@ -1,10 +1,10 @@
 //! The evaluator against sums done on paper, on a line of nodes 0 to 8 with the sink at 8.
 
-use joinbench_cost::{GeometricModel, expected_traffic, score, score_with_tables};
+use joinbench_cost::{GeometricModel, score, score_with_tables, traffic};
 use joinbench_geometry::{Curve, Point, Segment};
 use joinbench_model::scenario::Place;
 use joinbench_model::{
-    Deployment, Instance, Mode, Placement, PlacementError, Scenario, Shape, Stored, Table,
+    Dataflow, Deployment, Instance, Mode, Placement, PlacementError, Scenario, Shape, Stored, Table,
 };
 use joinbench_routing::{HopTables, Router};
 
@@ -36,8 +36,8 @@ fn a_stream_pays_each_term_of_equation_one() {
     // J = 0.01·(100·20 + 40·30) = 32, at a mean of 5 hops.
     assert_eq!(terms(Mode::Stream, &placement), [150.0, 80.0, 280.0, 160.0]);
     let (instance, router) = line(Mode::Stream);
-    let frames: f64 =
-        expected_traffic(&instance, &router, &placement).iter().map(|link| link.frames).sum();
+    let dataflow = Dataflow::of_region(&instance, &placement);
+    let frames: f64 = traffic(&instance, &router, &dataflow).iter().map(|link| link.frames).sum();
     assert!((frames - 670.0).abs() < 1e-9);
 }
 

@@ -9,10 +9,10 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::draft::Draft;
-use crate::load::{Load, peak};
+use crate::load::Load;
 use crate::pricing::{Layout, PricingProblem};
 use crate::routes::RouteCache;
-use crate::start::start;
+use crate::start::Starts;
 
 /// Each plan costs searches of the whole network, so a larger one gets fewer starts.
 const START_BUDGET: usize = 1_000_000;
@@ -91,12 +91,14 @@ impl Tunable for Balanced {
         search: &Search,
     ) -> Outcome {
         let model = WearModel::new(&problem.scenario, &problem.instance);
-        let Some((region, load)) = start(problem, &model, search) else {
+        let Some(mut starts) = Starts::new(problem, &model, search, None, settings.min_yield)
+        else {
             return Outcome::no_room();
         };
-        let least_peak = peak(&model, &load.total());
+        let (start, load) = starts.plans.swap_remove(0);
+        let least_peak = load.peak(&model);
         let Some(routes) = RouteCache::new(problem, search) else {
-            return search.conclude(region.into());
+            return search.conclude(start.into());
         };
         let mut balancing = Balancing {
             problem,
@@ -104,13 +106,10 @@ impl Tunable for Balanced {
             model: &model,
             routes: &routes,
             rng: ChaCha8Rng::seed_from_u64(problem.instance.seed),
-            min_yield: settings.min_yield * load.result_yield * (1.0 - 1e-9),
+            min_yield: starts.min_yield * (1.0 - 1e-9),
             unit: least_peak,
-            best: (region, least_peak),
+            best: (start, least_peak),
         };
-        for open in search.open_warm_starts().iter().filter(|open| open.parts.len() == 1) {
-            balancing.offer(Arrangement::Open(open.clone()));
-        }
         let size = problem.network().node_count() + problem.network().link_count();
         balancing.run(settings.starts.min((START_BUDGET / size).max(1)));
         search.conclude(balancing.best.0.into())
@@ -198,7 +197,7 @@ impl Balancing<'_> {
     /// Keeps the plan if it is the best so far.
     fn offer(&mut self, plan: Arrangement) -> Load {
         let load = Load::new(self.problem, self.model, &plan);
-        let worst = peak(self.model, &load.total());
+        let worst = load.peak(self.model);
         if load.result_yield >= self.min_yield && worst < self.best.1 * (1.0 - 1e-9) {
             self.best = (plan, worst);
         }

@@ -37,7 +37,18 @@ pub(crate) fn charge_move(
     for (taker, parcels) in parcels {
         let mut routes = problem.router.to(taker);
         for (giver, count) in parcels {
-            model.charge_path(&routes.path(giver).unwrap_or_default(), count as f64, wear);
+            for hop in routes.path(giver).unwrap_or_default().windows(2) {
+                model.charge([hop[0], hop[1]], with_margin(problem, hop, count as f64), wear);
+            }
         }
     }
+}
+
+/// The simulator draws each attempt of a move, so a few tuples on a poor link can take far more
+/// than their mean. If an attempt fails with chance q, the attempts for n tuples have a standard
+/// deviation of √(q·n) tuples' worth, and three of those are allowed for.
+fn with_margin(problem: &Problem, hop: &[Node], tuples: f64) -> f64 {
+    let cost = problem.network().link_cost(hop[0], hop[1]).expect("routes follow links");
+    let failing = 1.0 - (1.0 - problem.scenario.failures.link_loss) / cost;
+    tuples + 3.0 * (failing * tuples).sqrt()
 }

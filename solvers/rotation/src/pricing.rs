@@ -98,8 +98,8 @@ impl<'a> PricingProblem<'a> {
 
     /// The price of bringing both tables to a node.
     fn arrival(&mut self, node: Node) -> f64 {
-        let legs = self.legs.iter_mut().zip(self.instance.query.tuples);
-        legs.map(|(legs, tuples)| tuples as f64 * legs.cost(node)).sum()
+        let legs = self.legs.iter_mut().zip(self.instance.query.sent());
+        legs.map(|(legs, tuples)| tuples * legs.cost(node)).sum()
     }
 
     fn leg(&mut self, table: Table, end: Node) -> Tree {

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use joinbench_ceiling::{Column, Generator, Mix, WearModel};
-use joinbench_cost::{score, score_open};
 use joinbench_model::{Arrangement, Table};
 use joinbench_planner::{Outcome, Planner, Problem, Search, Tunable, require_within};
 use rand::{Rng, SeedableRng};
@@ -13,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::load::Load;
 use crate::pricing::{Layout, PricingProblem};
 use crate::routes::RouteCache;
-use crate::start::start;
+use crate::start::{Starts, cost};
 use crate::timetable::{Timetable, is_late};
 
 /// Each plan costs searches of the whole network, so a larger one gets fewer batches.
@@ -34,9 +33,9 @@ pub struct Rotation;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RotationSettings {
-    /// The most that the mean cost of a round may be, as a multiple of the warm start's.
+    /// The most that the mean cost of a round may be, as a multiple of graph-dp's.
     pub max_traffic: Option<f64>,
-    /// Where frames are lost, the least mean yield, as a share of the warm start's.
+    /// Where frames are lost, the least mean yield, as a share of graph-dp's.
     pub min_yield: f64,
     /// The most batches of new plans.
     pub batches: usize,
@@ -54,7 +53,7 @@ impl Planner for Rotation {
     }
 
     fn guarantee(&self) -> &str {
-        "at the expected rates, its first death comes no earlier than graph-dp's"
+        "at the expected rates, its first death comes no earlier than graph-dp's, split's or balanced's"
     }
 
     fn uses_hop_tables(&self) -> bool {
@@ -62,7 +61,7 @@ impl Planner for Rotation {
     }
 
     fn warm_starts(&self, _problem: &Problem) -> Vec<&'static str> {
-        vec!["graph-dp"]
+        vec!["graph-dp", "split", "balanced"]
     }
 
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome {
@@ -92,7 +91,8 @@ impl Tunable for Rotation {
         search: &Search,
     ) -> Outcome {
         let model = WearModel::new(&problem.scenario, &problem.instance);
-        let Some((region, load)) = start(problem, &model, search) else {
+        let RotationSettings { max_traffic, min_yield, batches } = *settings;
+        let Some(starts) = Starts::new(problem, &model, search, max_traffic, min_yield) else {
             return Outcome::no_room();
         };
         let is_lossy = problem.scenario.failures.drops_frames(problem.network());
@@ -100,11 +100,11 @@ impl Tunable for Rotation {
             problem,
             search,
             model: &model,
-            max_cost: settings.max_traffic.map(|most| most * cost(problem, &region).max(1e-9)),
-            min_yield: Some(settings.min_yield * load.result_yield)
-                .filter(|least| is_lossy && least.is_normal()),
+            max_cost: starts.max_cost,
+            min_yield: Some(starts.min_yield).filter(|least| is_lossy && least.is_normal()),
         };
-        let (mix, hardiest) = rotating.generate(rotating.column(region, &load), settings.batches);
+        let columns = starts.plans.into_iter().map(|(plan, load)| rotating.column(plan, &load));
+        let (mix, hardiest) = rotating.generate(columns.collect(), batches);
         search.conclude(rotating.best_timetable(mix, &hardiest).into_plan())
     }
 }
@@ -128,12 +128,13 @@ impl Rotating<'_> {
     /// The best mix that column generation finds, and the plan that lasts longest alone.
     fn generate(
         &self,
-        first: Rc<Column<Arrangement>>,
+        starts: Vec<Rc<Column<Arrangement>>>,
         batches: usize,
     ) -> (Mix<Arrangement>, Mix<Arrangement>) {
         let (problem, search, idle) = (self.problem, self.search, self.model.idle());
-        let mut hardiest = Mix::of(Rc::clone(&first), idle);
-        let mut generator = Generator::new(first, idle);
+        let mut hardiest = Mix::of(Rc::clone(&starts[0]), idle);
+        let mut generator = Generator::new(Rc::clone(&starts[0]), idle);
+        starts.into_iter().for_each(|start| generator.offer(start));
         let Some(routes) = RouteCache::new(problem, search) else {
             return (generator.into_mix(), hardiest);
         };
@@ -224,13 +225,4 @@ impl Rotating<'_> {
             .get(1)
             .and_then(|_| mix.best_of(&columns, self.model.idle(), || is_late(self.search)))
     }
-}
-
-pub(crate) fn cost(problem: &Problem, plan: &Arrangement) -> f64 {
-    let (instance, router) = (&problem.instance, &problem.router);
-    let score = match plan {
-        Arrangement::Region(placement) => score(instance, router, placement).ok(),
-        Arrangement::Open(plan) => score_open(instance, router, plan).ok(),
-    };
-    score.expect("warm starts and drafts are valid").total()
 }

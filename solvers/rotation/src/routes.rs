@@ -33,10 +33,11 @@ impl RouteCache {
     /// `None` means out of time.
     pub(crate) fn new(problem: &Problem, search: &Search) -> Option<RouteCache> {
         let [r, s] = Table::BOTH.map(|table| entries(problem, search, table));
-        Some(RouteCache {
-            entries: [r?, s?],
-            to_sink: SinkRoutes::new(&problem.instance, &problem.router),
-        })
+        let to_sink = SinkRoutes::until(&problem.instance, &problem.router, search.stop());
+        if search.should_stop() {
+            return None;
+        }
+        Some(RouteCache { entries: [r?, s?], to_sink: to_sink? })
     }
 
     /// Each entry of the table, and the price of routing one of its tuples there.
@@ -64,8 +65,9 @@ fn price(links: &[Crossing], step: Step) -> f64 {
 
 fn entries(problem: &Problem, search: &Search, table: Table) -> Option<Vec<(Node, Vec<Crossing>)>> {
     let (network, sources) = (problem.network(), problem.instance.sources(table));
-    let sample = sources.iter().step_by(sources.len().div_ceil(MAX_SOURCES));
-    let share = 1.0 / sample.len() as f64;
+    let all: Vec<(Node, f64)> = problem.instance.source_shares(table).collect();
+    let merge = |some: &[(Node, f64)]| (some[0].0, some.iter().map(|(_, share)| share).sum());
+    let sample: Vec<(Node, f64)> = all.chunks(all.len().div_ceil(MAX_SOURCES)).map(merge).collect();
     let nearby = LeastCosts::new(network, sources).step_by(1 + 2 * sources.len() / ENTRIES);
     let (mut entries, mut hops) = (Vec::new(), 0);
     for node in nearby.take(ENTRIES) {
@@ -73,7 +75,8 @@ fn entries(problem: &Problem, search: &Search, table: Table) -> Option<Vec<(Node
             return None;
         }
         let (mut routes, mut shares) = (problem.router.to(node), BTreeMap::new());
-        for path in sample.clone().filter_map(|&source| routes.path(source)) {
+        for &(source, share) in &sample {
+            let path = routes.path(source).unwrap_or_default();
             hops += path.len();
             path.windows(2).for_each(|hop| *shares.entry([hop[0], hop[1]]).or_default() += share);
         }

@@ -11,8 +11,7 @@ use joinbench_planner::{Ending, Planner, Problem, Search, Tunable};
 use joinbench_sim::Simulator;
 
 use crate::load::Load;
-use crate::rotation::cost;
-use crate::start::start;
+use crate::start::{Starts, cost};
 use crate::{Balanced, Rotation, RotationSettings};
 
 fn shifts(problem: &Problem, plan: Option<Plan>) -> Vec<Shift> {
@@ -33,7 +32,7 @@ fn rotated(problem: &Problem, max_traffic: Option<f64>) -> Vec<Shift> {
 
 fn first_region(problem: &Problem) -> Arrangement {
     let model = WearModel::new(&problem.scenario, &problem.instance);
-    start(problem, &model, &Search::unlimited()).unwrap().0
+    Starts::new(problem, &model, &Search::unlimited(), None, 0.9).unwrap().plans.remove(0).0
 }
 
 /// Problems of every kind, under each rule of energy and of loss.
