@@ -30,6 +30,21 @@ fn tuples_on_a_dead_node_are_missed_until_the_windows_refill() {
 }
 
 #[test]
+fn a_run_can_stop_at_its_first_death() {
+    let problem = grid(3, |scenario| {
+        scenario.energy.battery = 100.0;
+        scenario.lifetime.max_rounds = Some(6.0);
+        scenario.lifetime.stop_at_first_death = true;
+        scenario.failures.events = vec![failure(2.0, &[3]), failure(4.0, &[2])];
+    });
+    for advance in BOTH_PACES {
+        let life = live(&problem, &Plan::Nodes(pair(2, 3)), advance);
+        assert_eq!((life.first_death, life.rounds, life.ending), (Some(2.0), 2.0, Ending::Horizon));
+        assert_eq!(life.dead, [3]);
+    }
+}
+
+#[test]
 fn a_dead_source_lowers_the_yield_for_good_and_no_room_ends_the_run() {
     let problem = grid(3, |scenario| {
         scenario.query.r.radius = 1.0;

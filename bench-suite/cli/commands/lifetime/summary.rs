@@ -156,7 +156,7 @@ fn ending(life: &Lifetime) -> Option<String> {
         Ending::RCutOff | Ending::SCutOff => return None,
         Ending::SinkDead => "the sink died",
         Ending::NoRoom => "too few nodes were left to hold the join",
-        Ending::MaxRounds => "still delivering when lifetime.max_rounds stopped it",
+        Ending::MaxRounds => "still delivering when max_rounds or stop_at_first_death stopped it",
         Ending::Never => "it would run for ever, as no battery drains",
         _ => "it ended",
     };

@@ -84,6 +84,7 @@ impl Simulator<'_> {
         let mut batteries = Batteries::new(&self.scenario.energy, self.instance);
         batteries.capacity.fill(f64::INFINITY);
         let mut run = Run::new(*self, plan, 1.0, batteries, false)?;
+        run.stops_at_first_death = false;
         let mut pace = Stepwise::new(self.instance, tuples, &run.dataflow, sink)?;
         run.play(&mut pace, &|_| ())?;
         let Lossy { inner: batteries, dropped, .. } = run.world.links;

@@ -21,6 +21,7 @@ pub(super) struct Run<'a> {
     pub(super) dataflow: Dataflow,
     failures: Failures<'a>,
     horizon: f64,
+    pub(super) stops_at_first_death: bool,
 }
 
 impl<'a> Run<'a> {
@@ -42,7 +43,8 @@ impl<'a> Run<'a> {
         let shifts = Shifts::new(instance, router, plan)?;
         let dataflow = Dataflow::new(instance, &shifts.serving);
         let failures = Failures::new(&scenario.failures, instance)?;
-        Ok(Run { simulator, world, shifts, dataflow, failures, horizon })
+        let stops_at_first_death = scenario.lifetime.stop_at_first_death;
+        Ok(Run { simulator, world, shifts, dataflow, failures, horizon, stops_at_first_death })
     }
 
     pub(super) fn play(
@@ -64,6 +66,9 @@ impl<'a> Run<'a> {
                 |&table: &Table| !intact.sources(table).iter().any(|&at| topology.has(at));
             if let Some(table) = Table::BOTH.into_iter().find(is_cut_off) {
                 return Ok(Ending::CutOff(table));
+            }
+            if self.stops_at_first_death {
+                return Ok(Ending::Horizon);
             }
         }
     }

@@ -25,13 +25,21 @@ pub struct LifetimeSpec {
     /// Stops a run that is still delivering.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_rounds: Option<f64>,
+    /// Whether the run stops at the first death, which saves simulating the repairs after it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub stop_at_first_death: bool,
     /// How the run moves through time.
     pub advance: Advance,
 }
 
 impl Default for LifetimeSpec {
     fn default() -> Self {
-        LifetimeSpec { low_yield: 0.5, max_rounds: None, advance: Advance::default() }
+        LifetimeSpec {
+            low_yield: 0.5,
+            max_rounds: None,
+            stop_at_first_death: false,
+            advance: Advance::default(),
+        }
     }
 }
 
