@@ -59,7 +59,8 @@ pub fn scenario_table(path: Option<&Path>) -> Result<Table, FormatError> {
     }
 }
 
-/// As [`set_key`], except that a file of positions or links takes the place of a generated field.
+/// As [`set_key`], except that a key removes those that it replaces. A file of positions or links
+/// replaces a generated field, and a table's sources are given in only one way.
 pub fn set_scenario_key(table: &mut Table, key: &str, value: Value) -> Result<(), FormatError> {
     if NODE_KEYS.contains(&key) {
         remove_from_network(table, &FIELD_KEYS);
@@ -68,7 +69,29 @@ pub fn set_scenario_key(table: &mut Table, key: &str, value: Value) -> Result<()
         let message = "measured and drawn links have no radius; change network.max_etx instead";
         return Err(FormatError::new(message).at_key(key));
     }
+    if let Some((section @ ("query.r" | "query.s"), name)) = key.rsplit_once('.')
+        && let Some(Value::Table(spec)) = value_at(table, section)
+    {
+        make_way_for(name, spec);
+    }
     set_key(table, key, value)
+}
+
+/// Removes the keys of a table that `name` replaces. Listed sources that move keep their number.
+fn make_way_for(name: &str, spec: &mut Table) {
+    let listed = spec.get("nodes").and_then(Value::as_array).map(Vec::len);
+    let replaced: &[&str] = match name {
+        "center" => &["nodes"],
+        "sources" => &["radius"],
+        "radius" => &["sources"],
+        _ => &[],
+    };
+    spec.retain(|key, _| !replaced.contains(&key));
+    if let ("center", Some(count)) = (name, listed)
+        && !spec.contains_key("radius")
+    {
+        spec.entry("sources").or_insert(Value::Integer(count as i64));
+    }
 }
 
 /// Makes a valid scenario of a table. Relative paths in it start from `folder`.

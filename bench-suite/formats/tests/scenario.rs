@@ -57,6 +57,18 @@ fn overrides_take_toml_values_and_bare_words() {
 }
 
 #[test]
+fn listed_sources_that_move_to_a_random_place_keep_their_number() {
+    let listed = SCENARIO.replace("center = [0, 0]", "nodes = [3, 4]");
+    let scenario = read_text(&listed, &["query.r.center=Random"]).unwrap();
+    let table = &scenario.query.r;
+    assert_eq!((&table.center, table.sources, &table.nodes), (&Place::Random, Some(2), &None));
+    let saved = toml::to_string(&scenario).unwrap();
+    assert_eq!(read_text(&saved, &[]).unwrap().query, scenario.query);
+    assert_eq!(read(None, &["query.r.sources=5"]).unwrap().query.r.radius, 0.0);
+    assert!(refusal(&["query.sink=anywhere"]).contains("\"random\""));
+}
+
+#[test]
 fn a_file_replaces_the_built_in_field() {
     let scenario = read(None, &["network.file=a.csv", "network.columns=id,lat,lon"]).unwrap();
     assert_eq!(scenario.network.file.as_deref(), Some(Path::new("a.csv")));

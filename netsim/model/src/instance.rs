@@ -42,9 +42,9 @@ impl Instance {
         let whole = Network::of(scenario, deployment)?;
         whole.require_routable(scenario.network.routing)?;
         let (spec, components) = (&scenario.query, whole.components());
-        let locator = Locator { whole: &whole, kept: &components[0] };
+        let locator = Locator::new(&whole, &components[0], scenario.network.seed);
         let sink = locator.sink(&spec.sink)?;
-        let tables = [locator.table(&spec.r, "query.r")?, locator.table(&spec.s, "query.s")?];
+        let tables = [locator.table(&spec.r, Table::R)?, locator.table(&spec.s, Table::S)?];
         let left_out = components[1..].iter().flatten().map(|&node| whole.position(node)).collect();
         let network = if components.len() == 1 { whole } else { whole.subnetwork(&components[0]) };
         let window = |table: &TableSpec| match spec.mode {

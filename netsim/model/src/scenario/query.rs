@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::values::{brief, require_count, require_range, require_share, texts};
 use crate::InputError;
-use crate::limits::{MAX_LENGTH, MAX_TUPLES};
+use crate::limits::{MAX_LENGTH, MAX_NODES, MAX_TUPLES};
 
 /// Whether the tables are joined once (§3) or as sliding windows (§4.1).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,9 +33,8 @@ pub enum Predicate {
 #[serde(
     untagged,
     deny_unknown_fields,
-    expecting = r#"expected [x, y], { node = "17" } or { lat = 42.37, lon = -71.11 }"#
+    expecting = r#"expected [x, y], { node = "17" }, { lat = 42.37, lon = -71.11 } or "random""#
 )]
-/// A place in the network, as a user names it.
 #[non_exhaustive]
 pub enum Place {
     /// In the coordinates of the positions.
@@ -55,6 +54,23 @@ pub enum Place {
     /// The centre of a table that lists its sources instead.
     #[serde(skip)]
     Absent,
+    /// A node of the largest component that the scenario's seed draws. It is written `"random"`.
+    #[serde(with = "random")]
+    Random,
+}
+
+/// An untagged variant has no name in a file, so [`Place::Random`] reads and writes its own.
+mod random {
+    use serde::{Deserialize, Deserializer, Serializer, de};
+
+    pub(super) fn serialize<S: Serializer>(output: S) -> Result<S::Ok, S::Error> {
+        output.serialize_str("random")
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<(), D::Error> {
+        let is_random = String::deserialize(input)?.trim().eq_ignore_ascii_case("random");
+        is_random.then_some(()).ok_or_else(|| de::Error::custom("this is not a place"))
+    }
 }
 
 /// One table: the nodes that produce it, and how much it produces.
@@ -68,6 +84,10 @@ pub struct TableSpec {
     /// Its radius.
     #[serde(default)]
     pub radius: f64,
+    /// In place of a radius, this many nodes produce the table: those that the node at the centre
+    /// reaches most cheaply.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sources: Option<usize>,
     /// The ids of the sources, in place of a disk.
     #[serde(default, deserialize_with = "texts", skip_serializing_if = "Option::is_none")]
     pub nodes: Option<Vec<String>>,
@@ -104,6 +124,7 @@ impl Default for QuerySpec {
         let table = |x: f64| TableSpec {
             center: Place::Point(Point::new(x, 0.0)),
             radius: 0.5,
+            sources: None,
             nodes: None,
             tuples: 8000,
             window: Some(8000),
@@ -137,6 +158,13 @@ impl TableSpec {
                 return Err(InputError::new(format!("{key}.nodes"), advice));
             }
             Some(_) => {}
+        }
+        if let Some(count) = self.sources {
+            let key = format!("{key}.sources");
+            if self.nodes.is_some() || self.radius != 0.0 {
+                return Err(InputError::new(key, "give only one of sources, radius and nodes"));
+            }
+            require_count(&key, count as u64, MAX_NODES as u64)?;
         }
         require_range(&format!("{key}.radius"), self.radius, 0.0, MAX_LENGTH)?;
         require_count(&format!("{key}.tuples"), self.tuples, MAX_TUPLES)?;
