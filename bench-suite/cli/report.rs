@@ -62,7 +62,7 @@ fn table_of(runs: &[&Run], best_known: BestKnown) -> String {
 
 fn mark(run: &Run) -> &'static str {
     match run.cost {
-        Some(_) if run.base_station => " **",
+        Some(_) if !run.fits_memory() => " **",
         Some(_) if !run.in_class => " *",
         _ => "",
     }

@@ -57,7 +57,7 @@ fn best_region(runs: &[&Run], best_known: BestKnown) -> Option<(f64, String)> {
 }
 
 fn best_plan(runs: &[&Run], best_known: BestKnown) -> Option<(f64, String)> {
-    let best = runs.iter().find(|run| !run.base_station)?;
+    let best = runs.iter().find(|run| run.fits_memory())?;
     let cost = best.cost?;
     let is_best = |own: f64| own <= cost * (1.0 + BestKnown::TOLERANCE);
     let gaps =
@@ -67,7 +67,7 @@ fn best_plan(runs: &[&Run], best_known: BestKnown) -> Option<(f64, String)> {
         gap @ ..0.0 => Some(format!("{} below the {reference}", percent(gap))),
         gap => Some(format!("{} above the {reference}", percent(gap))),
     });
-    let names = names(runs, |run| !run.base_station && run.cost.is_some_and(is_best));
+    let names = names(runs, |run| run.fits_memory() && run.cost.is_some_and(is_best));
     let gaps = gaps.reduce(|one, other| format!("{one}, {other}"));
     Some((cost, gaps.map_or(names.clone(), |gaps| format!("{names}: {gaps}"))))
 }

@@ -14,8 +14,8 @@ pub(crate) struct Attempt {
     /// The evaluations with those of its warm starts.
     pub work: u64,
     pub improvements: Vec<(Duration, Plan)>,
-    /// What a reader should know of its plan.
-    pub remark: Option<String>,
+    /// The baseline that ran in the planner's place, because the hop tables ran out of time.
+    pub stand_in: Option<&'static str>,
 }
 
 impl Attempt {
@@ -26,7 +26,7 @@ impl Attempt {
             evaluations: 0,
             work: 0,
             improvements: Vec::new(),
-            remark: None,
+            stand_in: None,
         }
     }
 }

@@ -1,103 +1,90 @@
 //! What no plan can beat, and the checks that no plan does.
 
-use joinbench_model::schedule::Shift;
-use joinbench_model::{Arrangement, Class, Instance, Mode};
+use joinbench_model::{Instance, LowerBound, PlanClass, Stop};
 use joinbench_planner::Problem;
 use joinbench_records::{BestKnown, Bounds, Run};
 
-use crate::{Loaded, RunError, Trial};
+use crate::RunError;
 
-/// A valid plan's share, and so its quotas, may fall a little short of the whole.
-const QUOTA_ROUNDING: f64 = 1e-5;
-
-/// The bounds that hold for plans of every kind.
-pub(crate) fn of(loaded: &Loaded) -> Bounds {
-    let floor = joinbench_cost::floor(&loaded.problem.instance);
+/// The bounds that need no planner: the floor, and the bound that suits the predicate.
+pub(crate) fn of(problem: &Problem, widest: PlanClass, stop: &Stop) -> Bounds {
     let mut bounds = Bounds::default();
+    let floor = joinbench_cost::floor(&problem.instance);
     bounds.floor = Some(floor.cost);
+    bounds.lower_bounds.push(LowerBound::new(PlanClass::Unlimited, floor.cost));
     if floor.is_weakened {
         let note = "the floor takes nearby sources in groups to save time, so it is lower than it could be";
         bounds.bound_notes.push(note.to_owned());
     }
+    if widest == PlanClass::OnePart {
+        add_one_part_bound(&mut bounds, problem, stop);
+    }
     bounds
 }
 
-/// Fails if a plan costs less than a floor that holds for it.
-pub(crate) fn check_floor(
-    instance: &Instance,
-    bounds: &Bounds,
-    trial: &Trial,
-) -> Result<(), RunError> {
-    let (run, best_known) = (&trial.run, BestKnown::of([]).with_floor(bounds.floor));
-    let is_below = best_known.gap_to_floor(run).is_some_and(|gap| gap < 0.0);
+/// Adds the bound on plans of one part.
+pub(crate) fn add_one_part_bound(bounds: &mut Bounds, problem: &Problem, _stop: &Stop) {
+    let cost = joinbench_cost::one_part_bound(&problem.instance, &problem.router);
+    bounds.one_part_bound = Some(cost.max(bounds.floor.unwrap_or(0.0)));
+    bounds.lower_bounds.push(LowerBound::new(PlanClass::OnePart, cost));
+}
+
+/// Fails if a run costs less than the floor, where the floor holds for it.
+///
+/// A static region's cost takes the stored table to cross half of the tree. That is too little for
+/// a table in place, and can be too little where links or memories are unequal.
+pub(crate) fn check_floor(instance: &Instance, bounds: &Bounds, run: &Run) -> Result<(), RunError> {
+    let is_even = instance.network.has_unit_costs() && instance.has_equal_memories();
+    let holds = !run.is_estimate() || (is_even && !run.is_in_place());
     match run.cost.zip(bounds.floor) {
-        Some((cost, floor)) if is_below && floor_holds(instance, &trial.turns) => {
-            Err(RunError::Contradiction(format!(
-                "no plan can cost less than {floor}, but that of {} costs {cost}",
-                run.planner
-            )))
+        Some((cost, floor)) if holds && cost < floor * (1.0 - BestKnown::TOLERANCE) => {
+            Err(contradiction(LowerBound::new(PlanClass::Unlimited, floor), None, run))
         }
         _ => Ok(()),
     }
 }
 
-/// A static region's cost takes the stored table to cross half of the tree. That is too little for
-/// a table in place, and can be where links or memories are unequal.
-fn floor_holds(instance: &Instance, shifts: &[Shift]) -> bool {
-    let is_even = instance.network.has_unit_costs() && instance.has_equal_memories();
-    let mut regions = shifts.iter().filter_map(|shift| shift.arrangement.placement());
-    instance.query.mode == Mode::Stream
-        || regions.all(|region| {
-            region.class() == Class::BaseStation || (region.class() == Class::InNetwork && is_even)
-        })
-}
-
-/// Adds the bound on plans of one part, if there is an open one to measure by it, and fails if a
-/// plan of that class costs less.
-pub(crate) fn add_one_part_bound(
-    Problem { instance, router, .. }: &Problem,
-    bounds: &mut Bounds,
-    trials: &[Trial],
-) -> Result<(), RunError> {
-    let is_covered = |shift: &Shift| match &shift.arrangement {
-        Arrangement::Open(plan) => plan.parts.len() == 1,
-        Arrangement::Region(region) => {
-            instance.query.mode == Mode::Stream && region.class() == Class::InNetwork
-        }
-    };
-    let covered = || trials.iter().filter(|trial| trial.turns.iter().all(is_covered));
-    if covered().flat_map(|trial| &trial.turns).all(|shift| shift.arrangement.placement().is_some())
-    {
-        return Ok(());
-    }
-    let bound = joinbench_cost::one_part_bound(instance, router).max(bounds.floor.unwrap_or(0.0));
-    bounds.one_part_bound = Some(bound);
-    let mut costs = covered().filter_map(|trial| Some((&trial.run.planner, trial.run.cost?)));
-    match costs.find(|&(_, cost)| cost < bound * (1.0 - QUOTA_ROUNDING)) {
-        Some((planner, cost)) => Err(RunError::Contradiction(format!(
-            "no plan of one part can cost less than {bound}, but that of {planner} costs {cost}"
-        ))),
-        None => Ok(()),
-    }
-}
-
-/// Fails if any lower bound exceeds the cost of an in-class plan on the same instance.
-pub(crate) fn check_lower_bounds<'a>(
+/// Fails if one of an instance's runs costs less than a bound on its class, be that the instance's
+/// own bound or a planner's.
+pub(crate) fn check<'a>(
+    bounds: &Bounds,
     runs: impl Iterator<Item = &'a Run> + Clone,
 ) -> Result<(), RunError> {
-    let best_known = BestKnown::of(runs.clone());
-    let (Some(bound), Some(cost)) = (best_known.lower_bound, best_known.best_cost) else {
-        return Ok(());
-    };
-    if best_known.open_gap().is_none_or(|gap| gap >= 0.0) {
-        return Ok(());
+    let proven = runs.clone().flat_map(|run| {
+        let on_regions = run.lower_bound.map(|cost| LowerBound::new(PlanClass::Region, cost));
+        on_regions.into_iter().chain(run.open_bound).map(|bound| (bound, Some(&*run.planner)))
+    });
+    for (bound, prover) in bounds.on_cost().map(|bound| (bound, None)).chain(proven) {
+        if let Some(run) = runs.clone().find(|run| beats(run, bound)) {
+            return Err(contradiction(bound, prover, run));
+        }
     }
-    let who = |did: &dyn Fn(&Run) -> bool| {
-        runs.clone().find(|run| did(run)).map_or("", |run| &run.planner)
+    Ok(())
+}
+
+fn beats(run: &Run, bound: LowerBound) -> bool {
+    let (is_covered, slack) = match bound.class {
+        PlanClass::Region => (run.in_class, BestKnown::TOLERANCE),
+        // The other proofs count the true hops of tuples that are routed to an entry.
+        class => (
+            run.class() <= Some(class) && !run.is_estimate() && !run.is_in_place(),
+            BestKnown::QUOTA_ROUNDING,
+        ),
     };
-    Err(RunError::Contradiction(format!(
-        "{} gave a lower bound of {bound}, but the plan of {} costs only {cost}",
-        who(&|run| run.lower_bound == Some(bound)),
-        who(&|run| run.in_class && run.cost == Some(cost)),
-    )))
+    run.cost.is_some_and(|cost| is_covered && cost < bound.cost * (1.0 - slack))
+}
+
+fn contradiction(bound: LowerBound, prover: Option<&str>, run: &Run) -> RunError {
+    let plans = match bound.class {
+        PlanClass::Region => "region",
+        PlanClass::OnePart => "plan of one part",
+        PlanClass::WithinMemory => "plan that fits memory",
+        _ => "plan",
+    };
+    let (limit, cost) = (bound.cost, run.cost.unwrap_or_default());
+    let claim = match prover {
+        Some(planner) => format!("{planner} gave a lower bound of {limit} on every {plans}"),
+        None => format!("no {plans} can cost less than {limit}"),
+    };
+    RunError::Contradiction(format!("{claim}, but the plan of {} costs only {cost}", run.planner))
 }

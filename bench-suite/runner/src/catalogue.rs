@@ -87,6 +87,9 @@ fn rescore(truth: &Problem, believed: Trial) -> Trial {
         None => unplanned(planned.status, planned.reason.as_deref().unwrap_or_default()),
     };
     trial.run.stderr = planned.stderr;
+    if planned.plan_by.is_some() {
+        (trial.run.plan_by, trial.run.reason) = (planned.plan_by, planned.reason);
+    }
     (trial.run.seconds, trial.run.evaluations) = (planned.seconds, planned.evaluations);
     trial.run.trace.iter_mut().for_each(|improvement| improvement.seconds = planned.seconds);
     if planned.status == Status::TimeLimit && trial.plan.is_some() {

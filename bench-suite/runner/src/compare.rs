@@ -1,3 +1,4 @@
+use joinbench_model::{PlanClass, Stop};
 use joinbench_records::Comparison;
 
 use crate::pipeline::Pipeline;
@@ -36,15 +37,21 @@ pub fn compare_with(
     options: &Options,
     progress: &dyn Fn(&str),
 ) -> Result<Compared, RunError> {
-    progress("finding the floor");
+    progress("finding the bounds");
     let mut pipeline = Pipeline::new(loaded, registry, options).require_every_stage()?;
     let given = scored.into_iter().map(|trial| pipeline.follow(trial, progress));
     let mut finished = given.collect::<Result<Vec<_>, _>>()?;
     finished.extend(pipeline.run_all(planners, progress)?);
     let trials: Vec<Trial> = finished.into_iter().map(|finished| finished.trial).collect();
     let runs = trials.iter().map(|trial| &trial.run);
-    bounds::check_lower_bounds(runs.clone())?;
-    bounds::add_one_part_bound(&loaded.problem, &mut pipeline.setting.bounds, &trials)?;
+    let found = &mut pipeline.setting.bounds;
+    // Under an equality it is no part of `bound`, and serves only to measure plans of one part.
+    if found.one_part_bound.is_none()
+        && runs.clone().any(|run| run.class() == Some(PlanClass::OnePart))
+    {
+        bounds::add_one_part_bound(found, &loaded.problem, &Stop::default());
+    }
+    bounds::check(found, runs.clone())?;
     let mut comparison = Comparison::new(pipeline.setting.clone(), runs.cloned().collect());
     comparison.hop_table_seconds = pipeline.hop_table_seconds();
     Ok(Compared { comparison, trials, simulation: pipeline.simulation.transpose()? })

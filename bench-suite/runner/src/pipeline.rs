@@ -84,7 +84,7 @@ impl<'a> Pipeline<'a> {
     ) -> Result<Finished, RunError> {
         let informed = self.trials.run_with_progress(selected, progress);
         self.informed.push(informed.run.clone());
-        bounds::check_lower_bounds(self.informed.iter())?;
+        bounds::check(&self.setting.bounds, self.informed.iter())?;
         let trial = match &mut self.replanner {
             None => informed,
             Some(Ok(replanner)) => replanner.run(selected, &informed.run),
@@ -97,7 +97,7 @@ impl<'a> Pipeline<'a> {
     /// a plan past the simulator's limits does not cost the others their rows.
     pub fn follow(&self, mut trial: Trial, progress: &dyn Fn(&str)) -> Result<Finished, RunError> {
         let problem = &self.loaded.problem;
-        bounds::check_floor(&problem.instance, &self.setting.bounds, &trial)?;
+        bounds::check_floor(&problem.instance, &self.setting.bounds, &trial.run)?;
         let Trial { run, plan: Some(plan), .. } = &mut trial else {
             return Ok(Finished { trial, lifetime: None });
         };

@@ -52,6 +52,7 @@ pub(crate) fn assess(problem: &Problem, name: &str, attempt: Attempt) -> Trial {
     run.seconds = attempt.spent.as_secs_f64();
     run.evaluations = attempt.evaluations;
     run.lower_bound = attempt.outcome.lower_bound.filter(|bound| bound.is_finite());
+    run.open_bound = attempt.outcome.open_bound.filter(|bound| bound.cost.is_finite());
     run.stderr = attempt.outcome.stderr;
     (run.status, run.reason) = match attempt.outcome.ending {
         Ending::Finished if attempt.outcome.plan.is_some() => (Status::Feasible, None),
@@ -66,7 +67,12 @@ pub(crate) fn assess(problem: &Problem, name: &str, attempt: Attempt) -> Trial {
         Ending::Finished => (Status::Failed, Some("the planner returned no plan".to_owned())),
         other => (Status::Failed, Some(format!("the planner ended with {other:?}"))),
     };
-    run.reason = attempt.remark.or(run.reason);
+    if let Some(baseline) = attempt.stand_in {
+        run.plan_by = attempt.outcome.plan.as_ref().map(|_| baseline.to_owned());
+        let whose = run.plan_by.as_ref().map(|name| format!(", so this is {name}'s plan"));
+        let whose = whose.unwrap_or_default();
+        run.reason = Some(format!("the hop tables did not finish within the time limit{whose}"));
+    }
     let Some(plan) = attempt.outcome.plan else { return Trial::unplanned(run) };
     match evaluate(problem, &plan) {
         Ok((shifts, terms)) => {
@@ -80,8 +86,8 @@ pub(crate) fn assess(problem: &Problem, name: &str, attempt: Attempt) -> Trial {
             Trial { run, plan: Some(plan), placement, turns: shifts }
         }
         Err(fault) => {
-            (run.status, run.reason, run.lower_bound) =
-                (Status::Failed, Some(format!("invalid plan: {fault}")), None);
+            (run.status, run.reason) = (Status::Failed, Some(format!("invalid plan: {fault}")));
+            (run.lower_bound, run.open_bound) = (None, None);
             Trial::unplanned(run)
         }
     }

@@ -1,6 +1,6 @@
 //! The records that describe an instance and the build that ran it.
 
-use joinbench_model::{Network, Node};
+use joinbench_model::{Network, Node, Stop};
 use joinbench_records::{InstanceRecord, PlaceSummary, Provenance};
 use sha2::{Digest, Sha256};
 
@@ -23,7 +23,7 @@ pub fn provenance(commit: Option<&str>) -> Provenance {
 }
 
 impl Loaded {
-    /// Describes the instance, and finds its floor. It records the threads of the pool that it is
+    /// Describes the instance, and finds its bounds. It records the threads of the pool that it is
     /// called in.
     pub fn setting(&self, provenance: &Provenance) -> InstanceRecord {
         let (problem, instance) = (&self.problem, &self.problem.instance);
@@ -48,7 +48,7 @@ impl Loaded {
             place(&[instance.sink], instance.sink_moved, instance.sink_is_cut_off);
         [setting.places.r, setting.places.s] =
             instance.tables.each_ref().map(|site| place(&site.nodes, site.moved, site.is_cut_off));
-        setting.bounds = bounds::of(self);
+        setting.bounds = bounds::of(problem, setting.widest_class(), &Stop::default());
         setting
     }
 }

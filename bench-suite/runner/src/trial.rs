@@ -132,13 +132,7 @@ impl<'a> Trials<'a> {
             Err(_) => Attempt::instant(Outcome::out_of_time(None)),
         };
         attempt.outcome = Outcome::out_of_time(attempt.outcome.plan);
-        let whose = attempt
-            .outcome
-            .plan
-            .as_ref()
-            .map_or(String::new(), |_| format!(", so this is {name}'s plan"));
-        attempt.remark =
-            Some(format!("the hop tables did not finish within the time limit{whose}"));
+        attempt.stand_in = Some(name);
         attempt
     }
 
@@ -164,7 +158,7 @@ impl<'a> Trials<'a> {
                 .into_iter()
                 .map(|(at, plan)| (warm.spent + at, plan))
                 .collect(),
-            remark: None,
+            stand_in: None,
         };
         if attempt.outcome.ending == Ending::Finished {
             self.finished.insert(key, attempt.clone());

@@ -1,6 +1,8 @@
 use serde::{Deserialize, Serialize};
 
-/// What no plan can beat on an instance. A planner's own bound holds for regions only.
+use crate::{LowerBound, PlanClass};
+
+/// What no plan can beat on an instance, as found without any planner.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -8,9 +10,13 @@ pub struct Bounds {
     /// No plan that sends every tuple whole costs less, in tuple-hops.
     pub floor: Option<f64>,
     /// No open plan of one part costs less, and so none for any predicate. Nor does a stream's
-    /// region. Only a comparison with such an open plan has it.
+    /// region. Under an equality, only a comparison with such an open plan has this bound.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub one_part_bound: Option<f64>,
+    /// Every bound on cost with its class of plans. Older results have only the two fields above,
+    /// so read [`Bounds::on_cost`].
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lower_bounds: Vec<LowerBound>,
     /// No plan's first death comes later, in rounds. Only lifetime runs have it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ceiling: Option<f64>,
@@ -23,4 +29,14 @@ pub struct Bounds {
     /// Why a bound is missing, or weaker than it could be.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub bound_notes: Vec<String>,
+}
+
+impl Bounds {
+    /// Every bound on cost, each with the class of plans that it holds for. Some may come twice.
+    pub fn on_cost(&self) -> impl Iterator<Item = LowerBound> {
+        let named = [(PlanClass::Unlimited, self.floor), (PlanClass::OnePart, self.one_part_bound)];
+        let named =
+            named.into_iter().filter_map(|(class, cost)| Some(LowerBound::new(class, cost?)));
+        named.chain(self.lower_bounds.iter().copied())
+    }
 }

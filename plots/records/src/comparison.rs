@@ -13,19 +13,19 @@ pub struct Comparison {
     pub setting: InstanceRecord,
     /// The time taken by the hop tables that the planners share, if any needed them.
     pub hop_table_seconds: Option<f64>,
-    /// In the order that the planners were named.
+    /// The runs, in the order that the planners were named.
     pub runs: Vec<Run>,
 }
 
 impl Comparison {
-    /// In the current format.
+    /// A comparison in the current format.
     pub fn new(setting: InstanceRecord, runs: Vec<Run>) -> Self {
         Comparison { format: FORMAT, setting, hop_table_seconds: None, runs }
     }
 
     /// The references that its gaps are measured against.
     pub fn best_known(&self) -> BestKnown {
-        BestKnown::of(&self.runs).with_floor(self.setting.bounds.floor)
+        BestKnown::on(&self.setting, &self.runs)
     }
 
     /// The JSON that `compare` prints: this record with its bound and gaps added.
@@ -34,7 +34,7 @@ impl Comparison {
         let best_known = self.best_known();
         let mut report = serde_json::json!(self);
         report["lower_bound"] = best_known.lower_bound.into();
-        report["proven_optimal"] = best_known.is_proven().into();
+        best_known.annotate_instance(&mut report);
         for (index, run) in self.runs.iter().enumerate() {
             best_known.annotate(run, &mut report["runs"][index]);
         }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::Bounds;
+use crate::{Bounds, PlanClass};
 
 /// What was run, and by which build: the part that every kind of result shares.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,17 +19,29 @@ pub struct InstanceRecord {
     pub bounds: Bounds,
 }
 
+impl InstanceRecord {
+    /// The widest class of plans that fit the nodes' memory under the scenario's predicate. Only an
+    /// equality lets a plan have several parts.
+    pub fn widest_class(&self) -> PlanClass {
+        let section = if self.scenario["readings"].is_object() { "readings" } else { "query" };
+        match self.scenario[section]["predicate"] == "equal" {
+            true => PlanClass::WithinMemory,
+            false => PlanClass::OnePart,
+        }
+    }
+}
+
 /// What made a result.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Provenance {
-    /// Of joinbench.
+    /// The version of joinbench.
     pub version: String,
-    /// Absent when the build was not made from a git checkout.
+    /// The commit that was built, if the build was made from a git checkout.
     pub commit: Option<String>,
     /// The processor, system and architecture, and whether the build was a slow one for debugging.
     pub machine: String,
-    /// Those that the planners could use.
+    /// The number of threads that the planners could use.
     pub threads: usize,
 }
 
@@ -37,17 +49,17 @@ pub struct Provenance {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NetworkSummary {
-    /// All that were deployed.
+    /// The number of nodes that were deployed.
     pub nodes: usize,
     /// The nodes of the largest component, which alone take part.
     pub connected: usize,
-    /// Those of the largest component.
+    /// The number of links in the largest component.
     pub links: usize,
-    /// The geometric model's constants, as given or as measured.
+    /// The distance that a hop covers in the geometric model, as given or as measured.
     pub hop_length: f64,
-    /// See `hop_length`.
+    /// The nodes per unit of area in the geometric model, as given or as measured.
     pub density: f64,
-    /// Equal for equal nodes and links, whatever the seed. The first release did not save it.
+    /// A digest of the nodes and links, which ignores the seed. The first release did not save it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
 }
@@ -56,7 +68,7 @@ pub struct NetworkSummary {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Places {
-    /// One node.
+    /// The sink, which is one node.
     pub sink: PlaceSummary,
     /// R's sources.
     pub r: PlaceSummary,

@@ -7,6 +7,7 @@
 mod best_known;
 mod bounds;
 mod cell;
+mod class;
 mod comparison;
 mod deprecated;
 pub mod experiment;
@@ -24,6 +25,7 @@ pub use comparison::Comparison;
 #[allow(deprecated)]
 pub use deprecated::{Setting, Standing};
 pub use instance::{InstanceRecord, NetworkSummary, PlaceSummary, Places, Provenance};
+pub use joinbench_model::{LowerBound, PlanClass};
 pub use lifetime::*;
 pub use map::NetworkMap;
 pub use plan::{Flow, Part, Quotas, Shift};

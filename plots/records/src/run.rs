@@ -1,13 +1,13 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Catalogue, Part, Shift, Simulated};
+use crate::{Catalogue, LowerBound, Part, Shift, Simulated};
 
 /// How a planner's run ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Status {
-    /// The planner's own bound proves that no in-class plan costs less on this network.
+    /// The planner's own bound proves that its plan is the best region on this network.
     Optimal,
     /// A valid plan, with no proof.
     Feasible,
@@ -32,9 +32,9 @@ impl std::fmt::Display for Status {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Run {
-    /// Its name, with any settings.
+    /// The planner's name, with any settings.
     pub planner: String,
-    /// How it ended.
+    /// How the run ended.
     pub status: Status,
     /// Why there is no plan, or what else a reader should know about this run.
     pub reason: Option<String>,
@@ -44,24 +44,30 @@ pub struct Run {
     pub evaluations: u64,
     /// The cost in the geometric model, for plans that are shapes.
     pub model_cost: Option<f64>,
-    /// The evaluator's score. Absent without a plan.
+    /// The evaluator's score of the plan, if there is one.
     pub cost: Option<f64>,
     /// The parts of `cost`.
     pub terms: Option<CostTerms>,
     /// For a region, the part of each term that least-cost routes would save.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detours: Option<CostTerms>,
-    /// No in-class plan on this instance costs less.
+    /// The planner proved that no region on this instance costs less.
     pub lower_bound: Option<f64>,
-    /// Whether the plan is of the kind that lower bounds hold for.
+    /// What the planner proved of a class of plans that is wider than the regions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub open_bound: Option<LowerBound>,
+    /// The baseline whose plan stands in for the planner's, if the hop tables ran out of time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan_by: Option<String>,
+    /// Whether the plan is one region that both tables enter, so that `lower_bound` holds for it.
     pub in_class: bool,
-    /// `r`, `s` or `both`.
+    /// The tables that the plan stores: `r`, `s` or `both`.
     pub stored: Option<String>,
     /// The ids of the nodes that join.
     pub region: Vec<String>,
-    /// Where R enters the region. Absent for a table in place, and for an open plan.
+    /// Where R enters the region. A table in place and an open plan have no such entry.
     pub entry_r: Option<String>,
-    /// The same for S.
+    /// Where S enters the region.
     pub entry_s: Option<String>,
     /// Whether the sink joins alone, with unlimited memory.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -80,9 +86,9 @@ pub struct Run {
     pub stderr: Option<String>,
     /// The cheapest plan found so far, over time.
     pub trace: Vec<Improvement>,
-    /// Absent if it was not simulated.
+    /// What happened in the simulator, if the plan was simulated.
     pub simulated: Option<Simulated>,
-    /// Present when the plan was made on estimates.
+    /// The estimates that the plan was made on, if the scenario has a catalogue.
     pub catalogue: Option<Catalogue>,
 }
 
@@ -90,6 +96,19 @@ impl Run {
     /// A run without a plan.
     pub fn unplanned(planner: &str, status: Status, reason: impl Into<String>) -> Run {
         Run { planner: planner.to_owned(), status, reason: Some(reason.into()), ..Run::default() }
+    }
+
+    /// Whether the plan is a baseline's, which stands in because the hop tables ran out of time.
+    /// Nothing that was measured of such a plan may be credited to the run's planner.
+    pub fn is_stand_in(&self) -> bool {
+        // Older results say so only in the reason.
+        let says_so = |reason: &String| reason.starts_with("the hop tables did not finish");
+        self.plan_by.is_some() || (self.cost.is_some() && self.reason.as_ref().is_some_and(says_so))
+    }
+
+    /// The cost that statistics may credit to the planner: that of a plan that it made itself.
+    pub fn own_cost(&self) -> Option<f64> {
+        self.cost.filter(|_| !self.is_stand_in())
     }
 
     /// The plan, or the first of a schedule, without its rounds. `None` if there is no plan.
@@ -111,18 +130,18 @@ impl Run {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CostTerms {
-    /// Routing R to its entry.
+    /// The cost of routing R to its entry.
     pub route_r: f64,
-    /// Routing S to its entry.
+    /// The cost of routing S to its entry.
     pub route_s: f64,
-    /// Crossing the region's spanning tree.
+    /// The cost of crossing the region, or an open plan's trees and the ways to its homes.
     pub spread: f64,
-    /// Routing the results to the sink.
+    /// The cost of routing the results to the sink.
     pub results: f64,
 }
 
 impl CostTerms {
-    /// The cost.
+    /// The sum of the terms, which is the plan's cost.
     pub fn total(&self) -> f64 {
         self.route_r + self.route_s + self.spread + self.results
     }
@@ -135,9 +154,9 @@ pub type LinkLoad = (usize, usize, f64);
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Improvement {
-    /// Since the planner, or its first warm start, began.
+    /// The time since the planner, or its first warm start, began.
     pub seconds: f64,
-    /// As the evaluator scored it.
+    /// The plan's cost, as the evaluator scored it.
     pub cost: f64,
 }
 

@@ -21,13 +21,12 @@ pub fn holds_results(folder: &Path) -> bool {
 pub fn write_results(folder: &Path, results: &Results) -> Result<(), FormatError> {
     let mut lines = Vec::new();
     for instance in results.records.chunk_by(|a, b| (a.seed, &a.point) == (b.seed, &b.point)) {
-        let best_known = BestKnown::of(instance.iter().map(|record| &record.run));
-        let best_known = best_known.with_floor(instance[0].setting.bounds.floor);
+        let best_known = BestKnown::of_records(instance);
         for record in instance {
             let mut line = serde_json::json!(record);
             record.point.iter().for_each(|(key, value)| line[key] = value.clone());
             best_known.annotate(&record.run, &mut line);
-            line["proven_optimal"] = best_known.is_proven().into();
+            best_known.annotate_instance(&mut line);
             serde_json::to_writer(&mut lines, &line).map_err(FormatError::new)?;
             lines.push(b'\n');
         }

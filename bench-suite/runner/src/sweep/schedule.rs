@@ -12,9 +12,8 @@ use joinbench_records::{InstanceRecord, Provenance, Status};
 use super::Experiment;
 use super::fingerprint::{self, Inputs, command_files};
 use super::store::Store;
-use crate::bounds::check_lower_bounds;
 use crate::pipeline::Pipeline;
-use crate::{Options, RunError, Trial, load};
+use crate::{Options, RunError, Trial, bounds, load};
 
 /// One of several parts of a sweep. Each takes every `count`th instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -245,7 +244,8 @@ impl<'a> Sweep<'a> {
                 }
                 records.push(record);
             }
-            check_lower_bounds(records[first..].iter().map(|record| &record.run))?;
+            let runs = records[first..].iter().map(|record| &record.run);
+            bounds::check(&records[first].setting.bounds, runs)?;
             if is_example && let Ok(loaded) = load(experiment.scenario(instance)?) {
                 loaded.add_traffic(records[first..].iter_mut().map(|record| &mut record.run));
                 map = Some(loaded.map());
