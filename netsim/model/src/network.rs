@@ -49,8 +49,9 @@ impl Network {
     }
 
     /// Links the nodes as the scenario says: by measurement, by shadowing or as a unit disk.
-    pub fn of(scenario: &Scenario, deployment: Deployment) -> Result<Network, InputError> {
+    pub fn of(scenario: &Scenario, mut deployment: Deployment) -> Result<Network, InputError> {
         let spec = &scenario.network;
+        deployment.draw_resources(spec);
         if deployment.links.is_some() {
             return Network::measured(deployment, spec.max_etx());
         }

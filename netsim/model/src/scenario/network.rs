@@ -70,6 +70,12 @@ pub struct NetworkSpec {
     pub radius: f64,
     /// The tuples that one node can hold.
     pub memory: u64,
+    /// Each node draws its memory from these by the seed, unless `resources` gives it one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub memories: Vec<u64>,
+    /// Each node draws its battery from these joules in the same way.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub batteries: Vec<f64>,
     /// How tuples find their way.
     #[serde(default)]
     pub routing: Routing,
@@ -99,6 +105,8 @@ impl Default for NetworkSpec {
             seed: default_seed(),
             radius: 0.15,
             memory: 300,
+            memories: Vec::new(),
+            batteries: Vec::new(),
             routing: Routing::Gpsr,
         }
     }
@@ -146,6 +154,12 @@ impl NetworkSpec {
     pub(crate) fn validate(&self) -> Result<(), InputError> {
         self.validate_links()?;
         require_count("network.memory", self.memory, i64::MAX as u64)?;
+        for &memory in &self.memories {
+            require_range("network.memories", memory as f64, 0.0, 1e12)?;
+        }
+        for &battery in &self.batteries {
+            require_range("network.batteries", battery, 1e-9, 1e12)?;
+        }
         require_count("network.nodes", self.nodes() as u64, MAX_NODES as u64)?;
         // A side of zero is a line of nodes.
         let mut sides = self.area().into_iter().filter(|&side| side != 0.0);
