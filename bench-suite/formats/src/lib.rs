@@ -5,6 +5,7 @@
 
 #![deny(missing_docs)]
 
+mod built_in;
 mod cooja;
 mod deployment;
 mod deprecated;
@@ -28,6 +29,7 @@ mod text;
 
 pub mod readings;
 
+pub use built_in::{built_in_name, path_from, suite_name, suite_names};
 pub use deployment::{read_deployment, read_network, read_positions_or_links};
 #[allow(deprecated)]
 pub use deprecated::{csv_cell, name_turn};

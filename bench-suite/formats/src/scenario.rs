@@ -8,6 +8,7 @@ use joinbench_model::scenario::{FieldSpec, NetworkSpec};
 use joinbench_records::FORMAT;
 use toml::{Table, Value};
 
+use crate::built_in::{self, built_in_name, path_from};
 use crate::settings::FILE_KEYS;
 use crate::{FormatError, from_table, locate_key, parse_override, read_table, set_key, unquoted};
 
@@ -16,6 +17,8 @@ const FIELD_KEYS: [&str; 3] = ["nodes", "area", "field"];
 const NODE_KEYS: [&str; 2] = ["network.file", "network.links"];
 
 /// Reads and validates a scenario file, or the built-in scenario, with `KEY=VALUE` overrides.
+///
+/// The path `suite:NAME` stands for an instance of the standard suite.
 pub fn read_scenario(path: Option<&Path>, overrides: &[String]) -> Result<Scenario, FormatError> {
     let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
     let mut table = scenario_table(path)?;
@@ -46,7 +49,7 @@ pub fn read_scenario(path: Option<&Path>, overrides: &[String]) -> Result<Scenar
 /// The keys of a scenario file, or of the built-in scenario, not yet checked.
 pub fn scenario_table(path: Option<&Path>) -> Result<Table, FormatError> {
     match path {
-        Some(path) => read_table(path),
+        Some(path) => built_in_name(path).map_or_else(|| read_table(path), built_in::scenario),
         None => {
             let mut table = Table::try_from(Scenario::default()).map_err(FormatError::new)?;
             // Retries that are given mean more than their default does.
@@ -100,7 +103,7 @@ pub fn scenario_from_table(mut table: Table, folder: &Path) -> Result<Scenario, 
     for key in FILE_KEYS {
         if let Some(value @ (Value::String(_) | Value::Integer(_))) = value_at(&mut table, key) {
             let file = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-            *value = Value::try_from(folder.join(file))
+            *value = Value::try_from(path_from(folder, file))
                 .map_err(|error| FormatError::new(error).at_key(key))?;
         }
     }

@@ -16,6 +16,9 @@ const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 
 /// Reads a file of positions, links or readings, unpacking it if its name ends in `.gz`.
 pub(crate) fn read_data(path: &Path) -> Result<String, FormatError> {
+    if let Some(name) = crate::built_in_name(path) {
+        return crate::built_in::network(name).map(str::to_owned);
+    }
     if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
         return read_text(path, MAX_FILE_BYTES);
     }

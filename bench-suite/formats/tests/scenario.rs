@@ -69,6 +69,16 @@ fn listed_sources_that_move_to_a_random_place_keep_their_number() {
 }
 
 #[test]
+fn a_built_in_link_table_is_found_from_any_folder() {
+    let links = SCENARIO.replace("file = \"motes.txt\"", "links = \"suite:grenoble.csv\"");
+    let loaded = read_deployment(&mut read_text(&links, &[]).unwrap()).unwrap().deployment;
+    let usable = loaded.links.iter().flatten().filter(|link| link.cost <= 4.0);
+    assert_eq!((loaded.ids.len(), usable.count()), (50, 157));
+    let unknown = read(Some(Path::new("suite:nothing")), &[]).unwrap_err();
+    assert!(unknown.to_string().contains("suite list"), "{unknown}");
+}
+
+#[test]
 fn a_file_replaces_the_built_in_field() {
     let scenario = read(None, &["network.file=a.csv", "network.columns=id,lat,lon"]).unwrap();
     assert_eq!(scenario.network.file.as_deref(), Some(Path::new("a.csv")));
