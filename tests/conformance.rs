@@ -29,7 +29,7 @@ fn run_all(problem: &Problem, limit: Option<Duration>, case: &str) -> Vec<Run> {
             assert!(is_excused && run.status == Status::Skipped, "{case}: {run:?}");
             return run;
         };
-        let round = simulator.round_of_plan(&tuples, &plan, |_| ()).unwrap();
+        let round = simulator.play(&tuples, &plan, |_| ()).unwrap();
         assert_eq!(round.results, tuples.central_results(), "{case}: {}", run.planner);
         assert!(run.model_cost.is_none_or(f64::is_finite), "{case}: {run:?}");
         run

@@ -114,7 +114,7 @@ fn a_failure_within_a_round_loses_exactly_the_results_of_the_dead_nodes_tuples()
         scenario.failures.events = vec![failure(0.5, &[3])];
     });
     let tuples = Tuples::synthetic(&problem.instance).unwrap();
-    let round = simulator(&problem).round(&tuples, &pair(2, 3), |_| ()).unwrap();
+    let round = simulator(&problem).play(&tuples, &Plan::Nodes(pair(2, 3)), |_| ()).unwrap();
     // Every pair matches. Node 3 dies with the odd ones of each window, and 50 arrivals of each table
     // are to come. One that follows k arrivals of the other table misses 50 − ⌊k/2⌋ tuples, and R
     // goes first.
@@ -136,7 +136,7 @@ fn a_share_of_failures_spares_the_sink_and_invents_no_result() {
         for planner in ["naive", "heuristic", "median"] {
             let plan = plan_of(&problem, planner);
             // The simulator's own check refuses any pair that the central join lacks.
-            let round = simulator(&problem).round_of_plan(&tuples, &plan, |_| ()).unwrap();
+            let round = simulator(&problem).play(&tuples, &plan, |_| ()).unwrap();
             let others = problem.network().node_count() - 1;
             assert_eq!(round.failed, (0.1 * others as f64).round() as usize);
         }

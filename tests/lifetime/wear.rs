@@ -88,7 +88,7 @@ fn each_retry_is_charged_and_a_frame_is_given_up_after_the_last() {
         assert_near(life.delivered_rounds, share, tolerance);
     }
     let tuples = Tuples::synthetic(&problem.instance).unwrap();
-    let round = simulator(&problem).round_of_plan(&tuples, &base_station(), |_| ()).unwrap();
+    let round = simulator(&problem).play(&tuples, &base_station(), |_| ()).unwrap();
     assert_near(round.transmissions() as f64, frames, 0.02);
     assert_near(round.results as f64, share * tuples.central_results() as f64, 0.03);
 }

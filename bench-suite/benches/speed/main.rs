@@ -103,10 +103,10 @@ fn scoring(criterion: &mut Criterion) {
         bencher.iter(|| score(&problem.instance, &problem.router, &placement))
     });
     group.bench_function("simulator", |bencher| {
-        bencher.iter(|| simulation.run_plan(problem, &plan))
+        bencher.iter(|| simulation.play(problem, &plan, &Default::default()))
     });
     group.bench_function("simulator, open plan", |bencher| {
-        bencher.iter(|| simulation.run_plan(problem, &open))
+        bencher.iter(|| simulation.play(problem, &open, &Default::default()))
     });
     group.bench_function("lifetime", |bencher| bencher.iter(|| lifetime_of(&loaded, &plan)));
 }

@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use joinbench_model::{Arrangement, Instance, Node, Placement, Table};
+use joinbench_model::{Arrangement, Dataflow, Instance, Node, Placement};
 use joinbench_records::FORMAT;
 use serde_json::{Value, json};
 
@@ -15,23 +15,19 @@ pub fn region_geojson(
     plan_geojson(instance, &Arrangement::Region(placement.clone()), projection)
 }
 
-/// As [`region_geojson`], for any plan. An open plan's points are its stores and entries, with quotas.
+/// As [`region_geojson`], for any plan. The points are its stores and entries, with the quotas that
+/// it states.
 pub fn plan_geojson(instance: &Instance, plan: &Arrangement, projection: &Projection) -> Value {
-    let mut quotas: BTreeMap<Node, [u64; 2]> =
-        plan.nodes().into_iter().map(|node| (node, [0; 2])).collect();
-    let entries = Table::BOTH.map(|table| -> BTreeSet<Node> {
-        match plan {
-            Arrangement::Region(placement) => placement.entry(table).into_iter().collect(),
-            Arrangement::Open(plan) => {
-                plan.parts.iter().filter_map(|part| part.flows[table.index()].entry).collect()
-            }
-        }
+    let Dataflow { parts, is_pooled, .. } = Dataflow::new(instance, plan);
+    let entries = [0, 1].map(|table| -> BTreeSet<Node> {
+        parts.iter().filter_map(|part| part.flows[table].entry()).collect()
     });
-    quotas.extend(entries.iter().flatten().map(|&node| (node, [0; 2])));
-    if let Arrangement::Open(plan) = plan {
-        for (node, [r, s]) in plan.parts.iter().flat_map(|part| &part.stores) {
-            quotas.entry(*node).and_modify(|sum| *sum = [sum[0] + r, sum[1] + s]);
-        }
+    let mut quotas: BTreeMap<Node, [u64; 2]> =
+        entries.iter().flatten().map(|&node| (node, [0; 2])).collect();
+    let stores = parts.iter().flat_map(|part| &part.stores);
+    for store in stores.filter(|store| is_pooled || store.quotas != [0; 2]) {
+        let sum = quotas.entry(store.node).or_default();
+        *sum = [0, 1].map(|table| sum[table] + store.quotas[table]);
     }
     // Nine decimals are a tenth of a millimetre, and hide the rounding of the projection.
     let rounded = |degrees: f64| (degrees * 1e9).round() / 1e9 + 0.0;
@@ -49,7 +45,7 @@ pub fn plan_geojson(instance: &Instance, plan: &Arrangement, projection: &Projec
                 "sink": instance.sink == node,
             },
         });
-        if plan.placement().is_none() {
+        if !is_pooled {
             feature["properties"]["quota_r"] = r.into();
             feature["properties"]["quota_s"] = s.into();
         }

@@ -69,6 +69,12 @@ fn believed(truth: &Problem, estimates: &Estimates) -> Problem {
             places.fold(Point::ORIGIN, |sum, at| sum + at) * (1.0 / heard.len() as f64);
         site.nodes = heard.clone();
     }
+    for (site, heard) in instance.tables.iter_mut().zip(&estimates.heard) {
+        // Synthetic sources take turns, which the sink knows. Real ones count as in its sample.
+        if !site.readings.is_empty() {
+            site.readings = heard.clone();
+        }
+    }
     instance.model.density.get_or_insert(estimates.density);
     truth.with_instance(instance)
 }
@@ -79,7 +85,7 @@ fn rescore(truth: &Problem, believed: Trial) -> Trial {
     let unplanned =
         |status, reason| Trial::unplanned(Run::unplanned(&planned.planner, status, reason));
     // The estimates may have left the plan too small, or without some source.
-    let mut trial = match plan.map(|plan| simulator(truth).repair_plan(&plan)) {
+    let mut trial = match plan.map(|plan| simulator(truth).mend(&plan)) {
         Some(Some(plan)) => score_plan(truth, &planned.planner, plan),
         Some(None) => {
             unplanned(Status::Infeasible, "the table that it chose to store does not fit")

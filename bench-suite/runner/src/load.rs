@@ -28,9 +28,8 @@ pub struct Loaded {
 pub fn load(mut scenario: Scenario) -> Result<Loaded, RunError> {
     let read = read_deployment(&mut scenario)?;
     let mut notices = read.notices;
-    let mut instance = Instance::new(&scenario, read.deployment)?;
-    let readings = adopt_readings(&scenario, &mut instance, &mut notices)?;
-    let mut problem = Problem::new(scenario, instance);
-    problem.keys = readings.as_ref().and_then(Readings::keys);
+    let unread = Instance::new(&scenario, read.deployment)?;
+    let (instance, readings) = adopt_readings(&scenario, unread, &mut notices)?;
+    let problem = Problem::new(scenario, instance);
     Ok(Loaded { problem, notices, projection: read.projection, readings, belief: OnceLock::new() })
 }

@@ -106,7 +106,7 @@ impl<'a> Pipeline<'a> {
             Some(Err(error)) => remark(run, "not simulated", error)?,
             Some(Ok(simulation)) => {
                 progress(&format!("simulating {}", run.planner));
-                match simulation.run_plan(problem, plan) {
+                match simulation.play(problem, plan, &Default::default()) {
                     Ok(simulated) => run.simulated = Some(simulated),
                     Err(error) => remark(run, "not simulated", &error)?,
                 }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use std::time::Instant;
 
 use joinbench_model::schedule::Shift;
-use joinbench_model::{Instance, Placement, Plan, Scenario};
+use joinbench_model::{Instance, Plan, Scenario, Stop};
 use joinbench_planner::Problem;
 use joinbench_records::Simulated;
 use joinbench_sim::limits::require_playable;
@@ -18,18 +18,19 @@ use crate::{Loaded, RunError, Trial};
 /// The most joined rows that are saved, over all files.
 const MAX_JOINED_ROWS: u64 = 20_000_000;
 
-/// Checks the scenario's failures. If it has readings, reads them and sets the query's sizes.
+/// Checks the scenario's failures. If it has readings, this reads them and gives the instance that
+/// they make, in place of `unread`.
 pub(crate) fn adopt_readings(
     scenario: &Scenario,
-    instance: &mut Instance,
+    unread: Instance,
     notices: &mut Vec<String>,
-) -> Result<Option<Readings>, RunError> {
-    check_failures(&scenario.failures, instance)?;
-    let Some(spec) = &scenario.readings else { return Ok(None) };
-    let readings = Readings::read(spec, instance)?;
-    readings.measure(instance)?;
-    notices.extend(readings.notices(instance));
-    Ok(Some(readings))
+) -> Result<(Instance, Option<Readings>), RunError> {
+    check_failures(&scenario.failures, &unread)?;
+    let Some(spec) = &scenario.readings else { return Ok((unread, None)) };
+    let readings = Readings::read(spec, &unread)?;
+    let instance = readings.instance(scenario, &unread)?;
+    notices.extend(readings.notices(&instance));
+    Ok((instance, Some(readings)))
 }
 
 /// The tuples that every planner meets, and their central join.
@@ -47,28 +48,21 @@ impl Simulation {
         Ok(Simulation { tuples, readings: loaded.readings.clone() })
     }
 
-    /// Plays one round. Results that differ from the central join's, with nothing lost on the
-    /// way, are a [`RunError::Contradiction`].
-    pub fn run(&self, problem: &Problem, placement: &Placement) -> Result<Simulated, RunError> {
-        self.run_plan(problem, &Plan::Nodes(placement.clone()))
-    }
-
-    /// As [`run`](Self::run), for any plan. A shape is laid out again if nodes fail during the round.
+    /// Plays one round of a plan, unless `stop` comes due first. Results that differ from the
+    /// central join's, with nothing lost on the way, are a [`RunError::Contradiction`].
     ///
     /// Each shift of a schedule plays the round. The transmissions are then their mean, weighted by
     /// rounds as the cost is, and the results are those of the shift that delivers the fewest.
-    pub fn run_plan(&self, problem: &Problem, plan: &Plan) -> Result<Simulated, RunError> {
+    pub fn play(&self, problem: &Problem, plan: &Plan, stop: &Stop) -> Result<Simulated, RunError> {
         let started = Instant::now();
-        let (mut frames, mut results) = (0.0, u64::MAX);
+        let (mut tuple_hops, mut results) = (0.0, u64::MAX);
         for (shift, weight) in shifts(plan) {
-            let round = simulator(problem).round_of_plan(&self.tuples, &shift, |_| ())?;
-            frames += weight * round.transmissions() as f64;
+            let round = simulator(problem).with_stop(stop).play(&self.tuples, &shift, |_| ())?;
+            tuple_hops += weight * round.tuple_hops;
             results = results.min(round.results);
         }
         let mut simulated = Simulated::default();
-        // The cost counts whole tuples, however many frames one takes.
-        let split = problem.scenario.energy.frames_per_tuple();
-        simulated.transmissions = (frames / split as f64).round() as u64;
+        simulated.transmissions = tuple_hops.round() as u64;
         simulated.results = results;
         simulated.results_central = self.tuples.central_results();
         simulated.seconds = started.elapsed().as_secs_f64();
@@ -104,7 +98,7 @@ impl Simulation {
             }
             for (shift, _) in shifts(plan) {
                 let mut pairs = Vec::new();
-                simulator(problem).round_of_plan(&self.tuples, &shift, |pair| pairs.push(pair))?;
+                simulator(problem).play(&self.tuples, &shift, |pair| pairs.push(pair))?;
                 if pairs.len() as u64 == simulated.results {
                     files.push((name, readings.joined_rows(pairs)?));
                     break;

@@ -21,6 +21,8 @@ pub struct GeometricModel {
     pub density: f64,
     /// The positions of R's sources, and of S's.
     pub sources: [Vec<Point>; 2],
+    /// How busy each of those sources is, as a multiple of its table's mean.
+    pub rates: [Vec<f64>; 2],
 }
 
 impl GeometricModel {
@@ -28,7 +30,13 @@ impl GeometricModel {
     pub fn new(instance: &Instance, router: &Router) -> Self {
         let offsets =
             |table| instance.sources(table).iter().map(|&node| instance.offset(node)).collect();
+        let rates = |table| {
+            let weights = instance.source_weights(table).map(|(_, weight)| weight as f64);
+            let mean = weights.clone().sum::<f64>() / instance.sources(table).len() as f64;
+            weights.map(|weight| weight / mean).collect()
+        };
         GeometricModel {
+            rates: Table::BOTH.map(rates),
             hop_length: instance
                 .model
                 .hop_length
@@ -40,15 +48,17 @@ impl GeometricModel {
 
     /// The mean position of a table's sources: the paper's point R or S.
     pub fn centre(&self, table: Table) -> Point {
-        let sources = &self.sources[table.index()];
-        sources.iter().fold(Point::ORIGIN, |sum, &source| sum + source) / sources.len() as f64
+        let sources = self.sources[table.index()].iter().zip(&self.rates[table.index()]);
+        let count = sources.len() as f64;
+        sources.fold(Point::ORIGIN, |sum, (&source, &rate)| sum + source * rate) / count
     }
 
     /// d(table, point): the mean straight-line distance from the table's sources.
     #[inline]
     pub fn distance(&self, table: Table, point: Point) -> f64 {
-        let sources = &self.sources[table.index()];
-        sources.iter().map(|source| source.distance(point)).sum::<f64>() / sources.len() as f64
+        let sources = self.sources[table.index()].iter().zip(&self.rates[table.index()]);
+        let count = sources.len() as f64;
+        sources.map(|(source, rate)| rate * source.distance(point)).sum::<f64>() / count
     }
 
     /// N·d(table, entry)/hop.

@@ -1,8 +1,12 @@
 //! The evaluator: the one score of a plan, and the geometric model that the paper minimises.
+//!
+//! Scores and bounds here hold the terms that a plan can change. A semi-join adds the same [`fetch`]
+//! to all of them.
 
 #![deny(missing_docs)]
 
 mod deprecated;
+mod fetch;
 mod floor;
 mod geometric;
 mod load;
@@ -14,7 +18,8 @@ mod sources;
 
 #[allow(deprecated)]
 pub use deprecated::expected_traffic;
-pub use floor::{Floor, floor};
+pub use fetch::{fetch, fetch_load};
+pub use floor::{Floor, floor, floor_until};
 pub use geometric::GeometricModel;
 pub use load::{Cargo, Traffic, expected_load, traffic};
 pub use one_part::one_part_bound;

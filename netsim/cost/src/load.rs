@@ -6,7 +6,7 @@ use joinbench_model::dataflow::{Flow, Part};
 use joinbench_model::{Dataflow, Instance, Node, Subgraph, Table};
 use joinbench_routing::{Router, Routes};
 
-use crate::nearest_on_tree;
+use crate::{fetch_load, nearest_on_tree};
 
 /// The expected frames a round over one directed link.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +32,7 @@ pub enum Cargo {
 
 /// The load of a plan that loses nothing, link by link in ascending order.
 ///
-/// The frames sum to the cost, except for a region's stored static table. The cost takes that
+/// The frames sum to the cost, with any fetch, except for a region's stored static table. The cost takes that
 /// table to cross half of the tree, while here each tuple goes only as far as its home.
 pub fn traffic(instance: &Instance, router: &Router, dataflow: &Dataflow) -> Vec<Traffic> {
     let mut links: BTreeMap<[Node; 2], f64> = BTreeMap::new();
@@ -40,6 +40,7 @@ pub fn traffic(instance: &Instance, router: &Router, dataflow: &Dataflow) -> Vec
         *links.entry(hop).or_default() += tuples;
         1.0
     });
+    fetch_load(instance, router, |hop, tuples| *links.entry(hop).or_default() += tuples);
     let traffic = |([from, to], tuples): ([Node; 2], f64)| {
         let cost = instance.network.link_cost(from, to).expect("tuples cross only links");
         Traffic { from, to, frames: tuples * cost }
@@ -48,7 +49,7 @@ pub fn traffic(instance: &Instance, router: &Router, dataflow: &Dataflow) -> Vec
 }
 
 /// Follows one round of a plan at its expected rates, and returns the share of the results that
-/// reach the sink.
+/// reach the sink. A semi-join's [`fetch_load`] is left out, as no plan can change it.
 ///
 /// `cross(cargo, [from, to], tuples)` is told of each crossing of a link, and answers with the
 /// share of those tuples that arrive. A tuple that is dropped loads no later link.

@@ -49,7 +49,7 @@ pub fn score_open(
             }
         }
         let (stops, tuples): (Vec<Node>, Vec<f64>) = first_stops.into_iter().unzip();
-        let costs = router.mean_costs(instance.sources(table), &stops);
+        let costs = router.table_costs(instance, table, &stops);
         score.routes[index] = tuples.iter().zip(costs).map(|(tuples, cost)| tuples * cost).sum();
     }
     Ok(score)

@@ -23,7 +23,7 @@ pub struct Score {
 }
 
 impl Score {
-    /// The cost.
+    /// The sum of the terms. A semi-join also pays the [`fetch`](crate::fetch), whatever its plan.
     pub fn total(&self) -> f64 {
         self.routes[0] + self.routes[1] + self.spread + self.results
     }
@@ -36,8 +36,7 @@ pub fn score(
     placement: &Placement,
 ) -> Result<Score, PlacementError> {
     placement.validate(instance)?;
-    let to_entry =
-        |table, entry| router.to(entry).mean_cost(instance.sources(table)).expect(CONNECTED);
+    let to_entry = |table, entry| router.to(entry).table_cost(instance, table).expect(CONNECTED);
     let mut to_sink = router.to(instance.sink);
     Ok(combine(instance, placement, to_entry, |node| to_sink.cost(node).expect(CONNECTED)))
 }

@@ -24,18 +24,31 @@ pub(crate) fn affordable_groups(instance: &Instance) -> usize {
     affordable.max(least).min(MAX_KEPT / network.node_count()).max(1)
 }
 
-/// At most `most` groups, each of the sources nearest to one of evenly chosen leaders.
-pub(crate) fn groups(instance: &Instance, table: Table, most: usize) -> Vec<Vec<Node>> {
-    let sources = instance.sources(table);
+/// Sources that share one search.
+#[derive(Clone, Default)]
+pub(crate) struct Group {
+    pub nodes: Vec<Node>,
+    /// The sum of their [weights](Instance::source_weights).
+    pub weight: f64,
+}
+
+/// At most `most` groups, each of the sources nearest to one of evenly chosen leaders. Sources that
+/// produce nothing are left out.
+pub(crate) fn groups(instance: &Instance, table: Table, most: usize) -> Vec<Group> {
+    let busy = instance.source_weights(table).filter(|&(_, weight)| weight > 0);
+    let sources: Vec<(Node, f64)> = busy.map(|(source, weight)| (source, weight as f64)).collect();
     if sources.len() <= most {
-        return sources.iter().map(|&source| vec![source]).collect();
+        return sources.iter().map(|&(node, weight)| Group { nodes: vec![node], weight }).collect();
     }
-    let leaders: Vec<Node> = (0..most).map(|group| sources[group * sources.len() / most]).collect();
+    let leaders: Vec<Node> =
+        (0..most).map(|group| sources[group * sources.len() / most].0).collect();
     let mut search = LeastCosts::new(&instance.network, &leaders);
-    let mut groups = vec![Vec::new(); most];
-    for &source in sources {
+    let mut groups = vec![Group::default(); most];
+    for (source, weight) in sources {
         let leader = search.path_to(source).and_then(|path| leaders.binary_search(&path[0]).ok());
-        groups[leader.unwrap_or_default()].push(source);
+        let group = &mut groups[leader.unwrap_or_default()];
+        group.nodes.push(source);
+        group.weight += weight;
     }
     groups
 }
@@ -56,14 +69,15 @@ pub(crate) fn least_reach(instance: &Instance, router: &Router, table: Table) ->
     let (network, sources) = (&instance.network, instance.sources(table));
     let most = affordable_groups(instance);
     if sources.len() <= most && !router.is_least_cost() {
-        let routes = router.mean_costs(sources, &network.nodes().collect::<Vec<_>>());
+        let routes = router.table_costs(instance, table, &network.nodes().collect::<Vec<_>>());
         let entries = routes.into_iter().enumerate();
         return LeastCosts::priced(network, entries, |_, _, link| link).into_costs();
     }
-    let mut sums = vec![0.0; instance.network.node_count()];
+    let (mut sums, mut total) = (vec![0.0; instance.network.node_count()], 0.0);
     for group in groups(instance, table, most) {
-        let costs = distances(instance, &group);
-        sums.iter_mut().zip(costs).for_each(|(sum, cost)| *sum += group.len() as f64 * cost);
+        let costs = distances(instance, &group.nodes);
+        total += group.weight;
+        sums.iter_mut().zip(costs).for_each(|(sum, cost)| *sum += group.weight * cost);
     }
-    sums.into_iter().map(|sum| sum / sources.len().max(1) as f64).collect()
+    sums.into_iter().map(|sum| sum / f64::max(total, 1.0)).collect()
 }

@@ -115,7 +115,7 @@ impl Builder<'_> {
             false => f64::INFINITY,
         });
         region = region.into_nodes().into_iter().filter(|&node| self.has(node)).collect();
-        if !self.instance.has_equal_memories() {
+        if self.network().has_resources() && matches!(self.nodes, Nodes::All(_)) {
             region.make_room_nearby(self.instance, self.stored, centre);
         }
         let [r, s] = Table::BOTH.map(|table| match self.is_fitted() {
@@ -155,9 +155,10 @@ impl Builder<'_> {
     }
 
     fn cheapest_entry(&self, table: Table, region: &Region) -> Option<Node> {
-        let sources = self.instance.sources(table);
         match &self.nodes {
-            Nodes::All(routes) => least(region, routes.mean_costs(sources, region.nodes())),
+            Nodes::All(routes) => {
+                least(region, routes.table_costs(self.instance, table, region.nodes()))
+            }
             Nodes::Live(live, _) => live.cheapest_entry(table, region.nodes()),
         }
     }

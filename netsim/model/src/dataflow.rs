@@ -9,10 +9,13 @@ use crate::{Arrangement, Class, Instance, Node, OpenPlan, Placement, Stored, Sub
 pub struct Dataflow {
     /// What is kept in the nodes' memory.
     pub stored: Stored,
-    /// A region is one part.
+    /// The parts that share out the keys. A region is a single part.
     pub parts: Vec<Part>,
     /// Whether the quotas may pass a node's memory, as a base station's do.
     pub has_unlimited_memory: bool,
+    /// Whether the stores pool their memory, as a region's do. The quotas then follow from the
+    /// memories and the trees from the nodes, so the list of stores and the entries say everything.
+    pub is_pooled: bool,
 }
 
 /// The join of a share of the keys.
@@ -23,9 +26,9 @@ pub struct Part {
     pub share: f64,
     /// With real readings and several parts, the values that it joins.
     pub keys: Option<Vec<String>>,
-    /// Ascending by node. A region lists all of its nodes, even those with no quota.
+    /// The stores, in ascending order of node. A pool lists all of its nodes, even those with no quota.
     pub stores: Vec<Store>,
-    /// R's, then S's.
+    /// The way of R's tuples through this part, and then that of S's.
     pub flows: [Flow; 2],
 }
 
@@ -33,7 +36,7 @@ pub struct Part {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Store {
-    /// The node.
+    /// The node that has the room.
     pub node: Node,
     /// The most tuples that it holds.
     pub quotas: [u64; 2],
@@ -64,6 +67,32 @@ pub enum Flow {
     Direct,
     /// The tuples are at their homes from the start.
     AtRest,
+}
+
+impl Part {
+    /// The sum of a table's quotas.
+    pub fn room(&self, table: Table) -> u64 {
+        self.stores.iter().map(|store| store.quotas[table.index()]).fold(0, u64::saturating_add)
+    }
+}
+
+impl Flow {
+    /// The node that every tuple is first routed to, if there is one.
+    pub fn entry(&self) -> Option<Node> {
+        match *self {
+            Flow::Flood { entry, .. } => entry,
+            Flow::Deal { entry, .. } => Some(entry),
+            Flow::Direct | Flow::AtRest => None,
+        }
+    }
+
+    /// The nodes and links that tuples may use after their entry, if they use any.
+    pub fn over(&self) -> Option<&Subgraph> {
+        match self {
+            Flow::Flood { over, .. } | Flow::Deal { over, .. } => Some(over),
+            Flow::Direct | Flow::AtRest => None,
+        }
+    }
 }
 
 impl Dataflow {
@@ -97,6 +126,7 @@ impl Dataflow {
             stored,
             parts: vec![Part { share: 1.0, keys: None, stores, flows }],
             has_unlimited_memory,
+            is_pooled: true,
         }
     }
 
@@ -117,7 +147,7 @@ impl Dataflow {
             Part { share: part.share, keys: part.keys.clone(), stores, flows }
         };
         let parts = plan.parts.iter().map(lower).collect();
-        Dataflow { stored: plan.stored, parts, has_unlimited_memory: false }
+        Dataflow { stored: plan.stored, parts, has_unlimited_memory: false, is_pooled: false }
     }
 }
 

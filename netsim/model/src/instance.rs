@@ -2,11 +2,11 @@ use std::sync::Arc;
 
 use joinbench_geometry::Point;
 
-use crate::scenario::{ModelSpec, TableSpec};
+use crate::scenario::{ModelSpec, Ship, TableSpec};
 use crate::site::Locator;
 use crate::{
-    Deployment, InputError, Mode, Network, Node, Query, Routing, Scenario, Site, Stored, Table,
-    Workload,
+    Deployment, InputError, Mode, Network, Node, Query, RecordedKeys, Routing, Scenario, Site,
+    Sizes, Stored, Table, Workload,
 };
 
 /// One concrete problem: a connected network, a sink, two sets of sources and a query.
@@ -23,7 +23,7 @@ pub struct Instance {
     pub query: Query,
     /// How shapes are costed and laid out.
     pub model: ModelSpec,
-    /// Seeds every random choice made on it.
+    /// The seed of every random choice that is made on this instance.
     pub seed: u64,
     /// The node that wants the results.
     pub sink: Node,
@@ -33,6 +33,7 @@ pub struct Instance {
     pub sink_is_cut_off: bool,
     /// The sources of R and of S.
     pub tables: [Site; 2],
+    pub(crate) keys: Option<Arc<RecordedKeys>>,
 }
 
 impl Instance {
@@ -51,7 +52,9 @@ impl Instance {
             Mode::Stream => table.window.unwrap_or(0),
             Mode::Static => 0,
         };
+        let sizes = Sizes::new(scenario);
         let instance = Instance {
+            keys: None,
             left_out,
             routing: scenario.network.routing,
             query: Query {
@@ -59,8 +62,10 @@ impl Instance {
                 selectivity: spec.selectivity,
                 tuples: [spec.r.tuples, spec.s.tuples],
                 windows: [window(&spec.r), window(&spec.s)],
-                memory: scenario.network.memory,
+                memory: sizes.slots(scenario.network.memory),
                 predicate: scenario.predicate(),
+                sizes,
+                matched: None,
             },
             model: scenario.model.clone(),
             seed: scenario.network.seed,
@@ -74,6 +79,21 @@ impl Instance {
         Ok(instance)
     }
 
+    /// A second instance that differs only in the sizes of its messages, and so in its slots. It
+    /// takes them from `scenario`, which must otherwise be this instance's own.
+    pub fn with_sizes(&self, scenario: &Scenario) -> Result<Instance, InputError> {
+        scenario.validate()?;
+        let sizes = Sizes::new(scenario);
+        let query = Query { sizes, memory: sizes.slots(scenario.network.memory), ..self.query };
+        let instance = Instance { query, ..self.clone() };
+        instance.check_capacity().map(|()| instance)
+    }
+
+    /// The keys of real readings that are joined on equality.
+    pub fn keys(&self) -> Option<&Arc<RecordedKeys>> {
+        self.keys.as_ref()
+    }
+
     /// The nodes that produce a table, ascending.
     pub fn sources(&self, table: Table) -> &[Node] {
         &self.tables[table.index()].nodes
@@ -81,20 +101,41 @@ impl Instance {
 
     /// Each source of a table, ascending, with the share of the table's tuples that it produces.
     pub fn source_shares(&self, table: Table) -> impl Iterator<Item = (Node, f64)> + Clone + '_ {
-        let sources = self.sources(table);
-        sources.iter().map(|&source| (source, 1.0 / sources.len() as f64))
+        let total: u64 = self.source_weights(table).map(|(_, weight)| weight).sum();
+        self.source_weights(table)
+            .map(move |(source, weight)| (source, weight as f64 / total as f64))
     }
 
-    /// The tuples that a node can hold.
+    /// As [`source_shares`](Self::source_shares), but in whole numbers, whose sums are exact. A
+    /// source weighs its real readings, or else 1.
+    pub fn source_weights(&self, table: Table) -> impl Iterator<Item = (Node, u64)> + Clone + '_ {
+        let Site { nodes, readings, .. } = &self.tables[table.index()];
+        let count = |node: &Node| readings.get(node).copied().unwrap_or(0);
+        let are_equal = nodes.iter().all(|node| count(node) == 0);
+        nodes.iter().map(move |node| (*node, if are_equal { 1 } else { count(node) }))
+    }
+
+    /// Each source of a table, with the most of its own tuples that it must keep at one time, for
+    /// the sink to fetch. It keeps a tuple while the key is in the window, and only in a semi-join.
+    pub fn kept_by_sources(&self, table: Table) -> impl Iterator<Item = (Node, u64)> + '_ {
+        let (site, query) = (&self.tables[table.index()], &self.query);
+        let window = if query.mode == Mode::Stream { query.windows } else { query.tuples };
+        let in_turn = window[table.index()].div_ceil(site.nodes.len().max(1) as u64);
+        let sources = site.nodes.iter().filter(|_| query.sizes.ship() == Ship::Keys);
+        sources.map(move |node| (*node, site.most_in_window.get(node).copied().unwrap_or(in_turn)))
+    }
+
+    /// The slots of a node. Each holds one tuple, or in a semi-join one key.
     #[inline]
     pub fn memory(&self, node: Node) -> u64 {
-        self.network.resources(node).memory.unwrap_or(self.query.memory)
+        let own = self.network.resources(node).memory;
+        own.map_or(self.query.memory, |memory| self.query.sizes.slots(memory))
     }
 
-    /// Whether every node has the query's memory. It scans them, if any has resources of its own.
+    /// Whether all nodes have the same number of slots. It scans them if any has resources of its own.
     pub fn has_equal_memories(&self) -> bool {
         !self.network.has_resources()
-            || self.network.nodes().all(|node| self.memory(node) == self.query.memory)
+            || self.network.nodes().all(|node| self.memory(node) == self.memory(0))
     }
 
     /// The tuples that these nodes can hold together.
@@ -154,11 +195,23 @@ impl Instance {
         instance.sink = renumber(&self.sink)?;
         for site in &mut instance.tables {
             site.nodes = site.nodes.iter().filter_map(renumber).collect();
+            for counts in [&mut site.readings, &mut site.most_in_window] {
+                *counts =
+                    counts.iter().filter_map(|(node, &n)| Some((renumber(node)?, n))).collect();
+            }
         }
         Some((instance, kept))
     }
 
     fn check_capacity(&self) -> Result<(), InputError> {
+        if self.query.memory == 0 {
+            let bytes = self.query.sizes.slot_bytes();
+            let advice = format!(
+                "it counts tuples of energy.tuple_bytes, and is too small for one item of {bytes} \
+                 bytes; raise it"
+            );
+            return Err(InputError::new("network.memory", advice));
+        }
         if !self.workloads().is_empty() {
             return Ok(());
         }

@@ -12,6 +12,10 @@ pub const MAX_SHADOWED_PAIRS: usize = 500_000_000;
 pub const MAX_ETX: f64 = 1e5;
 /// Tuples or window of one table.
 pub const MAX_TUPLES: u64 = 100_000_000;
+/// The bytes of a tuple, a key or a result.
+pub const MAX_ITEM_BYTES: u64 = 1_000_000;
+/// The items that may share a frame. No more than 116 ever fit in one.
+pub const MAX_ITEMS_PER_FRAME: u64 = 1_000_000;
 /// Coordinates and radii. Their fourth powers, which leg lengths need, stay far from overflow.
 pub const MAX_LENGTH: f64 = 1e12;
 /// The smallest radio radius, for the same reason.

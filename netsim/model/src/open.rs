@@ -2,6 +2,7 @@
 
 mod error;
 mod keys;
+mod sharing;
 #[cfg(test)]
 mod tests;
 mod validation;
@@ -9,7 +10,7 @@ mod validation;
 use std::collections::BTreeMap;
 
 pub use self::error::OpenPlanError;
-pub use self::keys::RecordedKeys;
+pub use self::keys::{KeyHash, RecordedKeys};
 use crate::{Node, Stored, Table};
 
 /// A plan outside the paper's class. A result is routed to the sink from the node that stores its
@@ -19,7 +20,7 @@ use crate::{Node, Stored, Table};
 pub struct OpenPlan {
     /// What it keeps in the nodes' memory.
     pub stored: Stored,
-    /// More than one needs an equality.
+    /// The parts that share out the keys. A plan of more than one part needs an equality.
     pub parts: Vec<OpenPart>,
 }
 
@@ -33,7 +34,7 @@ pub struct OpenPart {
     pub keys: Option<Vec<String>>,
     /// Each node's quotas for R and for S. Tuples find homes in proportion to them.
     pub stores: BTreeMap<Node, [u64; 2]>,
-    /// R's, then S's.
+    /// The way of R's tuples through this part, and then that of S's.
     pub flows: [OpenFlow; 2],
 }
 
@@ -44,9 +45,11 @@ pub struct OpenPart {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct OpenFlow {
-    /// Without one, tuples go from source to home, which needs the other table not to be stored.
+    /// The node that tuples are routed to. Without an entry they go from source to home, which is
+    /// allowed only if the other table is not stored.
     pub entry: Option<Node>,
-    /// Links, in any order and direction. It must reach each node that stores the other table.
+    /// The links that each tuple crosses, in any order and direction. They must reach each node
+    /// that stores the other table.
     pub tree: Vec<[Node; 2]>,
 }
 

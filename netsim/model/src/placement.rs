@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use crate::{Instance, Node, OpenPlanError, Stored, Table, Workload};
+use crate::{Instance, Node, OpenPlanError, Stored, Table};
 
 /// Which rules a placement follows. Lower bounds hold for [`Class::InNetwork`] only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -99,7 +99,7 @@ impl Placement {
         Placement { region, entries, stored, class }
     }
 
-    /// Ascending, without repeats.
+    /// The nodes of the region in ascending order, without repeats.
     pub fn region(&self) -> &[Node] {
         &self.region
     }
@@ -109,7 +109,7 @@ impl Placement {
         self.region.binary_search(&node).is_ok()
     }
 
-    /// `None` for a table that is joined in place.
+    /// The node at which a table enters the region, or `None` if the table is joined in place.
     pub fn entry(&self, table: Table) -> Option<Node> {
         self.entries[table.index()]
     }
@@ -169,9 +169,10 @@ impl Placement {
         if let Some(&stray) = unreached.iter().min() {
             return Err(PlacementError::Disconnected(name(first), name(stray)));
         }
-        let Workload { held, least_size, .. } = instance.query.workload(self.stored);
+        let held = instance.query.workload(self.stored).held;
         let (size, room) = (self.region.len(), instance.room(self.region.iter().copied()));
         if room < held && instance.has_equal_memories() {
+            let least_size = instance.workload(self.stored).least_size;
             return Err(PlacementError::TooSmall { size, held, least_size });
         } else if room < held {
             return Err(PlacementError::NoRoom { room, held });

@@ -60,12 +60,12 @@ impl Plan {
 pub enum Arrangement {
     /// Every tuple crosses all of one region, as in the paper.
     Region(Placement),
-    /// Any other.
+    /// The plan says which node stores which table, and where each table goes.
     Open(OpenPlan),
 }
 
 impl Arrangement {
-    /// `None` for an open plan.
+    /// The region, or `None` if this is an open plan.
     pub fn placement(&self) -> Option<&Placement> {
         match self {
             Arrangement::Region(placement) => Some(placement),
@@ -81,7 +81,7 @@ impl Arrangement {
         }
     }
 
-    /// The nodes of the region, or those that store anything. Ascending.
+    /// The nodes of the region, or those that store anything, in ascending order.
     pub fn nodes(&self) -> Vec<Node> {
         match self {
             Arrangement::Region(placement) => placement.region().to_vec(),
@@ -120,7 +120,7 @@ pub enum Shape {
     },
     /// A straight path. Both tables enter at its start.
     Path {
-        /// From the entry onward.
+        /// The line that the path follows from its entry.
         line: Segment,
         /// The nodes that it has.
         size: usize,
@@ -128,7 +128,7 @@ pub enum Shape {
     /// The paper's region (§3.2.1): a leg from each table's entry to a shared junction, a tail
     /// from there toward the sink, and a disk round the sink. Both legs end at the junction.
     Quartet {
-        /// R's, then S's.
+        /// R's leg, and then S's.
         legs: [Curve; 2],
         /// The nodes that it has.
         size: usize,

@@ -1,6 +1,6 @@
 //! From the places that a scenario names to nodes of the largest component.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use joinbench_geometry::Point;
 use rand::{Rng, SeedableRng};
@@ -18,7 +18,7 @@ const PLACES_STREAM: u64 = 8;
 pub struct Site {
     /// The point asked for, or the mean position of the nodes listed.
     pub requested: Point,
-    /// Ascending. Empty only after failures.
+    /// The nodes in ascending order. Only failures can leave none.
     pub nodes: Vec<Node>,
     /// How far the place moved to reach a node: zero if its disk held any.
     pub moved: f64,
@@ -26,6 +26,10 @@ pub struct Site {
     pub left_out: usize,
     /// Whether all of them are, so that the nearest connected node stands in.
     pub is_cut_off: bool,
+    /// How many real readings each node has. It is empty where the nodes are equally busy.
+    pub readings: BTreeMap<Node, u64>,
+    /// The most real readings that each node has in the table's window at one time.
+    pub(crate) most_in_window: BTreeMap<Node, u64>,
 }
 
 /// A network, and its largest component in ascending order. Sites are numbered as in the component.
@@ -111,7 +115,9 @@ impl<'a> Locator<'a> {
         let nodes: Vec<Node> =
             own.iter().filter_map(|node| self.kept.binary_search(node).ok()).collect();
         let (left_out, is_cut_off) = (own.len() - nodes.len(), nodes.is_empty());
-        let mut site = Site { requested, nodes, moved: 0.0, left_out, is_cut_off };
+        let (readings, most_in_window) = Default::default();
+        let mut site =
+            Site { requested, nodes, moved: 0.0, left_out, is_cut_off, readings, most_in_window };
         if !is_cut_off {
             return Ok(site);
         }

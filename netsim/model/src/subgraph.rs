@@ -31,7 +31,7 @@ impl Subgraph {
         Subgraph { nodes: nodes.to_vec(), neighbours: nodes.iter().map(inside).collect() }
     }
 
-    /// Ascending.
+    /// The nodes in ascending order.
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use crate::Mode;
-use crate::scenario::Predicate;
+use crate::scenario::{Predicate, Ship};
+use crate::{Message, Mode, Sizes};
 
 /// One of the two tables of the join.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -63,27 +63,32 @@ impl Stored {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Query {
-    /// Streams, or static tables.
+    /// Whether the tables are streams or are joined once.
     pub mode: Mode,
     /// f, the share of pairs that match.
     pub selectivity: f64,
     /// N: the table's size, or its arrivals in a round.
     pub tuples: [u64; 2],
-    /// Zero in static mode.
+    /// W: the tuples in each table's window, which are zero in static mode.
     pub windows: [u64; 2],
-    /// The tuples that a node can hold, unless it has a memory of its own.
+    /// The slots of a node that has no memory of its own. A slot holds one tuple, or one key.
     pub memory: u64,
     /// What a plan may assume of the condition.
     pub predicate: Predicate,
+    /// What travels, and how much each kind of message weighs in a cost.
+    pub sizes: Sizes,
+    /// How many real readings of each table have a match, if they were counted.
+    pub matched: Option<[u64; 2]>,
 }
 
-/// The coefficients of the cost, once it is settled what the region stores.
+/// The coefficients of the cost, once it is settled what the region stores. Tuples and results
+/// count by their weights, which are 1 unless the scenario gives sizes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Workload {
     /// The choice that these coefficients are for.
     pub stored: Stored,
-    /// N_R and N_S.
+    /// N_R and N_S: what each table sends in a round.
     pub tuples: [f64; 2],
     /// c: the tuples that cross each link of the region's spanning tree.
     pub per_link: f64,
@@ -91,7 +96,7 @@ pub struct Workload {
     pub results: f64,
     /// The tuples that the region must hold.
     pub held: u64,
-    /// No fewer nodes have room for them. With equal memories, any so many do.
+    /// The fewest nodes that have room. Where memories are equal, any region of this size has room.
     pub least_size: usize,
 }
 
@@ -112,13 +117,38 @@ impl Query {
 
     /// N_R and N_S as they count in a cost: what each table sends over one hop in a round.
     pub fn sent(&self) -> [f64; 2] {
-        self.tuples.map(|count| count as f64)
+        Table::BOTH.map(|table| {
+            self.tuples[table.index()] as f64 * self.sizes.of(Message::Tuple(table)).weight
+        })
     }
 
-    /// The results of a round that are found where R is kept, and where S is. They add up to J.
+    /// The expected number of results in a round, without their weight.
+    pub fn results(&self) -> f64 {
+        let [r, s] = self.tuples.map(|count| count as f64);
+        self.selectivity
+            * match self.mode {
+                Mode::Stream => r * self.windows[1] as f64 + s * self.windows[0] as f64,
+                Mode::Static => r * s,
+            }
+    }
+
+    /// M_R and M_S: the tuples that the sink fetches in a round, which are none unless keys are
+    /// shipped. They are counted for readings, and are otherwise min(N, J).
+    pub fn fetched(&self) -> [f64; 2] {
+        match (self.sizes.ship(), self.matched) {
+            (Ship::Tuples, _) => [0.0; 2],
+            (Ship::Keys, Some(matched)) => matched.map(|count| count as f64),
+            (Ship::Keys, None) => self.tuples.map(|count| self.results().min(count as f64)),
+        }
+    }
+
+    /// The results of a round that are found where R is kept, and where S is, as they count in a
+    /// cost. They add up to J.
     pub fn found(&self, stored: Stored) -> [f64; 2] {
-        let held = self.held(stored);
-        [0, 1].map(|table| self.selectivity * held[table] as f64 * self.tuples[1 - table] as f64)
+        let (held, each) = (self.held(stored), self.sizes.of(Message::Result).weight);
+        [0, 1].map(|table| {
+            each * self.selectivity * held[table] as f64 * self.tuples[1 - table] as f64
+        })
     }
 
     /// K: how many equally frequent keys synthetic tuples have under an equality. It is ⌊1/f⌋, but
@@ -133,14 +163,15 @@ impl Query {
     /// The coefficients for nodes of equal memory. [`Instance::workload`](crate::Instance::workload)
     /// holds for any.
     pub fn workload(&self, stored: Stored) -> Workload {
-        let tuples @ [r, s] = self.tuples.map(|count| count as f64);
-        let [window_r, window_s] = self.windows;
-        let (held, per_link, pairs) = match stored {
-            Stored::Both => (window_r + window_s, r + s, r * window_s as f64 + s * window_r as f64),
-            Stored::R => (self.tuples[0], r / 2.0 + s, r * s),
-            Stored::S => (self.tuples[1], s / 2.0 + r, r * s),
+        let tuples @ [r, s] = self.sent();
+        let per_link = match stored {
+            Stored::Both => r + s,
+            Stored::R => r / 2.0 + s,
+            Stored::S => s / 2.0 + r,
         };
+        let held = self.held(stored).iter().sum::<u64>();
         let least_size = held.div_ceil(self.memory).max(1) as usize;
-        Workload { stored, tuples, per_link, results: self.selectivity * pairs, held, least_size }
+        let results = self.results() * self.sizes.of(Message::Result).weight;
+        Workload { stored, tuples, per_link, results, held, least_size }
     }
 }

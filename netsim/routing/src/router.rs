@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use joinbench_model::{Instance, LeastCosts, Network, Node, RouteFinder, Routing};
+use joinbench_model::{Instance, LeastCosts, Network, Node, RouteFinder, Routing, Table};
 
 use crate::faces::Faces;
 use crate::gpsr::{Gpsr, HopCounter};
@@ -89,14 +89,15 @@ impl Router {
         Routes { network, destination, method, measured: HashMap::from([(destination, (0, 0.0))]) }
     }
 
-    /// As [`RouteFinder::mean_costs`], or `None` if `watch` stops it.
+    /// For each target, the weighted mean of the costs from `sources`, or `None` if `watch` stops it.
     pub(crate) fn watched_mean_costs(
         &self,
-        sources: &[Node],
+        sources: impl Iterator<Item = sums::Source>,
         targets: &[Node],
         watch: sums::Watch,
     ) -> Option<Vec<f64>> {
         let network = &*self.network;
+        let sources = &sources.filter(|&(_, weight)| weight > 0).collect::<Vec<_>>();
         let sums = match &self.protocol {
             _ if sources.is_empty() => return Some(vec![0.0; targets.len()]),
             Protocol::Gpsr(faces) => {
@@ -109,7 +110,8 @@ impl Router {
                 targets.iter().map(|&target| sums[target]).collect()
             }
         };
-        Some(sums.into_iter().map(|sum| sum / sources.len() as f64).collect())
+        let total: u64 = sources.iter().map(|&(_, weight)| weight).sum();
+        Some(sums.into_iter().map(|sum| sum / total as f64).collect())
     }
 }
 
@@ -119,6 +121,12 @@ impl RouteFinder for Router {
     }
 
     fn mean_costs(&self, sources: &[Node], targets: &[Node]) -> Vec<f64> {
+        let sources = sources.iter().map(|&source| (source, 1));
+        self.watched_mean_costs(sources, targets, &mut |_| true).expect("nothing stops it")
+    }
+
+    fn table_costs(&self, instance: &Instance, table: Table, targets: &[Node]) -> Vec<f64> {
+        let sources = instance.source_weights(table);
         self.watched_mean_costs(sources, targets, &mut |_| true).expect("nothing stops it")
     }
 }
@@ -188,6 +196,16 @@ impl Routes<'_> {
     /// The mean of [`cost`](Self::cost) over `starts`, or `None` if any is cut off.
     pub fn mean_cost(&mut self, starts: &[Node]) -> Option<f64> {
         mean(starts, |start| self.cost(start))
+    }
+
+    /// h(T, destination): the mean of [`cost`](Self::cost) over a table's sources, each of which
+    /// counts by its share of the tuples. It is `None` if any source is cut off.
+    pub fn table_cost(&mut self, instance: &Instance, table: Table) -> Option<f64> {
+        let (mut sum, mut total) = (0.0, 0);
+        for (source, weight) in instance.source_weights(table) {
+            (sum, total) = (sum + weight as f64 * self.cost(source)?, total + weight);
+        }
+        Some(sum / total.max(1) as f64)
     }
 
     pub(crate) fn measure(&mut self, from: Node) -> Option<(u32, f64)> {

@@ -2,6 +2,7 @@
 
 use joinbench_model::{LeastCosts, Network, Node};
 
+use crate::sums::Source;
 use crate::{Hop, HopMode};
 
 /// The tree, which RPL calls a DODAG. A parent is the earliest of the best neighbours.
@@ -38,19 +39,21 @@ impl Dodag {
         Some(up)
     }
 
-    /// For every node, the sum of the costs of its routes from `sources`, in O(n).
+    /// For every node, the weighted sum of the costs of its routes from `sources`, in O(n).
     ///
     /// A step down a link leads away from every source but those below it.
-    pub(crate) fn sums(&self, sources: &[Node]) -> Vec<f64> {
+    pub(crate) fn sums(&self, sources: &[Source]) -> Vec<f64> {
         let mut below = vec![0.0; self.ranks.len()];
-        sources.iter().for_each(|&source| below[source] += 1.0);
+        sources.iter().for_each(|&(source, weight)| below[source] += weight as f64);
+        let all: f64 = below.iter().sum();
         let links = self.order.iter().filter_map(|&node| Some((self.parents[node]?, node)));
         links.clone().rev().for_each(|(parent, node)| below[parent] += below[node]);
-        let at_root = sources.iter().map(|&source| self.ranks[source]).sum();
+        let at_root =
+            sources.iter().map(|&(source, weight)| weight as f64 * self.ranks[source]).sum();
         let mut sums = vec![at_root; self.ranks.len()];
         for (parent, node) in links {
             let link = self.ranks[node] - self.ranks[parent];
-            sums[node] = sums[parent] + link * (sources.len() as f64 - 2.0 * below[node]);
+            sums[node] = sums[parent] + link * (all - 2.0 * below[node]);
         }
         sums
     }

@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 
 use joinbench_model::{Network, Node};
 
+use crate::sums::Source;
+
 /// The hop count of a node that no route reaches.
 pub const UNREACHABLE: u32 = u32::MAX;
 
@@ -75,11 +77,17 @@ pub(crate) fn fewest_hop_costs(network: &Network, source: Node) -> Vec<f64> {
     costs
 }
 
-/// For each of `targets`, the sum of its hop distances from 1 to 64 `sources`.
+/// For each of `targets`, the weighted sum of its hop distances from 1 to 64 `sources`. It is
+/// `None` if `goes_on`, which is asked at each depth, says to give up.
 ///
 /// The searches share one pass, a bit each. Sources close together reach a node within a few
 /// steps of each other, so the pass costs a few plain searches rather than 64.
-pub(crate) fn distance_sums(network: &Network, sources: &[Node], targets: &[Node]) -> Vec<f64> {
+pub(crate) fn distance_sums(
+    network: &Network,
+    sources: &[Source],
+    targets: &[Node],
+    mut goes_on: impl FnMut() -> bool,
+) -> Option<Vec<f64>> {
     #[derive(Clone, Copy, Default)]
     struct Waves {
         seen: u64,
@@ -87,12 +95,19 @@ pub(crate) fn distance_sums(network: &Network, sources: &[Node], targets: &[Node
     }
     let mut waves = vec![Waves::default(); network.node_count()];
     let mut front: Vec<(Node, u64)> =
-        sources.iter().zip(0..64).map(|(&node, bit)| (node, 1 << bit)).collect();
+        sources.iter().zip(0..64).map(|(&(node, _), bit)| (node, 1 << bit)).collect();
+    // For each binary digit of the weights, the sources that have it. Equal sources need only one.
+    let with_digit = |digit: u32| -> u64 {
+        sources.iter().zip(0..64).map(|(&(_, weight), bit)| (weight >> digit & 1) << bit).sum()
+    };
+    let digits: Vec<(u32, u64)> =
+        (0..64).map(|digit| (digit, with_digit(digit))).filter(|&(_, bits)| bits != 0).collect();
     front.iter().for_each(|&(node, bits)| waves[node].seen |= bits);
     let (mut touched, mut depth) = (Vec::new(), 0);
     let (mut sums, all) = (vec![0; network.node_count()], u64::MAX >> (64 - sources.len()));
     let mut unfinished = targets.iter().peekable();
     while !front.is_empty() && unfinished.peek().is_some() {
+        goes_on().then_some(())?;
         depth += 1;
         for (node, bits) in front.drain(..) {
             for neighbour in network.neighbours(node) {
@@ -107,10 +122,12 @@ pub(crate) fn distance_sums(network: &Network, sources: &[Node], targets: &[Node
         }
         for node in touched.drain(..) {
             let bits = std::mem::take(&mut waves[node].arriving);
-            sums[node] += depth * u64::from(bits.count_ones());
+            for &(digit, sources) in &digits {
+                sums[node] += (depth * u64::from((bits & sources).count_ones())) << digit;
+            }
             front.push((node, bits));
         }
         while unfinished.next_if(|&&target| waves[target].seen == all).is_some() {}
     }
-    targets.iter().map(|&target| sums[target] as f64).collect()
+    Some(targets.iter().map(|&target| sums[target] as f64).collect())
 }

@@ -1,7 +1,9 @@
-//! For each of some targets, the sum of the costs of its routes from some sources.
+//! For each of some targets, the weighted sum of the costs of its routes from some sources.
 //!
-//! Costs are multiples of 1/128, so the sums are exact in any order, on any number of threads.
+//! Costs are multiples of 1/128 and weights are whole, so the sums are exact in any order, on any
+//! number of threads.
 
+use joinbench_geometry::{Point, Rect};
 use joinbench_model::{LeastCosts, Network, Node};
 use rayon::prelude::*;
 
@@ -12,20 +14,25 @@ use crate::shortest::{distance_sums, fewest_hop_costs};
 /// Hears what share of the work is done, between batches of it, and says whether to go on.
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(f64) -> bool;
 
+/// A node that tuples start from, and how many times its routes count.
+pub(crate) type Source = (Node, u64);
+
 /// About how many GPSR routes a thread counts in one batch.
 const ROUTES: usize = 1 << 18;
+/// About how many nodes a thread searches in one batch, unless a single search takes more.
+const SEARCHED_NODES: usize = 1 << 17;
 /// The most sources that share a breadth-first search: the bits of a word.
 const SOURCES_AT_ONCE: usize = 64;
 
 pub(crate) fn under_gpsr(
     gpsr: Gpsr<'_>,
-    sources: &[Node],
+    sources: &[Source],
     targets: &[Node],
     watch: Watch,
 ) -> Option<Vec<f64>> {
     // Finding the shortcuts takes a stride from each source, so more sources want more targets.
     let (mut nodes, at_once) = (targets.to_vec(), (sources.len() / 2).clamp(32, 256));
-    let clusters = clusters(gpsr.network, &mut nodes, at_once);
+    let clusters = clusters(&mut nodes, at_once, &|&node| gpsr.network.position(node));
     let mut sums = vec![0.0; gpsr.network.node_count()];
     let per_thread = ROUTES.div_ceil(sources.len() * at_once);
     let size = per_thread * rayon::current_num_threads();
@@ -48,15 +55,20 @@ pub(crate) fn under_gpsr(
 fn to_cluster(
     counter: &mut HopCounter<'_>,
     shortcuts: &mut Shortcuts<'_>,
-    sources: &[Node],
+    sources: &[Source],
     targets: &[Node],
 ) -> Vec<f64> {
     shortcuts.aim_at(targets);
-    let mut starts: Vec<(Node, u32)> = sources.iter().map(|&node| shortcuts.skip(node)).collect();
-    let shared: f64 = starts.iter().map(|&(_, hops)| f64::from(hops)).sum();
+    let mut shared = 0.0;
+    let skip = |&(source, weight): &Source| {
+        let (start, hops) = shortcuts.skip(source);
+        shared += weight as f64 * f64::from(hops);
+        (start, weight)
+    };
+    let mut starts: Vec<Source> = sources.iter().map(skip).collect();
     starts.sort_unstable();
-    let merged = starts.chunk_by(|a, b| a.0 == b.0).map(|run| (run[0].0, run.len() as f64));
-    let starts: Vec<(Node, f64)> = merged.collect();
+    let merge = |run: &[Source]| (run[0].0, run.iter().map(|start| start.1).sum::<u64>() as f64);
+    let starts: Vec<(Node, f64)> = starts.chunk_by(|a, b| a.0 == b.0).map(merge).collect();
     let sum_to = |&target: &Node| {
         let mut hops = |start| counter.hops_skipping(start, target, |node| shortcuts.skip(node));
         shared + starts.iter().map(|&(start, count)| count * f64::from(hops(start))).sum::<f64>()
@@ -66,7 +78,7 @@ fn to_cluster(
 
 pub(crate) fn by_fewest_hops(
     network: &Network,
-    sources: &[Node],
+    sources: &[Source],
     targets: &[Node],
     watch: Watch,
 ) -> Option<Vec<f64>> {
@@ -77,9 +89,10 @@ pub(crate) fn by_fewest_hops(
         });
     }
     let (mut sums, mut nodes) = (vec![0.0; targets.len()], sources.to_vec());
-    for (index, cluster) in clusters(network, &mut nodes, SOURCES_AT_ONCE).iter().enumerate() {
-        watch((index * SOURCES_AT_ONCE) as f64 / sources.len() as f64).then_some(())?;
-        sums = add(sums, distance_sums(network, cluster, targets));
+    let clusters = clusters(&mut nodes, SOURCES_AT_ONCE, &|&(node, _)| network.position(node));
+    for (index, cluster) in clusters.iter().enumerate() {
+        let done = (index * SOURCES_AT_ONCE) as f64 / sources.len() as f64;
+        sums = add(sums, distance_sums(network, cluster, targets, || watch(done))?);
     }
     Some(sums)
 }
@@ -87,7 +100,7 @@ pub(crate) fn by_fewest_hops(
 /// Least costs are the same both ways, so the searches start from the shorter list.
 pub(crate) fn by_least_cost(
     network: &Network,
-    sources: &[Node],
+    sources: &[Source],
     targets: &[Node],
     watch: Watch,
 ) -> Option<Vec<f64>> {
@@ -96,23 +109,33 @@ pub(crate) fn by_least_cost(
         ends.iter().map(|&end| search.cost(end)).collect()
     };
     if targets.len() < sources.len() {
-        return Some(
-            targets.par_iter().map(|&target| costs(target, sources).iter().sum()).collect(),
-        );
+        let (nodes, weights): (Vec<Node>, Vec<u64>) = sources.iter().copied().unzip();
+        let sum_to = |&target: &Node| {
+            costs(target, &nodes)
+                .iter()
+                .zip(&weights)
+                .map(|(cost, &weight)| weight as f64 * cost)
+                .sum()
+        };
+        return Some(targets.par_iter().map(sum_to).collect());
     }
     add_up(sources, targets, watch, |source| costs(source, targets))
 }
 
 fn add_up(
-    sources: &[Node],
+    sources: &[Source],
     targets: &[Node],
     watch: Watch,
     from: impl Fn(Node) -> Vec<f64> + Sync,
 ) -> Option<Vec<f64>> {
-    let (size, mut sums) = (4 * rayon::current_num_threads(), vec![0.0; targets.len()]);
+    let per_thread = (SEARCHED_NODES / targets.len().max(1)).clamp(1, 4);
+    let (size, mut sums) = (per_thread * rayon::current_num_threads(), vec![0.0; targets.len()]);
+    let weighted = |&(source, weight): &Source| -> Vec<f64> {
+        from(source).into_iter().map(|cost| weight as f64 * cost).collect()
+    };
     for (index, batch) in sources.chunks(size).enumerate() {
         watch((index * size) as f64 / sources.len() as f64).then_some(())?;
-        sums = add(sums, batch.par_iter().map(|&source| from(source)).reduce_with(add)?);
+        sums = add(sums, batch.par_iter().map(weighted).reduce_with(add)?);
     }
     Some(sums)
 }
@@ -123,16 +146,18 @@ fn add(mut sums: Vec<f64>, more: Vec<f64>) -> Vec<f64> {
 }
 
 /// Splits nodes into compact groups of 1 to `most`, by halving across the longer side.
-fn clusters<'a>(network: &Network, nodes: &'a mut [Node], most: usize) -> Vec<&'a [Node]> {
-    let bounds = joinbench_geometry::Rect::around(nodes.iter().map(|&node| network.position(node)));
+fn clusters<'a, T>(
+    nodes: &'a mut [T],
+    most: usize,
+    position: &impl Fn(&T) -> Point,
+) -> Vec<&'a [T]> {
+    let bounds = Rect::around(nodes.iter().map(position));
     let Some(size) = bounds.filter(|_| nodes.len() > most).map(|bounds| bounds.size()) else {
         return nodes.chunks(most).collect();
     };
-    let along = |node: &Node| {
-        if size.x > size.y { network.position(*node).x } else { network.position(*node).y }
-    };
+    let along = |node: &T| if size.x > size.y { position(node).x } else { position(node).y };
     let middle = nodes.len().div_ceil(2 * most) * most;
     nodes.select_nth_unstable_by(middle, |a, b| along(a).total_cmp(&along(b)));
     let (low, high) = nodes.split_at_mut(middle);
-    [clusters(network, low, most), clusters(network, high, most)].concat()
+    [clusters(low, most, position), clusters(high, most, position)].concat()
 }

@@ -1,13 +1,14 @@
 //! What the sink learns from a sample, and what setting up a join costs (§2.1.3, §4.2.2).
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::PI;
 
-use joinbench_model::{Arrangement, Class, Node, OpenPart, Plan, Shape, Table};
+use joinbench_model::dataflow::Part;
+use joinbench_model::{Dataflow, Message, Node, Plan, Shape, Table};
 use rand::Rng;
 
 use crate::central::CentralJoin;
-use crate::medium::{Frames, Lossy, Medium, Perfect};
+use crate::medium::{Lossy, Medium, Perfect};
 use crate::predicate::{MISSING, Predicate};
 use crate::random::{Purpose, random_stream};
 use crate::simulator::Simulator;
@@ -24,11 +25,13 @@ const SHAPE_BYTES: u64 = 7 * NUMBER_BYTES;
 pub struct Estimates {
     /// The tuples of the sample that reached the sink.
     pub sampled: [u64; 2],
-    /// Tuples a round. At least 1.
+    /// Each table's tuples in a round, which are at least 1.
     pub tuples: [u64; 2],
     /// The sources that were heard from, ascending, or else the node nearest the table's centre.
     /// Without positions, its first source stands for that.
     pub sources: [Vec<Node>; 2],
+    /// How many tuples of the sample came from each source that was heard from.
+    pub heard: [BTreeMap<Node, u64>; 2],
     /// The share of the sampled pairs that match.
     pub selectivity: f64,
     /// Nodes per unit area, from the degrees of the nodes that the sample passed through.
@@ -42,29 +45,33 @@ impl Simulator<'_> {
     pub fn survey(&self, tuples: &Tuples, share: f64) -> Estimates {
         let (instance, network) = (self.instance, &self.instance.network);
         let mut rng = random_stream(instance.seed, Purpose::Sample);
-        let mut links = self.counted_links(self.scenario.energy.frames_per_tuple());
+        let mut links = self.counted_links();
         let topology = self.intact();
         let mut to_sink = topology.routes_to(instance.sink);
         let mut is_sampled = tuples.values.each_ref().map(|values| vec![false; values.len()]);
         let mut passed = BTreeSet::from([instance.sink as u32]);
-        let sources = Table::BOTH.map(|table| {
+        let heard = Table::BOTH.map(|table| {
+            links.select(self.cargo(Message::Tuple(table)));
             let chosen = tuples.ids_of_round(table).filter(|_| rng.random_bool(share));
             let mut chosen: Vec<_> = chosen.map(|id| (tuples.origin(table, id), id)).collect();
             chosen.sort_unstable();
-            let mut heard = Vec::new();
+            let mut heard = BTreeMap::new();
             for batch in chosen.chunk_by(|a, b| a.0 == b.0) {
                 let source = instance.sources(table)[batch[0].0];
                 let route = to_sink.from(source);
                 let arrived = batch.iter().filter(|_| links.carry(&route));
                 let marked = arrived.map(|&(_, id)| is_sampled[table.index()][id as usize] = true);
-                if marked.count() > 0 {
-                    heard.push(source);
+                if let count @ 1.. = marked.count() {
+                    heard.insert(source, count as u64);
                     passed.extend(route.nodes());
                 }
             }
-            let site = &instance.tables[table.index()];
+            heard
+        });
+        let sources = [0, 1].map(|table| {
+            let (site, heard) = (&instance.tables[table], &heard[table]);
             match (heard.is_empty(), network.has_positions()) {
-                (false, _) => heard,
+                (false, _) => heard.keys().copied().collect(),
                 (true, true) => vec![network.nearest(site.requested)],
                 (true, false) => site.nodes[..1].to_vec(),
             }
@@ -77,27 +84,32 @@ impl Simulator<'_> {
             sampled,
             tuples: sampled.map(|count| (count as f64 / share).round().max(1.0) as u64),
             sources,
+            heard,
             selectivity: selectivity(tuples, &is_sampled),
             density: degree / (PI * network.radius().powi(2)),
             transmissions: sent(&links),
         }
     }
 
-    /// The transmissions that take a plan from the sink to every source, one at a time.
+    /// The transmissions that take a plan from the sink to every source, one at a time. Sources
+    /// that are left when the [stop](Self::with_stop) comes due are not counted.
     pub fn announce(&self, plan: &Plan) -> u64 {
         let bytes = match plan {
             Plan::Shape { shape: Shape::BaseStation, .. } => 1,
             Plan::Shape { .. } => SHAPE_BYTES,
             _ => {
                 let length = if plan.is_schedule() { NUMBER_BYTES } else { 0 };
-                let turns = plan.shifts(|_, _| None).unwrap_or_default();
-                turns.iter().map(|turn| self.listing_bytes(&turn.arrangement) + length).sum()
+                let shifts = plan.shifts(|_, _| None).unwrap_or_default();
+                let dataflows =
+                    shifts.iter().map(|it| Dataflow::new(self.instance, &it.arrangement));
+                dataflows.map(|dataflow| self.listing_bytes(&dataflow) + length).sum()
             }
         };
         let sources: BTreeSet<&Node> = self.instance.tables.iter().flat_map(|t| &t.nodes).collect();
-        let mut links = self.counted_links(1);
-        for &source in sources {
-            let route = self.intact().routes_to(source).from(self.instance.sink);
+        let pairs: Vec<_> =
+            sources.into_iter().map(|&source| [self.instance.sink, source]).collect();
+        let mut links = self.counted_links();
+        for route in self.intact().routes(&pairs) {
             for _ in 0..bytes.div_ceil(self.scenario.energy.payload_bytes()) {
                 links.carry(&route);
             }
@@ -105,29 +117,29 @@ impl Simulator<'_> {
         sent(&links)
     }
 
-    fn listing_bytes(&self, arrangement: &Arrangement) -> u64 {
+    /// Each part lists its stores and entries. Its share, keys, quotas and trees are listed too,
+    /// unless they follow from a pool of nodes.
+    fn listing_bytes(&self, dataflow: &Dataflow) -> u64 {
         let id_bytes = if self.instance.network.node_count() <= 1 << 16 { 2 } else { 4 };
-        let of_part = |part: &OpenPart| {
-            let links: usize = part.flows.iter().map(|flow| flow.tree.len()).sum();
-            let ids = part.stores.len() + part.flows.len() + 2 * links;
+        let of_part = |part: &Part| {
+            let trees = part.flows.iter().filter_map(|flow| flow.over());
+            let links: usize = trees.map(|tree| tree.nodes().len().saturating_sub(1)).sum();
             let numbers = 1 + 2 * part.stores.len() + part.keys.as_ref().map_or(0, Vec::len);
-            id_bytes * ids as u64 + NUMBER_BYTES * numbers as u64
+            let details = id_bytes * 2 * links as u64 + NUMBER_BYTES * numbers as u64;
+            let ids = part.stores.len() + part.flows.len();
+            id_bytes * ids as u64 + if dataflow.is_pooled { 0 } else { details }
         };
-        match arrangement {
-            Arrangement::Region(placement) if placement.class() == Class::BaseStation => 1,
-            Arrangement::Region(placement) => id_bytes * (placement.region().len() as u64 + 2),
-            Arrangement::Open(plan) => plan.parts.iter().map(of_part).sum(),
-        }
+        if dataflow.has_unlimited_memory { 1 } else { dataflow.parts.iter().map(of_part).sum() }
     }
 
-    fn counted_links(&self, frames_per_tuple: u64) -> Lossy<Perfect> {
-        let links = Perfect(vec![Frames::default(); self.instance.network.node_count()]);
-        Lossy::new(links, &self.scenario.failures, frames_per_tuple, self.instance.seed)
+    fn counted_links(&self) -> Lossy<Perfect> {
+        let links = Perfect::new(self.instance.network.node_count());
+        Lossy::new(links, &self.scenario.failures, self.instance.seed)
     }
 }
 
 fn sent(links: &Lossy<Perfect>) -> u64 {
-    links.inner.0.iter().map(|frames| frames.sent).sum()
+    links.inner.standard_frames().round() as u64
 }
 
 /// The share of matches among the sampled pairs that the join would compare. Half a match is

@@ -4,6 +4,8 @@
 //! the same: if every delivered pair is in the join, none comes twice, and there are as many as
 //! the join has, then the two sets are equal.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use joinbench_model::Table;
@@ -18,6 +20,13 @@ impl Tuples {
     pub fn pairs_compared(&self) -> u64 {
         let encounters = Encounters::new(self);
         (0..self.values[0].len() as Id).map(|r| encounters.of(r).len() as u64).sum()
+    }
+
+    /// How many tuples of R, and of S, are in at least one result of the central join.
+    pub fn matched(&self) -> [u64; 2] {
+        let join = CentralJoin::new(self);
+        let matched = join.matched(self.predicate, |r| join.encounters.of(r));
+        matched.map(|tuples| tuples.into_iter().map(u64::from).sum())
     }
 }
 
@@ -77,11 +86,51 @@ impl<'a> CentralJoin<'a> {
         CentralJoin { encounters: Encounters::new(tuples), sorted }
     }
 
-    /// Sweeps R by value, keeping the ids of S's matching values in a Fenwick tree.
+    /// The size of the result.
     pub(crate) fn count(&self, predicate: Predicate) -> u64 {
+        let mut results = 0;
+        self.sweep(
+            predicate,
+            |_, _| (),
+            |r, matching| {
+                results += matching.within(self.encounters.of(r));
+            },
+        );
+        results
+    }
+
+    /// By table and id, whether a tuple has a match, where R's tuple r is compared with `met(r)`.
+    pub(crate) fn matched(
+        &self,
+        predicate: Predicate,
+        met: impl Fn(Id) -> Range<Id>,
+    ) -> [Vec<bool>; 2] {
+        let [mut of_r, mut of_s] = self.sorted.each_ref().map(|ids| vec![false; ids.len()]);
+        // Each tuple of S leaves this set at its first match, so no pair is ever listed.
+        let unmatched = RefCell::new(BTreeSet::new());
+        let change = |s: Id, matches: bool| match matches {
+            true => _ = unmatched.borrow_mut().insert(s),
+            false => _ = unmatched.borrow_mut().remove(&s),
+        };
+        self.sweep(predicate, change, |r, matching| {
+            of_r[r as usize] |= matching.within(met(r)) > 0;
+            for s in unmatched.borrow_mut().extract_if(met(r), |_| true) {
+                of_s[s as usize] = true;
+            }
+        });
+        [of_r, of_s]
+    }
+
+    /// Visits R's tuples by value, with the ids of S's matching values in a Fenwick tree. `change`
+    /// hears of each tuple of S as it starts or ceases to match.
+    fn sweep(
+        &self,
+        predicate: Predicate,
+        mut change: impl FnMut(Id, bool),
+        mut visit: impl FnMut(Id, &Fenwick),
+    ) {
         let [values_r, values_s] = &self.encounters.tuples.values;
         let [sorted_r, sorted_s] = &self.sorted;
-        let mut results = 0;
         for side in 0..if predicate == Predicate::NotEqual { 2 } else { 1 } {
             let mut matching = Fenwick(vec![0; sorted_s.len() + 1]);
             let (mut entering, mut leaving) =
@@ -91,15 +140,17 @@ impl<'a> CentralJoin<'a> {
                 let Some([least, most]) = ranges[side] else { continue };
                 while let Some(&s) = entering.next_if(|&&s| values_s[s as usize] <= most) {
                     matching.add(s, 1);
+                    change(s, true);
                 }
                 while let Some(&s) = leaving.next_if(|&&s| values_s[s as usize] < least) {
                     matching.add(s, -1);
+                    change(s, false);
                 }
-                let met = self.encounters.of(r);
-                results += (matching.below(met.end) - matching.below(met.start)) as u64;
+                visit(r, &matching);
             }
+            // The next side starts afresh.
+            leaving.for_each(|&s| change(s, false));
         }
-        results
     }
 }
 
@@ -113,6 +164,10 @@ impl Fenwick {
             *sum += change;
             index += index & index.wrapping_neg();
         }
+    }
+
+    fn within(&self, ids: Range<Id>) -> u64 {
+        (self.below(ids.end) - self.below(ids.start)) as u64
     }
 
     fn below(&self, id: Id) -> i32 {

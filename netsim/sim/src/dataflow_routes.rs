@@ -3,15 +3,24 @@
 use std::collections::{BTreeMap, HashMap};
 
 use joinbench_model::dataflow::{Flow, Part};
+use joinbench_model::scenario::Ship;
 use joinbench_model::{Dataflow, Network, Node, Subgraph, Table};
 
 use crate::SimError;
+use crate::fetch::FetchRoutes;
 use crate::limits::{MAX_ROUTE_HOPS, require_within};
 use crate::route::{Hop, Route};
 use crate::topology::{RoutesTo, Topology};
 
 /// The tree links kept at once. A large region joined in place has a tree for every source.
 const MAX_KEPT_BRANCHES: usize = 1 << 22;
+
+/// Every route that a round can use.
+pub(crate) struct DataflowRoutes<'a> {
+    pub(crate) parts: Vec<PartRoutes<'a>>,
+    /// By table and source. The lists are empty unless keys are shipped.
+    pub(crate) fetch: [Vec<FetchRoutes>; 2],
+}
 
 /// The routes of one part.
 pub(crate) struct PartRoutes<'a> {
@@ -47,13 +56,13 @@ impl Homeward {
     }
 }
 
-/// The routes of each part. Routes are found only from the sources that `is_used` by a part and a
+/// Routes are found only from the sources that `is_used` by a part and a
 /// table, given as places in their lists.
 pub(crate) fn find_routes<'a>(
     topology: &'a Topology<'_>,
     dataflow: &'a Dataflow,
     is_used: &dyn Fn(usize, Table, usize) -> bool,
-) -> Result<Vec<PartRoutes<'a>>, SimError> {
+) -> Result<DataflowRoutes<'a>, SimError> {
     let mut to_sink = topology.routes_to(topology.intact.sink);
     let mut finder = Finder { topology, hops: 0, latest: None };
     let of_part = |(index, part): (usize, &'a Part)| {
@@ -63,7 +72,9 @@ pub(crate) fn find_routes<'a>(
             .map(|table| finder.table_routes(part, table, &|source| is_used(index, table, source)));
         Ok(PartRoutes { tables: [r?, s?], outbound })
     };
-    dataflow.parts.iter().enumerate().map(of_part).collect()
+    let parts = dataflow.parts.iter().enumerate().map(of_part).collect::<Result<_, SimError>>()?;
+    let [r, s] = Table::BOTH.map(|table| finder.fetch_routes(table, &mut to_sink));
+    Ok(DataflowRoutes { parts, fetch: [r?, s?] })
 }
 
 /// Finds routes, within the limit on their total length.
@@ -82,12 +93,11 @@ impl<'t, 'a> Finder<'t, 'a> {
         is_used: &dyn Fn(usize) -> bool,
     ) -> Result<TableRoutes<'t>, SimError> {
         let (network, flow) = (&*self.topology.intact.network, &part.flows[table.index()]);
-        let (entry, trees) = match flow {
-            Flow::Flood { entry, over } => (*entry, Some(Trees::new(network, over))),
-            Flow::Deal { entry, .. } => (Some(*entry), None),
-            Flow::Direct | Flow::AtRest => (None, None),
+        let trees = match flow {
+            Flow::Flood { over, .. } => Some(Trees::new(network, over)),
+            _ => None,
         };
-        let inbound = self.leaving_sources(table, entry, is_used)?;
+        let inbound = self.leaving_sources(table, flow.entry(), is_used)?;
         let homes =
             part.stores.iter().map(|store| (store.quotas[table.index()] > 0).then_some(store.node));
         let homeward = match flow {
@@ -112,6 +122,23 @@ impl<'t, 'a> Finder<'t, 'a> {
             Flow::AtRest => self.shared(homes, |_, home| Route::at(home))?,
         };
         Ok(TableRoutes { inbound, trees, homeward })
+    }
+
+    fn fetch_routes(
+        &mut self,
+        table: Table,
+        to_sink: &mut RoutesTo<'_, '_>,
+    ) -> Result<Vec<FetchRoutes>, SimError> {
+        let instance = self.topology.intact;
+        let sources = instance.sources(table).iter();
+        let asked = sources.filter(|_| instance.query.sizes.ship() == Ship::Keys);
+        let pairs: Vec<[Node; 2]> = asked.map(|&source| [instance.sink, source]).collect();
+        let requests = self.topology.routes(&pairs);
+        let routes = |(request, &[_, source]): (Route, &[Node; 2])| {
+            let answer = self.counted(to_sink.from(source))?;
+            Ok(FetchRoutes { request: self.counted(request)?, answer })
+        };
+        requests.into_iter().zip(&pairs).map(routes).collect()
     }
 
     /// By source: its route to `end`. Without one, a tuple stays at its source.
@@ -154,6 +181,9 @@ impl<'t, 'a> Finder<'t, 'a> {
     }
 
     fn counted(&mut self, route: Route) -> Result<Route, SimError> {
+        if self.topology.is_due() {
+            return Err(SimError::Stopped);
+        }
         self.hops += route.nodes().len().max(1);
         require_within(self.hops as f64, MAX_ROUTE_HOPS, "hops of distinct routes").map(|()| route)
     }

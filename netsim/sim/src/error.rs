@@ -23,4 +23,7 @@ pub enum SimError {
     /// The simulated network broke one of its own rules, which is a bug.
     #[error("{0}")]
     Fault(String),
+    /// The simulator's [`Stop`](joinbench_model::Stop) came due before the work was done.
+    #[error("the simulation was stopped before it ended")]
+    Stopped,
 }

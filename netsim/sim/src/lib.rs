@@ -9,7 +9,9 @@
 mod catalogue;
 mod central;
 mod dataflow_routes;
+mod deprecated;
 mod error;
+mod fetch;
 mod join;
 mod life;
 mod medium;

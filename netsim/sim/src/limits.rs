@@ -19,7 +19,7 @@ pub const MAX_ROUTE_HOPS: u64 = 250_000_000;
 
 /// Refuses a query with too many results to move one by one, before any tuple is made.
 pub fn require_playable(query: &Query) -> Result<(), SimError> {
-    require_within(query.workload(query.choices()[0]).results, MAX_RESULTS, "results")
+    require_within(query.results(), MAX_RESULTS, "results")
 }
 
 pub(crate) fn require_within(amount: f64, limit: u64, unit: &'static str) -> Result<(), SimError> {

@@ -1,11 +1,8 @@
-//! What happens when one node sends a tuple to another.
+//! What happens when one node sends a message to another.
 
-use joinbench_model::scenario::FailuresSpec;
-use rand::distr::OpenClosed01;
-use rand::{Rng, RngCore};
-use rand_chacha::ChaCha8Rng;
+mod losses;
 
-use crate::random::{Purpose, random_stream};
+pub(crate) use self::losses::{Lossy, Persistent, UniformLoss};
 use crate::route::{Hop, Route};
 
 /// The frames of one node. Each retry counts.
@@ -18,7 +15,29 @@ pub struct Frames {
     pub received: u64,
 }
 
+/// The kind of message that is being sent.
+#[derive(Clone, Copy)]
+pub(crate) struct Cargo {
+    /// The frames that it is split into.
+    pub(crate) frames: u64,
+    /// Its energy as a multiple of a standard tuple's.
+    pub(crate) weight: f64,
+    /// How many frames of a standard tuple one of its own frames counts for.
+    frame_weight: f64,
+}
+
+impl Cargo {
+    /// A standard tuple is split into `standard_frames`.
+    pub(crate) fn new(frames: u64, weight: f64, standard_frames: u64) -> Cargo {
+        Cargo { frames, weight, frame_weight: weight * standard_frames as f64 / frames as f64 }
+    }
+}
+
+/// Until it is told otherwise, a medium takes each message to be a single standard frame.
 pub(crate) trait Medium {
+    /// Says what the coming transmissions carry.
+    fn select(&mut self, cargo: Cargo);
+
     /// Sends something over one link, and tells whether it arrived.
     fn transmit(&mut self, hop: Hop) -> bool;
 
@@ -43,13 +62,38 @@ pub(crate) trait Medium {
 }
 
 /// Links that never lose a frame, with the count of each node's frames.
-pub(crate) struct Perfect(pub(crate) Vec<Frames>);
+pub(crate) struct Perfect {
+    pub(crate) frames: Vec<Frames>,
+    /// The frames sent since the cargo was selected, and what each of them counts for.
+    pub(crate) sent: u64,
+    frame_weight: f64,
+    /// The standard frames that were sent before that.
+    earlier: f64,
+}
 
 impl Perfect {
+    pub(crate) fn new(nodes: usize) -> Perfect {
+        Perfect { frames: vec![Frames::default(); nodes], sent: 0, frame_weight: 1.0, earlier: 0.0 }
+    }
+
+    /// Everything that was sent, in frames of a standard tuple.
+    #[inline]
+    pub(crate) fn standard_frames(&self) -> f64 {
+        self.earlier + self.sent as f64 * self.frame_weight
+    }
+
+    #[inline]
+    fn count(&mut self, hop: Hop, attempts: u64) {
+        self.frames[hop.from as usize].sent += attempts;
+        self.frames[hop.to as usize].received += attempts;
+        self.sent += attempts;
+    }
+
     #[inline]
     fn cross(&mut self, path: &[u32]) {
-        let frames = self.0.as_mut_slice();
+        let frames = self.frames.as_mut_slice();
         if let [first, relays @ .., last] = path {
+            self.sent += relays.len() as u64 + 1;
             frames[*first as usize].sent += 1;
             for &relay in relays {
                 let relay = &mut frames[relay as usize];
@@ -62,9 +106,14 @@ impl Perfect {
 
 impl Medium for Perfect {
     #[inline]
+    fn select(&mut self, cargo: Cargo) {
+        (self.earlier, self.sent, self.frame_weight) =
+            (self.standard_frames(), 0, cargo.frame_weight);
+    }
+
+    #[inline]
     fn transmit(&mut self, hop: Hop) -> bool {
-        self.0[hop.from as usize].sent += 1;
-        self.0[hop.to as usize].received += 1;
+        self.count(hop, 1);
         true
     }
 
@@ -76,232 +125,12 @@ impl Medium for Perfect {
 
     #[inline]
     fn flood(&mut self, tree: &[Hop], reached: &mut [bool]) {
-        let frames = self.0.as_mut_slice();
+        self.sent += tree.len() as u64;
+        let frames = self.frames.as_mut_slice();
         for hop in tree {
             frames[hop.from as usize].sent += 1;
             frames[hop.to as usize].received += 1;
             reached[hop.to as usize] = true;
-        }
-    }
-}
-
-/// Links on which each frame is sent until it arrives. An attempt does with chance 1/cost.
-pub(crate) struct Persistent {
-    pub(crate) frames: Vec<Frames>,
-    frames_per_tuple: u64,
-    rng: ChaCha8Rng,
-}
-
-impl Persistent {
-    pub(crate) fn new(frames: Vec<Frames>, frames_per_tuple: u64, seed: u64) -> Self {
-        Persistent { frames, frames_per_tuple, rng: random_stream(seed, Purpose::Losses) }
-    }
-
-    /// A geometric sample by inversion: attempt k + 1 is needed if a uniform number is below qᵏ.
-    /// The first four comparisons are made with no branch, as their outcome is hard to predict.
-    #[inline(always)]
-    fn attempts(&mut self, cost: f32) -> u64 {
-        let (q, lot) = (1.0 - 1.0 / cost, self.rng.sample::<f32, _>(OpenClosed01));
-        let powers = [q, q * q, q * q * q, (q * q) * (q * q)];
-        let mut attempts = 1 + powers.iter().map(|&power| u64::from(lot < power)).sum::<u64>();
-        let mut power = powers[3] * q;
-        while lot < power {
-            (attempts, power) = (attempts + 1, power * q);
-        }
-        attempts
-    }
-}
-
-impl Medium for Persistent {
-    #[inline(always)]
-    fn transmit(&mut self, hop: Hop) -> bool {
-        let mut attempts = self.attempts(hop.cost);
-        for _ in 1..self.frames_per_tuple {
-            attempts += self.attempts(hop.cost);
-        }
-        self.frames[hop.from as usize].sent += attempts;
-        self.frames[hop.to as usize].received += attempts;
-        true
-    }
-}
-
-/// Splits a tuple into frames, loses each attempt by chance, and retries.
-/// [`FailuresSpec::delivery`] gives the means of what this samples.
-pub(crate) struct Lossy<M> {
-    /// What makes each attempt.
-    pub(crate) inner: M,
-    frames_per_tuple: u64,
-    /// An attempt is lost if a random number is below this.
-    loss: u64,
-    /// Whether each of the coming attempts is, a bit each, under a leading 1.
-    losses: u64,
-    retries: u32,
-    limits_attempts: bool,
-    rng: ChaCha8Rng,
-    /// The frames that were given up.
-    pub(crate) dropped: u64,
-}
-
-impl<M: Medium> Lossy<M> {
-    pub(crate) fn new(inner: M, failures: &FailuresSpec, frames_per_tuple: u64, seed: u64) -> Self {
-        Lossy {
-            inner,
-            frames_per_tuple,
-            loss: (failures.link_loss * 2f64.powi(64)) as u64,
-            losses: 1,
-            retries: failures.retries,
-            limits_attempts: failures.limits_attempts(),
-            rng: random_stream(seed, Purpose::Losses),
-            dropped: 0,
-        }
-    }
-
-    #[inline(always)]
-    fn send_frame(&mut self, hop: Hop) -> bool {
-        let mut failed = 0;
-        while failed <= self.retries {
-            if !self.inner.transmit(hop) {
-                failed += 1;
-            } else if hop.cost > 1.0 && self.fades(hop.cost) {
-                failed += u32::from(self.limits_attempts);
-            } else if self.loss > 0 && self.is_lost() {
-                failed += 1;
-            } else {
-                return true;
-            }
-        }
-        self.dropped += 1;
-        false
-    }
-
-    #[inline(never)]
-    fn send_further_frames(&mut self, hop: Hop) -> bool {
-        (1..self.frames_per_tuple).all(|_| self.send_frame(hop))
-    }
-
-    #[inline]
-    fn is_lost(&mut self) -> bool {
-        if self.losses == 1 {
-            self.draw_losses();
-        }
-        let is_lost = self.losses & 1 == 1;
-        self.losses >>= 1;
-        is_lost
-    }
-
-    #[inline(never)]
-    fn draw_losses(&mut self) {
-        let mut lots = [0u64; 32];
-        self.rng.fill(&mut lots);
-        self.losses =
-            lots.iter().rev().fold(1, |bits, &lot| bits << 1 | u64::from(lot < self.loss));
-    }
-
-    /// False with chance 1/`cost`.
-    #[inline]
-    fn fades(&mut self, cost: f32) -> bool {
-        f64::from(self.rng.next_u32()) * f64::from(cost) > f64::from(u32::MAX)
-    }
-}
-
-impl<M: Medium> Medium for Lossy<M> {
-    #[inline(always)]
-    fn transmit(&mut self, hop: Hop) -> bool {
-        self.send_frame(hop) && (self.frames_per_tuple == 1 || self.send_further_frames(hop))
-    }
-}
-
-/// [`Lossy`] where links cost 1 and a tuple is one frame. It samples the same losses, but takes the
-/// attempts that arrive, which are most, without the retry loop.
-pub(crate) struct UniformLoss<'a>(pub(crate) &'a mut Lossy<Perfect>);
-
-impl UniformLoss<'_> {
-    /// Uses up the coming attempts that are known to arrive, up to `most`, and counts them.
-    #[inline]
-    fn clear_run(&mut self, most: usize) -> usize {
-        let run = most.min(self.0.losses.trailing_zeros() as usize);
-        self.0.losses >>= run;
-        run
-    }
-}
-
-impl Medium for UniformLoss<'_> {
-    #[inline]
-    fn transmit(&mut self, hop: Hop) -> bool {
-        self.0.send_frame(hop)
-    }
-
-    #[inline]
-    fn carry(&mut self, route: &Route) -> bool {
-        let mut nodes = route.nodes();
-        while nodes.len() > 1 {
-            let run = self.clear_run(nodes.len() - 1);
-            self.0.inner.cross(&nodes[..=run]);
-            nodes = &nodes[run..];
-            if let &[from, to, ..] = nodes {
-                if !self.transmit(Hop { from, to, cost: 1.0 }) {
-                    return false;
-                }
-                nodes = &nodes[1..];
-            }
-        }
-        route.exists()
-    }
-
-    #[inline]
-    fn flood(&mut self, mut tree: &[Hop], reached: &mut [bool]) {
-        while !tree.is_empty() {
-            let (clear, rest) = tree.split_at(self.clear_run(tree.len()));
-            self.0.inner.flood(clear, reached);
-            let Some((&hop, rest)) = rest.split_first() else { return };
-            reached[hop.to as usize] = self.transmit(hop);
-            if !reached[hop.to as usize] {
-                return self.0.flood(rest, reached);
-            }
-            tree = rest;
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use joinbench_model::{Deployment, Network};
-
-    use super::*;
-
-    #[test]
-    fn uniform_loss_samples_what_the_general_medium_does() {
-        let line = Deployment::numbered((0..40).map(|x| [f64::from(x), 0.0].into()).collect());
-        let route = Route::new(&Network::new(line, 1.0).unwrap(), &Vec::from_iter(0..40));
-        let tree: Vec<Hop> = (1..40).map(|to| Hop { from: (to - 1) / 2, to, cost: 1.0 }).collect();
-        let mut failures = FailuresSpec::default();
-        (failures.link_loss, failures.retries) = (0.15, 1);
-        let [mut general, mut special] =
-            [(); 2].map(|()| Lossy::new(Perfect(vec![Frames::default(); 40]), &failures, 1, 7));
-        for _ in 0..200 {
-            assert_eq!(general.carry(&route), UniformLoss(&mut special).carry(&route));
-            let [mut expected, mut reached] = [[true; 40]; 2];
-            general.flood(&tree, &mut expected);
-            UniformLoss(&mut special).flood(&tree, &mut reached);
-            assert_eq!(reached, expected);
-        }
-        assert!(general.dropped > 0);
-        assert_eq!((general.inner.0, general.dropped), (special.inner.0, special.dropped));
-    }
-
-    #[test]
-    fn attempts_are_geometric() {
-        const DRAWS: usize = 40_000;
-        let mut links = Persistent::new(Vec::new(), 1, 1);
-        for cost in [1.0, 1.25, 4.0] {
-            let draws: Vec<u64> = (0..DRAWS).map(|_| links.attempts(cost)).collect();
-            for failed in 0..9 {
-                let share = draws.iter().filter(|&&all| all > failed).count() as f32 / DRAWS as f32;
-                assert!(
-                    (share - (1.0 - 1.0 / cost).powi(failed as i32)).abs() < 0.01,
-                    "{cost} {failed}"
-                );
-            }
         }
     }
 }

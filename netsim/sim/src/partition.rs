@@ -2,8 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use joinbench_model::dataflow::Part;
-use joinbench_model::{Dataflow, InputError, Instance, Table};
+use joinbench_model::{Dataflow, InputError, Instance, KeyHash, Table};
 
 use crate::SimError;
 use crate::limits::{MAX_TUPLES, require_within};
@@ -30,12 +29,12 @@ impl Partition {
         let parts = &dataflow.parts;
         let periods = match tuples {
             _ if parts.len() == 1 => Default::default(),
-            None => of_even_keys(&EvenKeys::new(instance), dataflow)?,
+            None => of_even_keys(instance, &EvenKeys::new(instance), dataflow)?,
             Some(Tuples { generator: Some(Generator::Equal { keys, .. }), .. }) => {
-                of_even_keys(keys, dataflow)?
+                of_even_keys(instance, keys, dataflow)?
             }
             Some(tuples @ Tuples { generator: None, predicate: Predicate::Within(0), .. }) => {
-                of_readings(tuples, parts)
+                of_readings(tuples, dataflow)
             }
             Some(_) => {
                 let advice = "a plan of several parts needs tuples that join by equality";
@@ -103,7 +102,7 @@ impl Partition {
         if period == 0 || held == 0 {
             return 1.0;
         }
-        let mut free: Vec<u64> = dataflow.parts.iter().map(|part| room(part, table)).collect();
+        let mut free: Vec<u64> = dataflow.parts.iter().map(|part| part.room(table)).collect();
         let (mut window, mut overflowed) = (vec![None; held as usize], 0);
         for id in 0..held + period {
             let slot = &mut window[(id % held) as usize];
@@ -118,73 +117,31 @@ impl Partition {
     }
 }
 
-/// The sum of a part's quotas for a table.
-pub(crate) fn room(part: &Part, table: Table) -> u64 {
-    part.stores.iter().map(|store| store.quotas[table.index()]).fold(0, u64::saturating_add)
-}
-
-/// Each part's share, added to those before it. The last is 1.
-fn cumulative_shares(parts: &[Part]) -> Vec<f64> {
-    let total: f64 = parts.iter().map(|part| part.share).sum();
-    let sums = parts.iter().scan(0.0, |sum, part| {
-        *sum += part.share;
-        Some(*sum / total)
-    });
-    sums.collect()
-}
-
-fn of_even_keys(keys: &EvenKeys, dataflow: &Dataflow) -> Result<[Vec<u32>; 2], SimError> {
+fn of_even_keys(
+    instance: &Instance,
+    keys: &EvenKeys,
+    dataflow: &Dataflow,
+) -> Result<[Vec<u32>; 2], SimError> {
     require_within(keys.periods.iter().sum::<u64>() as f64, MAX_TUPLES, "tuples")?;
-    let ends = ends_of_runs(keys, dataflow);
+    let mut ends = dataflow.ends_of_runs(&instance.query);
+    // The last part takes all of the remaining keys.
+    ends.pop();
     Ok(Table::BOTH.map(|table| {
         let keys = (0..keys.periods[table.index()] as Id).map(|id| keys.key(table, id));
         keys.map(|key| ends.partition_point(|&end| end <= key) as u32).collect()
     }))
 }
 
-/// Gives the parts runs of whole keys, and tells where each run ends. They are as near the shares
-/// as the quotas allow. If no runs fit, the shares alone decide.
-fn ends_of_runs(keys: &EvenKeys, dataflow: &Dataflow) -> Vec<u64> {
-    let stored = || Table::BOTH.into_iter().filter(|&table| dataflow.stored.holds(table));
-    let shares = cumulative_shares(&dataflow.parts).into_iter();
-    let mut ends: Vec<u64> = shares.map(|sum| (sum * keys.count as f64).round() as u64).collect();
-    // From the back: the least key at which each run can end, with the later runs as long as fit.
-    let (mut least_ends, mut start) = (vec![0; ends.len()], keys.count);
-    for (part, least) in dataflow.parts.iter().zip(&mut least_ends).rev() {
-        *least = start;
-        let starts = stored().map(|table| {
-            let left = keys.below(table, *least).saturating_sub(room(part, table));
-            left.checked_sub(1).map_or(0, |too_few| keys.last_within(table, too_few) + 1)
-        });
-        start = starts.max().unwrap_or(0);
-    }
-    if start > 0 {
-        return ends;
-    }
-    for ((part, end), least) in dataflow.parts.iter().zip(&mut ends).zip(least_ends) {
-        let most = stored().map(|table| {
-            keys.last_within(table, keys.below(table, start).saturating_add(room(part, table)))
-        });
-        *end = most.fold(least.max(start).max(*end), u64::min);
-        start = *end;
-    }
-    ends
-}
-
 /// A part gets the keys that it names. The rest are hashed, in proportion to the shares.
-fn of_readings(tuples: &Tuples, parts: &[Part]) -> [Vec<u32>; 2] {
+fn of_readings(tuples: &Tuples, dataflow: &Dataflow) -> [Vec<u32>; 2] {
     let mut named: HashMap<Value, u32> = HashMap::new();
-    for (index, part) in (0..).zip(parts) {
+    for (index, part) in (0..).zip(&dataflow.parts) {
         for value in part.keys.iter().flatten().filter_map(|name| tuples.key_named(name)) {
             named.entry(value).or_insert(index);
         }
     }
-    let shares = cumulative_shares(parts);
-    // Fibonacci hashing spreads consecutive numbers evenly, and keys are often ranks.
-    let hashed = |number: u64| {
-        let lot = number.wrapping_mul(0x9E37_79B9_7F4A_7C15) as f64 / u64::MAX as f64;
-        shares.partition_point(|&sum| sum < lot) as u32
-    };
+    let hash = KeyHash::new(dataflow);
+    let hashed = |number: u64| hash.part(number) as u32;
     let part = |(id, value): (u64, &Value)| match *value {
         MISSING => hashed(id) | KEYLESS,
         _ => named.get(value).copied().unwrap_or_else(|| hashed(*value as u64)),

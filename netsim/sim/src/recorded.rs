@@ -1,6 +1,6 @@
 //! Tuples that real nodes produced.
 
-use joinbench_model::{InputError, Instance, Node, Table};
+use joinbench_model::{InputError, Instance, Measurements, Node, Table};
 
 use crate::SimError;
 use crate::central::CentralJoin;
@@ -53,6 +53,15 @@ impl Tuples {
         };
         tuples.results = CentralJoin::new(&tuples).count(predicate);
         Ok(tuples)
+    }
+
+    /// Where each reading came from and how many results they give, for [`Instance::with_readings`].
+    /// It is `None` for synthetic tuples.
+    pub fn measurements(&self) -> Option<Measurements> {
+        let Origins::Listed(origins) = &self.origins else { return None };
+        let mut measured = Measurements::default();
+        (measured.origins, measured.results) = (origins.clone(), self.results);
+        Some(measured)
     }
 
     /// Tells which value each key stands for, as the parts of a plan spell it. Without this, a key

@@ -1,14 +1,14 @@
 //! One round, tuple by tuple.
 
 use joinbench_layout::lay_out_shifts;
-use joinbench_model::{Dataflow, Placement, PlacementError, Plan, Table};
+use joinbench_model::{Dataflow, PlacementError, Plan, Table};
 
 use crate::SimError;
 use crate::central::Audit;
-use crate::dataflow_routes::{PartRoutes, find_routes};
-use crate::join::Join;
+use crate::dataflow_routes::{DataflowRoutes, PartRoutes, find_routes};
+use crate::join::{ARRIVALS_PER_CHECK, Join};
 use crate::limits::{MAX_HOPS, MAX_RESULTS, require_within};
-use crate::medium::{Frames, Lossy, Medium, Perfect, Persistent, UniformLoss};
+use crate::medium::{Lossy, Medium, Perfect, Persistent, UniformLoss};
 use crate::partition::Partition;
 use crate::route::Route;
 use crate::simulator::{Round, Simulator};
@@ -18,41 +18,31 @@ use crate::tuples::{Pair, Tuples};
 type Demand = Vec<[Vec<u32>; 2]>;
 
 impl Simulator<'_> {
-    /// Plays one round, tuple by tuple and hop by hop. `observe` sees each result at the sink.
+    /// Plays the first round of a plan, tuple by tuple and hop by hop. `observe` sees each result at
+    /// the sink. A shape is laid out again if nodes fail during the round.
     ///
     /// It is an error if the sink gets a pair that the central join lacks, or if it misses one
     /// although nothing was lost.
-    pub fn round(
-        &self,
-        tuples: &Tuples,
-        placement: &Placement,
-        observe: impl FnMut(Pair),
-    ) -> Result<Round, SimError> {
-        self.round_of_plan(tuples, &Plan::Nodes(placement.clone()), observe)
-    }
-
-    /// As [`round`](Self::round), for the first round of any plan. A shape is laid out again if
-    /// nodes fail during the round.
-    pub fn round_of_plan(
+    pub fn play(
         &self,
         tuples: &Tuples,
         plan: &Plan,
         mut observe: impl FnMut(Pair),
     ) -> Result<Round, SimError> {
-        let Simulator { scenario, instance, router } = *self;
-        let turns = lay_out_shifts(instance, router, plan).unwrap_or_default();
-        let first = &turns.first().ok_or(PlacementError::Empty)?.arrangement;
+        let Simulator { scenario, instance, router, .. } = *self;
+        let shifts = lay_out_shifts(instance, router, plan).unwrap_or_default();
+        let first = &shifts.first().ok_or(PlacementError::Empty)?.arrangement;
         first.validate(instance)?;
         require_within(tuples.results as f64, MAX_RESULTS, "results")?;
         let dataflow = Dataflow::new(instance, first);
-        let mut join = Join::new(instance, tuples, &dataflow)?;
+        let mut join = Join::new(*self, tuples, &dataflow)?;
         let demand = self.demand(tuples, &join.storage.partition, dataflow.parts.len());
         let is_used =
             |part: usize, table: Table, source: usize| demand[part][table.index()][source] > 0;
         let topology = self.intact();
         let mut routes = find_routes(&topology, &dataflow, &is_used)?;
-        let (failures, split) = (&scenario.failures, scenario.energy.frames_per_tuple());
-        let hops = hops(tuples, &dataflow, &demand, &mut routes);
+        let (failures, split) = (&scenario.failures, instance.query.sizes.most_frames());
+        let hops = hops(tuples, &dataflow, &demand, &mut routes.parts);
         require_within(hops * split as f64 * failures.mean_attempts(), MAX_HOPS, "hops")?;
 
         let mut audit = Audit::new(tuples);
@@ -63,30 +53,66 @@ impl Simulator<'_> {
         let round = if failures.events.iter().any(|event| event.at < 1.0) {
             self.round_with_failures(tuples, plan, sink)?
         } else {
-            let mut links = Perfect(vec![Frames::default(); instance.network.node_count()]);
+            let mut links = Perfect::new(instance.network.node_count());
             let mut dropped = 0;
+            let tables = (0..tuples.steps()).map(|step| tuples.table_at(step, dataflow.stored));
             let has_costs = !instance.network.has_unit_costs();
             if failures.link_loss > 0.0 || has_costs && failures.limits_attempts() {
-                let mut lossy = Lossy::new(links, failures, split, instance.seed);
+                let mut lossy = Lossy::new(links, failures, instance.seed);
                 if has_costs || split > 1 {
-                    play(tuples, &dataflow, &mut join, &mut routes, &mut lossy, &mut sink)?;
+                    self.play_arrivals(tables, &mut join, &mut routes, &mut lossy, &mut sink)?;
                 } else {
                     let mut uniform = UniformLoss(&mut lossy);
-                    play(tuples, &dataflow, &mut join, &mut routes, &mut uniform, &mut sink)?;
+                    self.play_arrivals(tables, &mut join, &mut routes, &mut uniform, &mut sink)?;
                 }
                 (links, dropped) = (lossy.inner, lossy.dropped);
             } else if has_costs || split > 1 {
-                let mut persistent = Persistent::new(links.0, split, instance.seed);
-                play(tuples, &dataflow, &mut join, &mut routes, &mut persistent, &mut sink)?;
-                links = Perfect(persistent.frames);
+                let mut persistent = Persistent::new(links, instance.seed);
+                self.play_arrivals(tables, &mut join, &mut routes, &mut persistent, &mut sink)?;
+                links = persistent.inner;
             } else {
-                play(tuples, &dataflow, &mut join, &mut routes, &mut links, &mut sink)?;
+                self.play_arrivals(tables, &mut join, &mut routes, &mut links, &mut sink)?;
             }
-            let overflowed = join.storage.overflowed;
-            Round { frames: links.0, results: 0, dropped, failed: 0, overflowed }
+            self.round_of(links, &join, dropped, 0)
         };
         let anything_lost = round.dropped > 0 || round.failed > 0 || round.overflowed > 0;
         Ok(Round { results: audit.finish(anything_lost)?, ..round })
+    }
+
+    /// What a round did. Its count of results is left at 0.
+    pub(crate) fn round_of(
+        &self,
+        links: Perfect,
+        join: &Join<'_>,
+        dropped: u64,
+        failed: usize,
+    ) -> Round {
+        Round {
+            tuple_hops: links.standard_frames() / self.scenario.energy.frames_per_tuple() as f64,
+            frames: links.frames,
+            fetched: join.fetched(),
+            results: 0,
+            dropped,
+            failed,
+            overflowed: join.storage.overflowed,
+        }
+    }
+
+    fn play_arrivals(
+        &self,
+        tables: impl Iterator<Item = Table>,
+        join: &mut Join<'_>,
+        routes: &mut DataflowRoutes<'_>,
+        medium: &mut impl Medium,
+        sink: &mut impl FnMut(Table, Pair),
+    ) -> Result<(), SimError> {
+        for (arrival, table) in (0..).zip(tables) {
+            if arrival % ARRIVALS_PER_CHECK == 0 {
+                self.go_on()?;
+            }
+            join.arrive(table, routes, medium, sink)?;
+        }
+        Ok(())
     }
 
     fn demand(&self, tuples: &Tuples, partition: &Partition, parts: usize) -> Demand {
@@ -99,18 +125,6 @@ impl Simulator<'_> {
         }
         demand
     }
-}
-
-fn play(
-    tuples: &Tuples,
-    dataflow: &Dataflow,
-    join: &mut Join<'_>,
-    routes: &mut [PartRoutes<'_>],
-    medium: &mut impl Medium,
-    sink: &mut impl FnMut(Table, Pair),
-) -> Result<(), SimError> {
-    let mut tables = (0..tuples.steps()).map(|step| tuples.table_at(step, dataflow.stored));
-    tables.try_for_each(|table| join.arrive(table, routes, medium, sink))
 }
 
 /// About how many transmissions of a tuple a round takes, if none is given up.

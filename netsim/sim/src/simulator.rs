@@ -1,7 +1,8 @@
-use joinbench_model::{Instance, Scenario};
+use joinbench_model::{Instance, Message, Scenario, Stop};
 use joinbench_routing::Router;
 
-use crate::medium::Frames;
+use crate::SimError;
+use crate::medium::{Cargo, Frames};
 use crate::topology::Topology;
 
 /// Runs plans on one instance.
@@ -10,16 +11,35 @@ pub struct Simulator<'a> {
     pub(crate) scenario: &'a Scenario,
     pub(crate) instance: &'a Instance,
     pub(crate) router: &'a Router,
+    stop: Option<&'a Stop>,
 }
 
 impl<'a> Simulator<'a> {
     /// `router` must be the instance's.
     pub fn new(scenario: &'a Scenario, instance: &'a Instance, router: &'a Router) -> Self {
-        Simulator { scenario, instance, router }
+        Simulator { scenario, instance, router, stop: None }
+    }
+
+    /// A simulator whose rounds and lifetimes end with [`SimError::Stopped`] once `stop` is due.
+    #[must_use]
+    pub fn with_stop(self, stop: &'a Stop) -> Self {
+        Simulator { stop: Some(stop), ..self }
+    }
+
+    /// Fails if the work must stop.
+    #[inline]
+    pub(crate) fn go_on(&self) -> Result<(), SimError> {
+        if self.stop.is_some_and(Stop::is_due) { Err(SimError::Stopped) } else { Ok(()) }
+    }
+
+    /// What the links need to know of one kind of message.
+    pub(crate) fn cargo(&self, message: Message) -> Cargo {
+        let size = self.instance.query.sizes.of(message);
+        Cargo::new(size.frames, size.weight, self.scenario.energy.frames_per_tuple())
     }
 
     pub(crate) fn intact(&self) -> Topology<'a> {
-        Topology::new(self.instance, self.router)
+        Topology::new(self.instance, self.router, self.stop)
     }
 }
 
@@ -27,8 +47,12 @@ impl<'a> Simulator<'a> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Round {
-    /// By node.
+    /// The frames of each node. An item that shares a frame counts as one of its own.
     pub frames: Vec<Frames>,
+    /// Everything that was sent, with each message counted by its weight, as it is in a cost.
+    pub tuple_hops: f64,
+    /// The tuples of R, and of S, that the sink of a semi-join fetched.
+    pub fetched: [u64; 2],
     /// The results that reached the sink. Each was checked against the central join.
     pub results: u64,
     /// The frames that were given up after their last retry.

@@ -2,7 +2,7 @@
 
 use joinbench_model::{Dataflow, Table};
 
-use crate::partition::{Partition, room};
+use crate::partition::Partition;
 
 /// A store's place in its part's ascending list.
 pub(crate) type Member = u32;
@@ -20,7 +20,7 @@ pub(crate) fn slot_counts(
 ) -> Vec<Vec<u64>> {
     let parts = dataflow.parts.iter().zip(partition.most_held(table, held));
     let counts = parts.map(|(part, most)| {
-        let room = room(part, table).max(1);
+        let room = part.room(table).max(1);
         let wanted = most.max(LEAST_PER_STORE * part.stores.len() as u64).min(room);
         let scaled = |quota: u64| (u128::from(quota) * u128::from(wanted)).div_ceil(room.into());
         part.stores.iter().map(|store| scaled(store.quotas[table.index()]) as u64).collect()

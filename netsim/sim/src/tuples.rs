@@ -68,14 +68,16 @@ impl Tuples {
         self.names.as_ref().map_or_else(|| name.parse().ok(), |names| names.get(name).copied())
     }
 
-    /// The place of an arriving tuple's source among the sources of its table.
+    /// The place of a tuple's source among the sources of its table.
     #[inline]
     pub(crate) fn origin(&self, table: Table, id: Id) -> usize {
-        let arrival = (id - self.preloaded[table.index()]) as usize;
+        // The tuples that start in a window took their turns before the round.
+        let arrival = i64::from(id) - i64::from(self.preloaded[table.index()]);
+        let turn = |turns: usize| arrival.rem_euclid(turns as i64) as usize;
         match &self.origins {
-            Origins::InTurn(sources) => arrival % sources[table.index()],
+            Origins::InTurn(sources) => turn(sources[table.index()]),
             Origins::Listed(lists) => {
-                lists[table.index()][arrival % lists[table.index()].len()] as usize
+                lists[table.index()][turn(lists[table.index()].len())] as usize
             }
         }
     }

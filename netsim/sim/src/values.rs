@@ -94,17 +94,6 @@ impl EvenKeys {
         let cell = (u64::from(id) * self.strides[index] + self.offsets[index]) % period;
         cell * self.count / period
     }
-
-    /// How many of any W tuples in a row have a key below this one.
-    pub(crate) fn below(&self, table: Table, key: u64) -> u64 {
-        (key * self.periods[table.index()]).div_ceil(self.count)
-    }
-
-    /// The highest key, or the count of keys, that has at most `tuples` below it.
-    pub(crate) fn last_within(&self, table: Table, tuples: u64) -> u64 {
-        let period = self.periods[table.index()];
-        tuples.min(period) * self.count / period
-    }
 }
 
 fn gcd(a: u64, b: u64) -> u64 {

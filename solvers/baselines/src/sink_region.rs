@@ -39,7 +39,7 @@ fn around_sink(problem: &Problem, workload: &Workload) -> Option<Plan> {
     }
     let region = Region::around(instance, stored, instance.sink).into_nodes();
     let [r, s] = Table::BOTH.map(|table| {
-        let costs = problem.router.mean_costs(instance.sources(table), &region);
+        let costs = problem.router.table_costs(instance, table, &region);
         costs.into_iter().zip(&region).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, &entry)| entry)
     });
     Some(Plan::Nodes(Placement::new(region, [r?, s?], stored)))

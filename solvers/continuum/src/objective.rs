@@ -81,10 +81,10 @@ impl Objective<'_> {
     fn route(&self, table: usize, entry: Point) -> (f64, Point) {
         let sources = &self.model.sources[table];
         let (mut total, mut pull) = (0.0, Point::ORIGIN);
-        for &source in sources {
+        for (&source, rate) in sources.iter().zip(&self.model.rates[table]) {
             let distance = self.soften(entry.distance_squared(source));
-            total += distance;
-            pull = pull + (entry - source) * distance.recip();
+            total += rate * distance;
+            pull = pull + (entry - source) * (rate / distance);
         }
         let rate = self.workload.tuples[table] / (self.model.hop_length * sources.len() as f64);
         (total * rate, pull * rate)

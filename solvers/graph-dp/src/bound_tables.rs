@@ -58,7 +58,7 @@ impl<'a> BoundTables<'a> {
             network,
             hops,
             levels,
-            has_equal_memories: network.nodes().all(|at| instance.memory(at) == instance.memory(0)),
+            has_equal_memories: instance.has_equal_memories(),
             depth,
             envelope: [r, s],
             least_entry: [from_r, from_s].map(|from| from.iter().copied().fold(f64::MAX, lesser)),

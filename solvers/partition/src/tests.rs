@@ -103,7 +103,7 @@ proptest! {
         let simulator = Simulator::new(&problem.scenario, &problem.instance, &problem.router);
         for (plan, cost) in BOTH.map(|planner| run(planner, &problem)) {
             prop_assert!(cost >= floor(&problem.instance).cost * (1.0 - 1e-9));
-            let round = simulator.round_of_plan(&tuples, &Plan::Open(plan), |_| ()).unwrap();
+            let round = simulator.play(&tuples, &Plan::Open(plan), |_| ()).unwrap();
             prop_assert_eq!(round.results, tuples.central_results());
         }
     }
@@ -120,7 +120,11 @@ proptest! {
             values.cycle().take(problem.instance.query.tuples[table] as usize).collect::<Vec<_>>()
         });
         let names: Vec<String> = (0..30).map(|key| format!("key {key}")).collect();
-        problem.keys = Some(Arc::new(RecordedKeys::new(names.clone(), of_tuples.clone())));
+        let mut measured = joinbench_model::Measurements::default();
+        measured.origins = of_tuples.each_ref().map(|tuples| vec![0; tuples.len()]);
+        measured.results = problem.instance.query.results() as u64;
+        measured.keys = Some(Arc::new(RecordedKeys::new(names.clone(), of_tuples.clone())));
+        problem = Problem::new(problem.scenario, problem.instance.with_readings(measured).unwrap());
         for (plan, _) in BOTH.map(|planner| run(planner, &problem)) {
             let named = plan.parts.iter().enumerate().flat_map(|(index, part)| {
                 part.keys.as_ref().unwrap_or(&names).iter().map(move |name| (name, index))

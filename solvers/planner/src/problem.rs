@@ -33,7 +33,8 @@ impl Problem {
         let router = Router::of(&instance);
         let geometry = GeometricModel::new(&instance, &router);
         let (hop_tables, reach_costs) = Default::default();
-        Problem { scenario, instance, router, geometry, keys: None, hop_tables, reach_costs }
+        let keys = instance.keys().cloned();
+        Problem { scenario, instance, router, geometry, keys, hop_tables, reach_costs }
     }
 
     /// The same scenario and readings on another instance, such as the survivors or an estimate.
@@ -65,7 +66,8 @@ impl Problem {
         self.reach_costs.get_or_init(|| ReachCosts::new(&self.instance.network, &self.router, hops))
     }
 
-    /// The cost of a valid placement, from the hop tables.
+    /// The cost of a valid placement, from the hop tables. Like every cost and bound that a planner
+    /// works with, it leaves out a semi-join's fetch, which no plan can change.
     pub fn cost(&self, placement: &Placement) -> f64 {
         score_with_tables(&self.instance, self.hop_tables(), placement).total()
     }

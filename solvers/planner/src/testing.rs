@@ -137,9 +137,8 @@ pub fn enumerated_optimum(problem: &Problem) -> f64 {
     };
     let to_sink: Vec<f64> = network.nodes().map(|node| route(node, instance.sink)).collect();
     let to_entry: [Vec<f64>; 2] = Table::BOTH.map(|table| {
-        let sources = instance.sources(table);
-        let mean = |node| {
-            sources.iter().map(|&source| route(source, node)).sum::<f64>() / sources.len() as f64
+        let mean = |node| -> f64 {
+            instance.source_shares(table).map(|(source, share)| share * route(source, node)).sum()
         };
         network.nodes().map(mean).collect()
     });

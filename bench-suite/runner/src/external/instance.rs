@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::time::Duration;
 
 use joinbench_model::scenario::EnergySpec;
-use joinbench_model::{Node, Routing, Table};
+use joinbench_model::{Message, Node, Routing, Table};
 use joinbench_planner::Problem;
 use joinbench_records::FORMAT;
 use serde::{Serialize, Serializer};
@@ -111,8 +111,12 @@ fn query(problem: &Problem) -> Value {
     let (instance, query) = (&problem.instance, problem.instance.query);
     let id = |&node: &Node| problem.network().id(node);
     let [r, s] = Table::BOTH.map(|table| {
+        let shares = instance.source_shares(table).map(|(_, share)| share);
         json!({
             "sources": instance.sources(table).iter().map(id).collect::<Vec<_>>(),
+            "source_shares": shares.collect::<Vec<_>>(),
+            "weight": query.sizes.of(Message::Tuple(table)).weight,
+            "fetched": query.fetched()[table.index()],
             "tuples": query.tuples[table.index()],
             "window": query.windows[table.index()],
         })
@@ -132,6 +136,9 @@ fn query(problem: &Problem) -> Value {
         "selectivity": query.selectivity,
         "predicate": query.predicate,
         "memory": query.memory,
+        "ship": query.sizes.ship(),
+        "result_weight": query.sizes.of(Message::Result).weight,
+        "fetch": joinbench_cost::fetch(instance, &problem.router),
         "r": r,
         "s": s,
         "workloads": workloads.collect::<Vec<_>>(),

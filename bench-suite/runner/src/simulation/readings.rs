@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use joinbench_formats::readings::{Recording, read_recording};
-use joinbench_model::scenario::{Comparator, Predicate as Assumed, ReadingsSpec};
-use joinbench_model::{InputError, Instance, RecordedKeys, Table};
+use joinbench_model::scenario::{Comparator, Predicate as Assumed, ReadingsSpec, Ship};
+use joinbench_model::{InputError, Instance, RecordedKeys, Scenario, Table};
 use joinbench_sim::{MISSING, Pair, Predicate, Reading, Tuples};
 
 use crate::RunError;
@@ -54,11 +54,6 @@ impl Readings {
         Ok(Readings { file, places, tuples, keys })
     }
 
-    /// The keys that planners share out, if the join is an equality.
-    pub(crate) fn keys(&self) -> Option<Arc<RecordedKeys>> {
-        self.keys.clone()
-    }
-
     /// Both tables' readings, as the simulator plays them.
     pub fn tuples(&self) -> &Tuples {
         &self.tuples
@@ -71,22 +66,17 @@ impl Readings {
         Ok(self.file.joined_csv(pairs.iter().map(|&[r, s]| [place(0, r), place(1, s)]))?)
     }
 
-    /// Sets the query's tuples to those read, and its selectivity so that J is the real result.
-    pub(super) fn measure(&self, instance: &mut Instance) -> Result<(), InputError> {
-        let query = &mut instance.query;
-        query.tuples = Table::BOTH.map(|table| self.tuples.arrivals(table).into());
-        query.selectivity = 1.0;
-        let pairs = query.workload(query.choices()[0]).results;
-        query.selectivity = self.tuples.central_results() as f64 / pairs;
-        if instance.workloads().is_empty() {
-            let [r, s] = instance.query.tuples;
-            let advice = format!(
-                "the connected nodes have no room for R's {r} readings, nor for S's {s}; \
-                 raise it, or join them as streams"
-            );
-            return Err(InputError::new("network.memory", advice));
-        }
-        Ok(())
+    /// The instance whose query is that of these readings.
+    pub(super) fn instance(
+        &self,
+        scenario: &Scenario,
+        unread: &Instance,
+    ) -> Result<Instance, InputError> {
+        let mut measured = self.tuples.measurements().expect("the tuples are recorded");
+        let may_fetch = scenario.query.ship == Ship::Keys || scenario.query.key_bytes.is_some();
+        measured.matched = may_fetch.then(|| self.tuples.matched());
+        measured.keys = self.keys.clone();
+        unread.with_readings(measured)
     }
 
     pub(super) fn notices(&self, instance: &Instance) -> impl Iterator<Item = String> {

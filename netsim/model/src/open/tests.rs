@@ -148,6 +148,35 @@ fn parts_must_share_out_the_keys_of_an_equality() {
 }
 
 #[test]
+fn whole_keys_need_room_and_must_bear_out_the_shares() {
+    // There are five keys, each with 6 tuples of R and 2 of S.
+    let mut equal = grid(Mode::Stream, Predicate::Equal);
+    (equal.query.selectivity, equal.query.memory) = (0.2, 40);
+    let with_parts = |parts: &[(f64, [u64; 2])]| {
+        let part = |(node, &(share, quotas))| {
+            OpenPart::new(
+                share,
+                [(node, quotas)].into(),
+                [0, 1].map(|_| OpenFlow::new(node, vec![])),
+            )
+        };
+        fault_in(&equal, |plan| plan.parts = parts.iter().enumerate().map(part).collect())
+    };
+    assert_eq!(
+        with_parts(&[(0.5, [15, 5]); 2]),
+        "parts[0].stores: the quotas for R add up to 15, but keys are whole, and this part's 3 of \
+         the 5 have 18 of its tuples, so results would be lost"
+    );
+    assert_eq!(with_parts(&[(0.5, [15, 5]), (0.5, [18, 6])]), "none");
+    let passed_on = with_parts(&[(0.35, [11, 4]), (0.35, [11, 4]), (0.3, [30, 10])]);
+    assert!(
+        passed_on.starts_with(
+            "parts[2].share: it is 0.3, but the keys that fall to this part have 0.6000"
+        )
+    );
+}
+
+#[test]
 fn a_node_outside_the_network_is_named_where_it_stands() {
     let unknown = "node number 6 is not in the network";
     assert_eq!(

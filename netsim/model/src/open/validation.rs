@@ -36,19 +36,8 @@ impl OpenPlan {
             );
             return refuse("parts", fault);
         }
-        self.require_distinct_keys()?;
-        self.require_memory(instance)
-    }
-
-    fn require_distinct_keys(&self) -> Result<(), OpenPlanError> {
-        let mut seen = HashSet::new();
-        let mut keys = self.parts.iter().flat_map(|part| part.keys.iter().flatten());
-        match keys.find(|&key| !seen.insert(key)) {
-            Some(key) => {
-                refuse("parts", format!("the key {key:?} is named twice; give it to one part"))
-            }
-            None => Ok(()),
-        }
+        self.require_memory(instance)?;
+        self.validate_keys(instance)
     }
 
     fn require_memory(&self, instance: &Instance) -> Result<(), OpenPlanError> {

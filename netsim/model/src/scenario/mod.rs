@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use field::*;
 pub use network::{NetworkSpec, Routing};
-pub use query::{Mode, Place, Predicate, QuerySpec, TableSpec};
+pub use query::{Mode, Place, Predicate, QuerySpec, Ship, TableSpec};
 pub use shadowing::ShadowingSpec;
 pub use simulation::*;
 

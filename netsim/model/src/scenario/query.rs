@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::values::{brief, require_count, require_range, require_share, texts};
 use crate::InputError;
-use crate::limits::{MAX_LENGTH, MAX_NODES, MAX_TUPLES};
+use crate::limits::{MAX_ITEM_BYTES, MAX_LENGTH, MAX_NODES, MAX_TUPLES};
 
 /// Whether the tables are joined once (§3) or as sliding windows (§4.1).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +26,25 @@ pub enum Predicate {
     Any,
     /// Only tuples with the same key match, so each key may be joined elsewhere.
     Equal,
+}
+
+/// What the sources send into the join.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Ship {
+    /// Whole tuples travel and are stored.
+    #[default]
+    Tuples,
+    /// Only keys travel and are stored, and the sink then fetches the tuples that have a match.
+    /// This is a semi-join.
+    Keys,
+}
+
+impl Ship {
+    fn is_default(&self) -> bool {
+        *self == Ship::default()
+    }
 }
 
 /// Where the sink or the centre of a table is.
@@ -93,9 +112,12 @@ pub struct TableSpec {
     pub nodes: Option<Vec<String>>,
     /// N: its size, or a stream's arrivals in a round.
     pub tuples: u64,
-    /// Streams need it; static mode ignores it.
+    /// W: the tuples in its window. A stream needs it, and static mode ignores it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub window: Option<u64>,
+    /// The size of one of its tuples, which is `energy.tuple_bytes` by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bytes: Option<u64>,
 }
 
 /// The `[query]` section.
@@ -103,7 +125,7 @@ pub struct TableSpec {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct QuerySpec {
-    /// Streams by default.
+    /// Whether the tables are streams, as they are by default, or are joined once.
     #[serde(default)]
     pub mode: Mode,
     /// Where the results go.
@@ -113,6 +135,15 @@ pub struct QuerySpec {
     /// What a plan may assume of the condition.
     #[serde(default)]
     pub predicate: Predicate,
+    /// Whether whole tuples travel through the join, or only their keys.
+    #[serde(default, skip_serializing_if = "Ship::is_default")]
+    pub ship: Ship,
+    /// The size of a key, which is 4 bytes by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key_bytes: Option<u64>,
+    /// The size of a result where tuples are shipped, which is `energy.tuple_bytes` by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result_bytes: Option<u64>,
     /// The first table.
     pub r: TableSpec,
     /// The second table.
@@ -128,12 +159,16 @@ impl Default for QuerySpec {
             nodes: None,
             tuples: 8000,
             window: Some(8000),
+            bytes: None,
         };
         QuerySpec {
             mode: Mode::Stream,
             sink: Place::Point(Point::new(5.0, 9.5)),
             selectivity: 5e-5,
             predicate: Predicate::Any,
+            ship: Ship::Tuples,
+            key_bytes: None,
+            result_bytes: None,
             r: table(0.0),
             s: table(9.5),
         }
@@ -143,6 +178,20 @@ impl Default for QuerySpec {
 impl QuerySpec {
     pub(crate) fn validate(&self) -> Result<(), InputError> {
         require_share("query.selectivity", self.selectivity)?;
+        let sizes = [
+            ("query.r.bytes", self.r.bytes),
+            ("query.s.bytes", self.s.bytes),
+            ("query.key_bytes", self.key_bytes),
+            ("query.result_bytes", self.result_bytes),
+        ];
+        for (key, bytes) in sizes {
+            bytes.map_or(Ok(()), |bytes| require_count(key, bytes, MAX_ITEM_BYTES))?;
+        }
+        if self.ship == Ship::Keys && self.result_bytes.is_some() {
+            let advice = "a semi-join sends each match as two ids, so this has no effect; \
+                          remove it, or set query.ship = \"tuples\"";
+            return Err(InputError::new("query.result_bytes", advice));
+        }
         self.sink.validate("query.sink")?;
         self.r.validate("query.r", self.mode)?;
         self.s.validate("query.s", self.mode)

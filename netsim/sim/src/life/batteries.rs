@@ -1,7 +1,7 @@
 use joinbench_model::scenario::{EnergySpec, HopJoules};
 use joinbench_model::{Instance, Network, Node};
 
-use crate::medium::{Frames, Medium};
+use crate::medium::{Cargo, Medium, Perfect};
 use crate::route::Hop;
 
 /// Amounts of energy this close, relatively, are equal: sums in another order differ by rounding.
@@ -19,10 +19,8 @@ pub(super) struct Batteries<'a> {
     /// Whether any node has died of an empty battery.
     pub(super) any_empty: bool,
     /// The frames that were sent one by one.
-    pub(super) frames: Vec<Frames>,
-    /// Their total.
-    pub(super) sent: u64,
-    /// The share of a tuple's energy that one frame takes. Frames are of one size.
+    pub(super) counts: Perfect,
+    /// The share of a standard tuple's energy that one frame of the current cargo takes.
     frame_share: f64,
 }
 
@@ -37,8 +35,7 @@ impl<'a> Batteries<'a> {
             alive: vec![true; nodes],
             live_nodes: nodes,
             any_empty: false,
-            frames: vec![Frames::default(); nodes],
-            sent: 0,
+            counts: Perfect::new(nodes),
             frame_share: 1.0 / energy.frames_per_tuple() as f64,
         }
     }
@@ -91,20 +88,26 @@ impl<'a> Batteries<'a> {
 
 impl Medium for Batteries<'_> {
     #[inline]
+    fn select(&mut self, cargo: Cargo) {
+        self.frame_share = cargo.weight / cargo.frames as f64;
+        self.counts.select(cargo);
+    }
+
+    #[inline]
     fn transmit(&mut self, hop: Hop) -> bool {
         let (from, to, joules) = (hop.from as Node, hop.to as Node, self.hop_joules(hop));
         if !self.pay(from, joules.sender * self.frame_share) {
             return false;
         }
-        self.frames[from].sent += 1;
-        self.sent += 1;
+        self.counts.frames[from].sent += 1;
+        self.counts.sent += 1;
         if self.energy.overhearing {
             for bystander in self.network.neighbours(from).filter(|&other| other != to) {
                 self.pay(bystander, joules.bystander * self.frame_share);
             }
         }
         let is_received = self.pay(to, joules.receiver * self.frame_share);
-        self.frames[to].received += u64::from(is_received);
+        self.counts.frames[to].received += u64::from(is_received);
         is_received
     }
 }

@@ -58,8 +58,8 @@ impl Simulator<'_> {
         let start = || Run::new(*self, plan, horizon, Batteries::new(energy, self.instance), trace);
         let is_steady = spec.advance == Advance::Steady;
         let mut run = start()?;
-        let mut pace = Steady::new(*self, tuples, &run.dataflow)?;
-        let ending = run.play(&mut pace, if is_steady { progress } else { &|_| () })?;
+        let mut clock = Steady::new(*self, tuples, &run.shifts.serving)?;
+        let ending = run.play(&mut clock, if is_steady { progress } else { &|_| () })?;
         let forecast = run.world.close(ending);
         if is_steady {
             return Ok(forecast);
@@ -68,9 +68,9 @@ impl Simulator<'_> {
         let synthetic = tuples.is_none().then(|| Tuples::synthetic(self.instance)).transpose()?;
         let tuples = tuples.or(synthetic.as_ref()).expect("one of the two is present");
         let mut run = start()?;
-        let mut pace = Stepwise::new(self.instance, tuples, &run.dataflow, |_, _| ())?;
-        let ending = run.play(&mut pace, progress)?;
-        pace.close_tally(&mut run.world);
+        let mut clock = Stepwise::new(*self, tuples, &run.shifts.serving, |_, _| ())?;
+        let ending = run.play(&mut clock, progress)?;
+        clock.close_tally(&mut run.world);
         Ok(run.world.close(ending))
     }
 
@@ -85,12 +85,11 @@ impl Simulator<'_> {
         batteries.capacity.fill(f64::INFINITY);
         let mut run = Run::new(*self, plan, 1.0, batteries, false)?;
         run.stops_at_first_death = false;
-        let mut pace = Stepwise::new(self.instance, tuples, &run.dataflow, sink)?;
-        run.play(&mut pace, &|_| ())?;
+        let mut clock = Stepwise::new(*self, tuples, &run.shifts.serving, sink)?;
+        run.play(&mut clock, &|_| ())?;
         let Lossy { inner: batteries, dropped, .. } = run.world.links;
-        let (failed, overflowed) =
-            (batteries.alive.len() - batteries.live_nodes, pace.overflowed());
-        Ok(Round { frames: batteries.frames, results: 0, dropped, failed, overflowed })
+        let failed = batteries.alive.len() - batteries.live_nodes;
+        Ok(self.round_of(batteries.counts, &clock.join, dropped, failed))
     }
 
     /// Refuses to step through a life that the steady rates show to be too long.

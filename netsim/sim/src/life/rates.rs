@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 
 use joinbench_model::dataflow::Part;
-use joinbench_model::scenario::FailuresSpec;
-use joinbench_model::{Dataflow, Node, Table};
+use joinbench_model::{Dataflow, Message, Node, Table};
 
 use super::batteries::Batteries;
-use crate::dataflow_routes::{Homeward, PartRoutes, TableRoutes};
-use crate::partition::room;
+use crate::dataflow_routes::{DataflowRoutes, Homeward, PartRoutes, TableRoutes};
+use crate::fetch::FetchRoutes;
+use crate::medium::Cargo;
 use crate::route::{Hop, Route};
 use crate::simulator::Simulator;
 
 /// An amount for each kind of traffic: the results found where R is kept, those found where S is,
-/// and then the tuples, with idling. Results are for windows as full as their intake makes them.
+/// and then the tuples, with fetching and idling. Results are for windows as full as their intake makes them.
 pub(super) type Load = [f64; 3];
 const TUPLES: usize = 2;
 
@@ -25,6 +25,8 @@ pub(super) struct Rates {
     pub(super) intake: [f64; 2],
     /// By stored table: the pairs compared in it whose result, if any, would reach the sink.
     pub(super) pairs: [f64; 2],
+    /// By table: the share of its tuples whose sources can still be asked. It is 1 without a fetch.
+    pub(super) answerable: [f64; 2],
 }
 
 impl Rates {
@@ -36,17 +38,20 @@ impl Rates {
         produced: &[Vec<f64>; 2],
         with_room: [f64; 2],
         dataflow: &Dataflow,
-        routes: &mut [PartRoutes<'_>],
+        routes: &mut DataflowRoutes<'_>,
     ) -> Rates {
         let query = &simulator.instance.query;
         let held = query.held(dataflow.stored);
-        let mut meter = Meter::new(batteries, &simulator.scenario.failures);
+        let mut meter = Meter::new(batteries, simulator);
         let (mut intake, mut pairs) = ([0.0; 2], [0.0; 2]);
-        for (part, PartRoutes { tables, outbound }) in dataflow.parts.iter().zip(routes) {
+        for (part, PartRoutes { tables, outbound }) in dataflow.parts.iter().zip(&mut routes.parts)
+        {
             let reach = Table::BOTH.map(|table| {
                 let index = table.index();
+                meter.select(Message::Tuple(table));
                 meter.spread(part, table, &produced[index], with_room[index], &mut tables[index])
             });
+            meter.select(Message::Result);
             for (own, other) in [(0, 1), (1, 0)] {
                 let probes: f64 = produced[other].iter().sum();
                 for (member, route) in outbound.iter().enumerate() {
@@ -57,8 +62,16 @@ impl Rates {
                 }
             }
         }
+        let (matches, mut answerable) = ((pairs[0] + pairs[1]) * query.selectivity, [1.0; 2]);
+        for (table, routes) in Table::BOTH.into_iter().zip(&routes.fetch) {
+            if !routes.is_empty() {
+                let (live, answered) =
+                    meter.fetch(table, routes, &produced[table.index()], matches);
+                (answerable[table.index()], pairs) = (live, pairs.map(|pairs| pairs * answered));
+            }
+        }
         let transmissions = meter.transmissions;
-        Rates { joules: meter.finish(), transmissions, intake, pairs }
+        Rates { joules: meter.finish(), transmissions, intake, pairs, answerable }
     }
 }
 
@@ -72,7 +85,9 @@ struct Reach {
 /// Adds up expected transmissions.
 struct Meter<'a> {
     batteries: &'a Batteries<'a>,
-    failures: &'a FailuresSpec,
+    simulator: Simulator<'a>,
+    /// What is being sent.
+    cargo: Cargo,
     transmissions: Load,
     /// By node.
     joules: Vec<Load>,
@@ -83,11 +98,12 @@ struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    fn new(batteries: &'a Batteries<'a>, failures: &'a FailuresSpec) -> Self {
+    fn new(batteries: &'a Batteries<'a>, simulator: Simulator<'a>) -> Self {
         let nodes = batteries.alive.len();
         Meter {
             batteries,
-            failures,
+            simulator,
+            cargo: simulator.cargo(Message::Result),
             transmissions: Load::default(),
             joules: vec![Load::default(); nodes],
             overheard: vec![Load::default(); if batteries.energy.overhearing { nodes } else { 0 }],
@@ -95,11 +111,17 @@ impl<'a> Meter<'a> {
         }
     }
 
+    fn select(&mut self, message: Message) {
+        self.cargo = self.simulator.cargo(message);
+    }
+
     /// The share of the tuples that get across.
     fn transmit(&mut self, kind: usize, hop: Hop, tuples: f64) -> f64 {
         let split = self.batteries.energy.frames_per_tuple();
-        let delivery = self.failures.delivery(hop.cost.into(), split);
-        let (attempts, joules) = (tuples * delivery.attempts, self.batteries.hop_joules(hop));
+        let delivery =
+            self.simulator.scenario.failures.delivery(hop.cost.into(), self.cargo.frames);
+        let attempts = self.cargo.weight * tuples * delivery.attempts;
+        let joules = self.batteries.hop_joules(hop);
         self.transmissions[kind] += attempts * split as f64;
         self.joules[hop.from as Node][kind] += attempts * joules.sender;
         // The receiver is a neighbour too, and pays the rest as one.
@@ -116,6 +138,29 @@ impl<'a> Meter<'a> {
         route.hops().fold(start, |share, hop| share * self.transmit(kind, hop, tuples * share))
     }
 
+    /// Asks a table's live sources for the tuples of the `matches` that reach the sink. It gives the
+    /// share of the table that those sources produce, and the share of the requests that is answered.
+    fn fetch(
+        &mut self,
+        table: Table,
+        routes: &[FetchRoutes],
+        produced: &[f64],
+        matches: f64,
+    ) -> (f64, f64) {
+        let sources = || routes.iter().zip(produced).filter(|(routes, _)| routes.request.exists());
+        let live: f64 = sources().map(|(_, made)| made).sum();
+        let live_share = live / produced.iter().sum::<f64>();
+        let wanted = self.simulator.instance.query.fetched()[table.index()];
+        let (requests, mut answered) = (matches.min(live_share * wanted), 0.0);
+        for (routes, made) in sources().filter(|&(_, &made)| made > 0.0) {
+            self.select(Message::Request);
+            let asked = made / live * self.carry(TUPLES, &routes.request, requests * made / live);
+            self.select(Message::Answer(table));
+            answered += asked * self.carry(TUPLES, &routes.answer, requests * asked);
+        }
+        (live_share, answered)
+    }
+
     /// Takes a part's share of a table along its routes, and tells what gets to each store.
     fn spread(
         &mut self,
@@ -125,7 +170,7 @@ impl<'a> Meter<'a> {
         with_room: f64,
         routes: &mut TableRoutes<'_>,
     ) -> Vec<Reach> {
-        let (total, room) = (produced.iter().sum::<f64>(), room(part, table).max(1) as f64);
+        let (total, room) = (produced.iter().sum::<f64>(), part.room(table).max(1) as f64);
         let tuples = part.share * total;
         // By the node at which they enter: a share of the tuples, and one of their sources.
         let mut entering: BTreeMap<u32, (f64, usize)> = BTreeMap::new();

@@ -30,9 +30,9 @@ pub enum Ending {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct State {
-    /// The moment.
+    /// The moment at which this state begins.
     pub round: f64,
-    /// Those that are alive, whether or not they can reach the sink.
+    /// How many nodes are alive, whether or not they can reach the sink.
     pub live_nodes: usize,
     /// The share of the central join's results that reach the sink.
     pub result_yield: f64,
@@ -58,7 +58,8 @@ pub struct Life {
     pub delivered_rounds: f64,
     /// The results that reached the sink. At the steady rate this is their expected number.
     pub results: f64,
-    /// Every frame sent, with retries and moves.
+    /// Every frame sent, with retries and moves. Messages of other sizes count by their weight, as
+    /// frames of a standard tuple.
     pub transmissions: f64,
     /// The times that the arrangement changed.
     pub moves: usize,
@@ -66,11 +67,11 @@ pub struct Life {
     pub move_transmissions: u64,
     /// How many nodes were alive at the end.
     pub live_nodes: usize,
-    /// The others, ascending.
+    /// The nodes that were dead at the end, in ascending order.
     pub dead: Vec<Node>,
-    /// By node, in joules.
+    /// The joules that each node spent.
     pub spent: Vec<f64>,
-    /// By node, in joules. It is infinite on mains.
+    /// The joules that each node has left, which are infinite on mains.
     pub left: Vec<f64>,
     /// Each state holds until the next. It is empty unless the run was traced.
     pub timeline: Vec<State>,
@@ -127,7 +128,7 @@ impl LifetimeRecorder {
         if life.timeline.last().is_some_and(|last| last.round < round) {
             life.timeline.extend(self.latest);
         }
-        life.transmissions += batteries.sent as f64;
+        life.transmissions += batteries.counts.standard_frames();
         Life {
             cut_off: matches!(ending, Ending::CutOff(_) | Ending::SinkDead).then_some(now),
             ending,

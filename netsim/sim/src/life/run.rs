@@ -1,6 +1,6 @@
-//! The course of events, which is the same at either pace.
+//! The course of events, which is the same however time advances.
 
-use joinbench_model::{Dataflow, Plan, Table};
+use joinbench_model::{Plan, Table};
 
 use super::batteries::Batteries;
 use super::failures::Failures;
@@ -16,9 +16,7 @@ use crate::topology::Topology;
 pub(super) struct Run<'a> {
     simulator: Simulator<'a>,
     pub(super) world: World<'a>,
-    shifts: Shifts<'a>,
-    /// That of the arrangement that serves.
-    pub(super) dataflow: Dataflow,
+    pub(super) shifts: Shifts<'a>,
     failures: Failures<'a>,
     horizon: f64,
     pub(super) stops_at_first_death: bool,
@@ -33,28 +31,29 @@ impl<'a> Run<'a> {
         batteries: Batteries<'a>,
         trace: bool,
     ) -> Result<Self, SimError> {
-        let Simulator { scenario, instance, router } = simulator;
-        let split = scenario.energy.frames_per_tuple();
+        let Simulator { scenario, instance, router, .. } = simulator;
         let world = World {
             now: 0.0,
-            links: Lossy::new(batteries, &scenario.failures, split, instance.seed),
+            links: Lossy::new(batteries, &scenario.failures, instance.seed),
             recorder: LifetimeRecorder::new(scenario.lifetime.low_yield, trace),
         };
         let shifts = Shifts::new(instance, router, plan)?;
-        let dataflow = Dataflow::new(instance, &shifts.serving);
         let failures = Failures::new(&scenario.failures, instance)?;
         let stops_at_first_death = scenario.lifetime.stop_at_first_death;
-        Ok(Run { simulator, world, shifts, dataflow, failures, horizon, stops_at_first_death })
+        Ok(Run { simulator, world, shifts, failures, horizon, stops_at_first_death })
     }
 
     pub(super) fn play(
         &mut self,
-        pace: &mut impl TimeAdvance,
+        clock: &mut impl TimeAdvance,
         progress: &dyn Fn(State),
     ) -> Result<Ending, SimError> {
         let (intact, mut topology) = (self.simulator.instance, self.simulator.intact());
         loop {
-            if let Some(ending) = self.serve(pace, &topology, progress)? {
+            let ending = self.serve(clock, &topology, progress)?;
+            // A stop may have cut a search for routes short, so no later ending can be trusted.
+            self.simulator.go_on()?;
+            if let Some(ending) = ending {
                 return Ok(ending);
             }
             let alive = &self.world.links.inner.alive;
@@ -76,13 +75,14 @@ impl<'a> Run<'a> {
     /// Runs on one topology. `None` means that a node has died, so it no longer holds.
     fn serve(
         &mut self,
-        pace: &mut impl TimeAdvance,
+        clock: &mut impl TimeAdvance,
         topology: &Topology<'_>,
         progress: &dyn Fn(State),
     ) -> Result<Option<Ending>, SimError> {
         let world = &mut self.world;
         let live_nodes = world.links.inner.live_nodes;
         loop {
+            self.simulator.go_on()?;
             if world.now >= self.horizon {
                 let is_endless = self.horizon.is_infinite();
                 return Ok(Some(if is_endless { Ending::Never } else { Ending::Horizon }));
@@ -96,21 +96,22 @@ impl<'a> Run<'a> {
             if world.has_fewer_than(live_nodes) {
                 return Ok(None);
             }
-            let Some(has_moved) = self.shifts.update(world.now, topology) else {
+            let Ok(replaced) = self.shifts.update(world.now, topology) else {
                 return Ok(Some(Ending::NoRoom));
             };
-            if has_moved {
-                let next = Dataflow::new(topology.intact, &self.shifts.serving);
-                let sent_before = world.links.inner.sent;
-                pace.relocate(world, topology, &self.dataflow, &next)?;
-                world.recorder.life.move_transmissions += world.links.inner.sent - sent_before;
+            let dataflow = &self.shifts.serving;
+            if let Some(old) = replaced {
+                let sent = |world: &World<'_>| world.links.inner.counts.standard_frames();
+                let sent_before = sent(world);
+                clock.relocate(world, topology, &old, dataflow)?;
+                world.recorder.life.move_transmissions +=
+                    (sent(world) - sent_before).round() as u64;
                 world.recorder.life.moves += 1;
-                self.dataflow = next;
             }
             if !world.has_fewer_than(live_nodes) {
                 let until = self.horizon.min(self.failures.next()).min(self.shifts.ends());
-                let mut routes = find_routes(topology, &self.dataflow, &|_, _, _| true)?;
-                pace.advance(world, &self.dataflow, &mut routes, until)?;
+                let mut routes = find_routes(topology, dataflow, &|_, _, _| true)?;
+                clock.advance(world, dataflow, &mut routes, until)?;
             }
             if world.has_fewer_than(live_nodes) {
                 return Ok(None);

@@ -1,21 +1,26 @@
-//! Which arrangement serves at each moment.
+//! Which dataflow serves at each moment.
+
+use std::borrow::Cow;
 
 use joinbench_layout::{LayoutCache, lay_out, lay_out_again, lay_out_shifts};
-use joinbench_model::{Arrangement, Class, Instance, Mode, Placement, PlacementError, Plan};
+use joinbench_model::{Dataflow, Instance, Mode, Placement, PlacementError, Plan};
 use joinbench_routing::Router;
 
 use crate::SimError;
-use crate::repair::{open, region};
+use crate::repair;
 use crate::topology::Topology;
+
+/// The survivors cannot hold what the plan stores.
+pub(super) struct NoRoom;
 
 pub(super) struct Shifts<'a> {
     plan: &'a Plan,
     layout: LayoutCache,
-    /// The arrangements as planned, each with the round at which it ends. The last never does.
-    planned: Vec<(Arrangement, f64)>,
+    /// The dataflows as planned, each with the round at which it ends. The last never does.
+    planned: Vec<(Dataflow, f64)>,
     current: usize,
-    /// What has become of this shift's arrangement.
-    pub(super) serving: Arrangement,
+    /// What has become of this shift's dataflow.
+    pub(super) serving: Dataflow,
 }
 
 impl<'a> Shifts<'a> {
@@ -31,7 +36,8 @@ impl<'a> Shifts<'a> {
             elapsed += shift.rounds.max(0.0);
             // A static join cannot change its stored table half way.
             let is_static = instance.query.mode == Mode::Static;
-            planned.push((shift.arrangement, if is_static { elapsed.round() } else { elapsed }));
+            let end = if is_static { elapsed.round() } else { elapsed };
+            planned.push((Dataflow::new(instance, &shift.arrangement), end));
         }
         planned.last_mut().ok_or(PlacementError::Empty)?.1 = f64::INFINITY;
         let (layout, serving) = (LayoutCache::default(), planned[0].0.clone());
@@ -43,29 +49,29 @@ impl<'a> Shifts<'a> {
         self.planned[self.current].1
     }
 
-    /// Sets what serves at the finite time `now`, and tells whether that has changed. `None` if the
-    /// survivors have no room for it.
-    pub(super) fn update(&mut self, now: f64, topology: &Topology<'_>) -> Option<bool> {
-        let mut current = &self.serving;
+    /// Sets what serves at the finite time `now`. If that is a change, it gives what served before.
+    pub(super) fn update(
+        &mut self,
+        now: f64,
+        topology: &Topology<'_>,
+    ) -> Result<Option<Dataflow>, NoRoom> {
+        let (instance, mut current) = (topology.intact, &self.serving);
         while now >= self.ends() {
             self.current += 1;
             current = &self.planned[self.current].0;
         }
-        let next = match current {
-            _ if topology.is_intact() => current.clone(),
-            Arrangement::Region(placement) if placement.class() == Class::BaseStation => {
-                current.clone()
-            }
-            Arrangement::Region(placement) => {
-                let mended =
-                    || region::mend(topology, self.planned[self.current].0.placement()?, placement);
-                Arrangement::Region(
-                    laid_out(self.plan, topology, &mut self.layout).or_else(mended)?,
-                )
-            }
-            Arrangement::Open(plan) => Arrangement::Open(open::mend(topology, plan)?),
+        let next = if topology.is_intact() || current.has_unlimited_memory {
+            Cow::Borrowed(current)
+        } else if let Some(region) = laid_out(self.plan, topology, &mut self.layout) {
+            Cow::Owned(Dataflow::of_region(instance, &region))
+        } else if repair::nodes(current).all(|node| topology.has(node)) {
+            Cow::Borrowed(current)
+        } else {
+            let mended = repair::mend(topology, &self.planned[self.current].0, current);
+            Cow::Owned(Dataflow::new(instance, &mended.ok_or(NoRoom)?))
         };
-        Some(std::mem::replace(&mut self.serving, next) != self.serving)
+        let changed = (*next != self.serving).then(|| next.into_owned());
+        Ok(changed.map(|next| std::mem::replace(&mut self.serving, next)))
     }
 }
 
@@ -112,7 +118,7 @@ mod tests {
             let shape = Shape::Quartet { legs: [leg(-4.0), leg(4.0)], size: 8 + 2 * seed as usize };
             let (plan, router) = (Plan::Shape { shape, stored: Stored::Both }, Router::of(&intact));
             let (mut topology, mut cache) =
-                (Topology::new(&intact, &router), LayoutCache::default());
+                (Topology::new(&intact, &router, None), LayoutCache::default());
             let mut alive = vec![true; intact.network.node_count()];
             let mut region = lay_out(&intact, &router, &plan).unwrap();
             for death in 0..25 {

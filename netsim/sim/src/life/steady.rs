@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use joinbench_model::{Dataflow, Mode, Node, Table};
+use joinbench_model::{Dataflow, Message, Mode, Node, Table};
 
 use super::batteries::Batteries;
 use super::moves::{Holding, transfers};
@@ -10,10 +10,10 @@ use super::rates::{Load, Rates};
 use super::window::Window;
 use super::world::{TimeAdvance, World};
 use crate::SimError;
-use crate::dataflow_routes::PartRoutes;
+use crate::dataflow_routes::DataflowRoutes;
 use crate::limits::{MAX_TUPLES, require_within};
 use crate::medium::Medium;
-use crate::partition::{Partition, room};
+use crate::partition::Partition;
 use crate::simulator::Simulator;
 use crate::slots::slot_counts;
 use crate::topology::Topology;
@@ -30,6 +30,8 @@ pub(super) struct Steady<'a> {
     windows: [Window; 2],
     /// That of the latest rates.
     intake: [f64; 2],
+    /// By table: the share of its tuples whose sources could be asked for them at the latest rates.
+    answerable: [f64; 2],
 }
 
 /// A span of time over which every rate is taken as constant.
@@ -62,7 +64,16 @@ impl<'a> Steady<'a> {
         });
         let partition = Partition::new(instance, tuples, first)?;
         let with_room = partition.shares_with_room(first, query.held(first.stored));
-        Ok(Steady { simulator, tuples, partition, with_room, produced, windows, intake: [1.0; 2] })
+        Ok(Steady {
+            simulator,
+            tuples,
+            partition,
+            with_room,
+            produced,
+            windows,
+            intake: [1.0; 2],
+            answerable: [1.0; 2],
+        })
     }
 
     /// [`Span::fullness`] over the next `rounds`.
@@ -113,7 +124,9 @@ impl TimeAdvance for Steady<'_> {
             let (fill, held, mut kept) = (window.fill(intake), held[table.index()], 0.0);
             let holdings = holdings(old, table, before.overlap(&self.partition, table, held));
             let room = slot_counts(new, &self.partition, table, held);
+            world.links.select(self.simulator.cargo(Message::Tuple(table)));
             for transfer in transfers(topology, &holdings, new, room) {
+                self.simulator.go_on()?;
                 let slots = transfer.tuples as f64;
                 let tuples = (slots * fill).ceil().min(slots);
                 let arrived = match transfer.route.nodes().len() {
@@ -137,13 +150,18 @@ impl TimeAdvance for Steady<'_> {
         &mut self,
         world: &mut World<'_>,
         dataflow: &Dataflow,
-        routes: &mut [PartRoutes<'_>],
+        routes: &mut DataflowRoutes<'_>,
         until: f64,
     ) -> Result<(), SimError> {
         let (batteries, query) = (&mut world.links.inner, &self.simulator.instance.query);
         let rates =
             Rates::new(self.simulator, batteries, &self.produced, self.with_room, dataflow, routes);
-        self.intake = rates.intake;
+        for table in (0..2).filter(|&table| rates.answerable[table] < self.answerable[table]) {
+            // The keys of a source that has just been lost are still in store, but give no result.
+            let kept = rates.answerable[table] / self.answerable[table];
+            self.windows[table].lose(self.intake[table], kept, world.now);
+        }
+        (self.intake, self.answerable) = (rates.intake, rates.answerable);
         let [held_r, held_s] = query.held(dataflow.stored);
         let all_pairs = (held_r * query.tuples[1] + held_s * query.tuples[0]) as f64;
         let live_nodes = batteries.live_nodes;
@@ -182,7 +200,7 @@ fn holdings(old: &Dataflow, table: Table, overlap: BTreeMap<[usize; 2], u64>) ->
     let mut held: BTreeMap<(usize, Node), u64> = BTreeMap::new();
     for ([from, to], tuples) in overlap {
         let (part, mut quotas, mut placed) = (&old.parts[from], 0, 0);
-        let room = u128::from(room(part, table).max(1));
+        let room = u128::from(part.room(table).max(1));
         for store in &part.stores {
             quotas += u128::from(store.quotas[table.index()]);
             let so_far = ((u128::from(tuples) * quotas + room / 2) / room) as u64;

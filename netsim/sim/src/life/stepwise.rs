@@ -2,15 +2,16 @@
 
 use std::cmp::Reverse;
 
-use joinbench_model::{Dataflow, Instance, Mode, Stored, Table};
+use joinbench_model::{Dataflow, Message, Mode, Stored, Table};
 
 use super::moves::{Holding, transfers};
 use super::world::{TimeAdvance, World};
 use crate::SimError;
-use crate::dataflow_routes::PartRoutes;
-use crate::join::Join;
+use crate::dataflow_routes::DataflowRoutes;
+use crate::join::{ARRIVALS_PER_CHECK, Join};
 use crate::limits::{MAX_ARRIVALS, require_within};
 use crate::medium::Medium;
+use crate::simulator::Simulator;
 use crate::storage::Storage;
 use crate::store::Store;
 use crate::topology::Topology;
@@ -20,9 +21,9 @@ use crate::tuples::{Pair, Tuples};
 const LEAST_SAMPLE: u64 = 100;
 
 pub(super) struct Stepwise<'a, F> {
-    instance: &'a Instance,
+    simulator: Simulator<'a>,
     tuples: &'a Tuples,
-    join: Join<'a>,
+    pub(super) join: Join<'a>,
     sink: F,
     arrivals: u64,
     /// Each table's window as it would be with nothing lost.
@@ -41,7 +42,7 @@ struct Tally {
 
 impl<'a, F: FnMut(Table, Pair)> Stepwise<'a, F> {
     pub(super) fn new(
-        instance: &'a Instance,
+        simulator: Simulator<'a>,
         tuples: &'a Tuples,
         first: &Dataflow,
         sink: F,
@@ -52,8 +53,16 @@ impl<'a, F: FnMut(Table, Pair)> Stepwise<'a, F> {
             ids.for_each(|id| store.insert(tuples.value(table, id), id));
             store
         });
-        let join = Join::new(instance, tuples, first)?;
-        Ok(Stepwise { instance, tuples, join, sink, arrivals: 0, central, tally: Tally::default() })
+        let join = Join::new(simulator, tuples, first)?;
+        Ok(Stepwise {
+            simulator,
+            tuples,
+            join,
+            sink,
+            arrivals: 0,
+            central,
+            tally: Tally::default(),
+        })
     }
 
     /// Notes the states of the tally, all with its measured yield, and starts another.
@@ -70,17 +79,13 @@ impl<'a, F: FnMut(Table, Pair)> Stepwise<'a, F> {
         world.recorder.life.results += delivered as f64;
     }
 
-    pub(super) fn overflowed(&self) -> u64 {
-        self.join.storage.overflowed
-    }
-
     /// The place of the next arrival in its round.
     fn step(&self) -> usize {
         (self.arrivals % self.tuples.steps() as u64) as usize
     }
 
     fn is_between_joins(&self) -> bool {
-        self.instance.query.mode == Mode::Static && self.step() == 0
+        self.simulator.instance.query.mode == Mode::Static && self.step() == 0
     }
 
     /// Joins the next tuple of `table` centrally.
@@ -111,11 +116,12 @@ impl<F: FnMut(Table, Pair)> TimeAdvance for Stepwise<'_, F> {
         if self.is_between_joins() {
             return Ok(());
         }
-        let after = Storage::new(self.instance, self.tuples, new)?;
+        let after = Storage::new(self.simulator.instance, self.tuples, new)?;
         let mut before = std::mem::replace(&mut self.join.storage, after);
         let after = &mut self.join.storage;
         after.overflowed = before.overflowed;
         for table in Table::BOTH {
+            world.links.select(self.simulator.cargo(Message::Tuple(table)));
             let next = self.join.next[table.index()];
             // Each tuple with a slot, by its new part and its old node, the latest first.
             let window = (next.saturating_sub(before.held(table))..next).filter_map(|id| {
@@ -133,6 +139,7 @@ impl<F: FnMut(Table, Pair)> TimeAdvance for Stepwise<'_, F> {
             let holdings: Vec<Holding> = holdings.collect();
             let mut homes = Vec::with_capacity(window.len());
             for transfer in transfers(topology, &holdings, new, after.free_counts(table)) {
+                self.simulator.go_on()?;
                 let (moved, left) = groups[transfer.giver].split_at(transfer.tuples as usize);
                 groups[transfer.giver] = left;
                 for &(_, Reverse(id), home) in moved.iter().rev() {
@@ -153,12 +160,15 @@ impl<F: FnMut(Table, Pair)> TimeAdvance for Stepwise<'_, F> {
         &mut self,
         world: &mut World<'_>,
         dataflow: &Dataflow,
-        routes: &mut [PartRoutes<'_>],
+        routes: &mut DataflowRoutes<'_>,
         until: f64,
     ) -> Result<(), SimError> {
         let (live_nodes, steps) = (world.links.inner.live_nodes, self.tuples.steps() as f64);
         let idle_joules = world.links.inner.energy.idle_joules() / steps;
         while world.now < until && world.links.inner.live_nodes == live_nodes {
+            if self.arrivals.is_multiple_of(ARRIVALS_PER_CHECK.into()) {
+                self.simulator.go_on()?;
+            }
             if self.step() == 0 {
                 require_within(self.arrivals as f64 + steps, MAX_ARRIVALS, "arrivals")?;
                 if self.tally.central >= LEAST_SAMPLE {
@@ -166,7 +176,7 @@ impl<F: FnMut(Table, Pair)> TimeAdvance for Stepwise<'_, F> {
                 }
             }
             if self.is_between_joins() {
-                self.join.storage = Storage::new(self.instance, self.tuples, dataflow)?;
+                self.join.storage = Storage::new(self.simulator.instance, self.tuples, dataflow)?;
                 self.central = Default::default();
             }
             if self.tally.live_nodes.last().is_none_or(|&(_, noted)| noted != live_nodes) {
@@ -178,7 +188,7 @@ impl<F: FnMut(Table, Pair)> TimeAdvance for Stepwise<'_, F> {
                 self.tally.delivered += 1;
                 (self.sink)(prober, pair);
             })?;
-            for node in self.instance.network.nodes().take_while(|_| idle_joules > 0.0) {
+            for node in self.simulator.instance.network.nodes().take_while(|_| idle_joules > 0.0) {
                 world.links.inner.pay(node, idle_joules);
             }
             self.arrivals += 1;

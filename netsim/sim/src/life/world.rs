@@ -5,7 +5,7 @@ use joinbench_model::Dataflow;
 use super::batteries::Batteries;
 use super::recorder::{Ending, Life, LifetimeRecorder};
 use crate::SimError;
-use crate::dataflow_routes::PartRoutes;
+use crate::dataflow_routes::DataflowRoutes;
 use crate::medium::Lossy;
 use crate::topology::Topology;
 
@@ -51,7 +51,7 @@ pub(super) trait TimeAdvance {
         &mut self,
         world: &mut World<'_>,
         dataflow: &Dataflow,
-        routes: &mut [PartRoutes<'_>],
+        routes: &mut DataflowRoutes<'_>,
         until: f64,
     ) -> Result<(), SimError>;
 }

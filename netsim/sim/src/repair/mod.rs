@@ -1,44 +1,57 @@
 //! Making a plan valid again with as little change as possible, after deaths or poor estimates.
 
-pub(crate) mod open;
-pub(crate) mod region;
+mod pool;
+mod quotas;
 
 use joinbench_layout::lay_out_shifts;
 use joinbench_model::schedule::Shift;
-use joinbench_model::{Arrangement, Placement, Plan, Table};
+use joinbench_model::{Arrangement, Dataflow, Node, PlacementError, Plan};
 
 use crate::simulator::Simulator;
+use crate::topology::Topology;
 
 impl Simulator<'_> {
-    /// The placement itself if it is valid, or else one connected and grown from it.
-    /// `None` if the network has no room for what it stores.
-    pub fn repair(&self, placement: &Placement) -> Option<Placement> {
-        if placement.validate(self.instance).is_ok() {
-            return Some(placement.clone());
-        }
-        let nodes = self.instance.network.node_count();
-        let entries = Table::BOTH.into_iter().filter_map(|table| placement.entry(table));
-        let is_known = entries.chain(placement.region().iter().copied()).all(|node| node < nodes);
-        let mended = is_known.then(|| region::mend(&self.intact(), placement, placement))?;
-        mended.filter(|mended| mended.validate(self.instance).is_ok())
-    }
-
-    /// As [`repair`](Self::repair), for each shift of any plan. An open plan gets more room where it
-    /// lacks some, and trees that reach it.
-    pub fn repair_plan(&self, plan: &Plan) -> Option<Plan> {
-        let shifts = lay_out_shifts(self.instance, self.router, plan)?;
-        let repaired = |shift: &Shift| {
-            let arrangement = match &shift.arrangement {
-                Arrangement::Region(placement) => Arrangement::Region(self.repair(placement)?),
-                Arrangement::Open(open) => Arrangement::Open(open::mend(&self.intact(), open)?),
+    /// The plan itself if it is valid. Otherwise each of its shifts gets the room that it lacks, and
+    /// links that reach that room. It is `None` if the network has no room for what the plan stores.
+    pub fn mend(&self, plan: &Plan) -> Option<Plan> {
+        let (instance, shifts) = (self.instance, lay_out_shifts(self.instance, self.router, plan)?);
+        let mend_shift = |shift: &Shift| {
+            let dataflow = match shift.arrangement.validate(instance) {
+                Ok(()) => return Some(shift.clone()),
+                Err(PlacementError::UnknownNode(_)) => return None,
+                Err(_) => Dataflow::new(instance, &shift.arrangement),
             };
-            Some(Shift::new(arrangement, shift.rounds))
+            nodes(&dataflow).all(|node| node < instance.network.node_count()).then_some(())?;
+            let mended = mend(&self.intact(), &dataflow, &dataflow)?;
+            mended.validate(instance).is_ok().then(|| Shift::new(mended, shift.rounds))
         };
-        let mut repaired = shifts.iter().map(repaired).collect::<Option<Vec<Shift>>>()?;
+        let mut mended = shifts.iter().map(mend_shift).collect::<Option<Vec<Shift>>>()?;
         Some(match plan.is_schedule() {
-            _ if repaired == shifts => plan.clone(),
-            true => Plan::schedule(repaired),
-            false => repaired.pop()?.arrangement.into(),
+            _ if mended == shifts => plan.clone(),
+            true => Plan::schedule(mended),
+            false => mended.pop()?.arrangement.into(),
         })
     }
+}
+
+/// Rebuilds `current`, which began as `planned`, on the topology's nodes. A pool of nodes grows
+/// back, and quotas that a plan states pass to other nodes.
+pub(crate) fn mend(
+    topology: &Topology<'_>,
+    planned: &Dataflow,
+    current: &Dataflow,
+) -> Option<Arrangement> {
+    match current.is_pooled {
+        true => pool::regrow(topology, planned, current).map(Arrangement::Region),
+        false => quotas::reassign(topology, current).map(Arrangement::Open),
+    }
+}
+
+/// Every node that a dataflow names, with repeats.
+pub(crate) fn nodes(dataflow: &Dataflow) -> impl Iterator<Item = Node> {
+    dataflow.parts.iter().flat_map(|part| {
+        let crossed =
+            part.flows.iter().filter_map(|flow| flow.over()).flat_map(|over| over.nodes());
+        crossed.copied().chain(part.stores.iter().map(|store| store.node))
+    })
 }

@@ -18,7 +18,7 @@ impl LiveNodes for Topology<'_> {
         }
         let survivors = self.survivors();
         let targets = region.iter().map(|&node| self.local(node)).collect::<Option<Vec<_>>>()?;
-        let means = survivors.router.mean_costs(survivors.instance.sources(table), &targets);
+        let means = survivors.router.table_costs(&survivors.instance, table, &targets);
         means.into_iter().map(OrderedFloat).zip(region).min().map(|(_, &node)| node)
     }
 }
@@ -32,8 +32,11 @@ impl Topology<'_> {
             let nodes = self.intact.network.node_count();
             costs.replace(SourceCosts::new(instance, router, originals, nodes, table));
         }
-        let live: Vec<usize> = (0..sources.len()).filter(|&at| self.has(sources[at])).collect();
-        let total = |routes: &[(_, f64)]| live.iter().map(|&at| routes[at].1).sum::<f64>();
+        let weights = self.intact.source_weights(table).map(|(_, weight)| weight as f64);
+        let live: Vec<_> = weights.enumerate().filter(|&(at, _)| self.has(sources[at])).collect();
+        let total = |routes: &[(_, f64)]| {
+            live.iter().map(|&(at, weight)| weight * routes[at].1).sum::<f64>()
+        };
         let mut bounds: Vec<_> = {
             let (costs, routes) = (costs.borrow(), self.routes.borrow());
             let least_total = costs.least_total(|source| self.has(source));

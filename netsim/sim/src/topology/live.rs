@@ -2,7 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use joinbench_model::{Instance, LeastCosts, Node, Routing};
+use joinbench_model::{Instance, LeastCosts, Node, Routing, Stop};
 use joinbench_routing::{LiveGpsr, Router};
 
 use super::distances::{Distances, Metric};
@@ -17,6 +17,7 @@ use super::source_costs::SourceCosts;
 pub(crate) struct Topology<'a> {
     pub(crate) intact: &'a Instance,
     pub(super) router: &'a Router,
+    stop: Option<&'a Stop>,
     /// By node, or empty while the network is intact.
     alive: Vec<bool>,
     hops_to_sink: OnceCell<Distances<'a>>,
@@ -39,10 +40,11 @@ pub(crate) struct Survivors {
 }
 
 impl<'a> Topology<'a> {
-    pub(crate) fn new(intact: &'a Instance, router: &'a Router) -> Self {
+    pub(crate) fn new(intact: &'a Instance, router: &'a Router, stop: Option<&'a Stop>) -> Self {
         Topology {
             intact,
             router,
+            stop,
             alive: Vec::new(),
             hops_to_sink: OnceCell::new(),
             costs_to_sink: OnceCell::new(),
@@ -66,6 +68,11 @@ impl<'a> Topology<'a> {
         }
         let kept = [&mut self.hops_to_sink, &mut self.costs_to_sink];
         kept.into_iter().filter_map(OnceCell::get_mut).for_each(|to_sink| to_sink.remove(&dead));
+    }
+
+    /// Whether the work must stop. Once that is so, a search for many routes may leave some out.
+    pub(crate) fn is_due(&self) -> bool {
+        self.stop.is_some_and(Stop::is_due)
     }
 
     pub(crate) fn is_intact(&self) -> bool {

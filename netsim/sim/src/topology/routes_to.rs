@@ -31,6 +31,10 @@ impl<'a> Topology<'a> {
     pub(crate) fn routes(&self, pairs: &[[Node; 2]]) -> Vec<Route> {
         let mut routes = Vec::with_capacity(pairs.len());
         while let rest @ &[[start, end], ..] = &pairs[routes.len()..] {
+            if self.is_due() {
+                routes.resize(pairs.len(), Route::default());
+                break;
+            }
             let [from_start, to_end] = [0, 1].map(|side| {
                 &rest[..rest.iter().take_while(|pair| pair[side] == rest[0][side]).count()]
             });
@@ -196,7 +200,7 @@ mod tests {
         ) {
             let intact = ring(&links);
             let router = Router::of(&intact);
-            let (mut topology, mut alive) = (Topology::new(&intact, &router), vec![true; NODES]);
+            let (mut topology, mut alive) = (Topology::new(&intact, &router, None), vec![true; NODES]);
             for dead in deaths {
                 dead.into_iter().for_each(|node| alive[node] = false);
                 topology.update(&alive);

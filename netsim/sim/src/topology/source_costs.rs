@@ -6,13 +6,14 @@ use joinbench_routing::Router;
 /// More than the rounding of a total, and less than the least step between two.
 const ROUNDING: f64 = 1e-3;
 
-/// The mean cost m(v) from the sources to each node, at some earlier time. By the triangle
+/// The weighted mean cost m(v) from the sources to each node, at some earlier time. By the triangle
 /// inequality, a source s then had m(v) − m(s) ≤ d(s, v) ≤ m(v) + m(s). Since then d can only have risen.
 #[derive(Default)]
 pub(super) struct SourceCosts {
     /// By node, or empty before they are first needed. Nodes that were already lost have 0.
     means: Vec<f64>,
-    sources: Vec<Node>,
+    /// Each source with its weight.
+    sources: Vec<(Node, f64)>,
     /// The highest mean of a source.
     spread: f64,
     /// How many more searches may be in vain before fresh means would have been cheaper.
@@ -28,11 +29,13 @@ impl SourceCosts {
         nodes: usize,
         table: Table,
     ) -> Self {
-        let (sources, mut means) = (survivors.sources(table), vec![0.0; nodes]);
-        let found = router.mean_costs(sources, &Vec::from_iter(survivors.network.nodes()));
+        let mut means = vec![0.0; nodes];
+        let found =
+            router.table_costs(survivors, table, &Vec::from_iter(survivors.network.nodes()));
         originals.iter().zip(found).for_each(|(&node, mean)| means[node] = mean);
-        let sources: Vec<Node> = sources.iter().map(|&source| originals[source]).collect();
-        let spread = sources.iter().map(|&source| means[source]).fold(0.0, f64::max);
+        let weighted = |(source, weight): (Node, u64)| (originals[source], weight as f64);
+        let sources: Vec<_> = survivors.source_weights(table).map(weighted).collect();
+        let spread = sources.iter().map(|&(source, _)| means[source]).fold(0.0, f64::max);
         SourceCosts { means, credit: sources.len(), sources, spread }
     }
 
@@ -42,11 +45,13 @@ impl SourceCosts {
         self.means.get(node).map_or(0.0, |mean| (mean - self.spread - ROUNDING).max(0.0))
     }
 
-    /// For any node, no more than the sum of its costs from the live sources.
+    /// For any node, no more than the weighted sum of its costs from the live sources.
     pub(super) fn least_total(&self, is_live: impl Fn(Node) -> bool) -> impl Fn(Node) -> f64 {
-        let (live, lost): (Vec<Node>, Vec<Node>) =
-            self.sources.iter().partition(|&&at| is_live(at));
-        let slack = lost.iter().map(|&source| self.means[source]).sum::<f64>() + ROUNDING;
-        move |node| live.len() as f64 * self.means[node] - slack
+        let (live, lost): (Vec<(Node, f64)>, Vec<_>) =
+            self.sources.iter().partition(|&&(at, _)| is_live(at));
+        let slack =
+            lost.iter().map(|&(at, weight)| weight * self.means[at]).sum::<f64>() + ROUNDING;
+        let weight: f64 = live.iter().map(|&(_, weight)| weight).sum();
+        move |node| weight * self.means[node] - slack
     }
 }

@@ -1,16 +1,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::require_range;
+use crate::limits::{MAX_ITEM_BYTES, MAX_ITEMS_PER_FRAME};
 use crate::scenario::{require_count, require_length};
+use crate::sizes::{FRAME_OVERHEAD, FRAME_PAYLOAD};
 use crate::{InputError, Instance, Node};
 
-/// The bytes that 802.15.4 adds to each frame.
-const FRAME_OVERHEAD: u64 = 17;
-/// The bytes of a tuple that one frame holds.
-const FRAME_PAYLOAD: u64 = 116;
 /// A whole acknowledgement frame.
 const ACKNOWLEDGEMENT_BYTES: f64 = 11.0;
-const MAX_TUPLE_BYTES: u64 = 1_000_000;
 
 /// A model of what sending and receiving cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,7 +55,8 @@ pub struct HopJoules {
     pub bystander: f64,
 }
 
-/// The `[energy]` section. A result is as large as a tuple.
+/// The `[energy]` section. Its joules are those of one standard tuple that is sent alone. Any other
+/// message costs them times its [weight](crate::Size::weight).
 ///
 /// ```
 /// let energy = joinbench_model::scenario::EnergySpec::default();
@@ -73,8 +71,12 @@ pub struct EnergySpec {
     pub radio: Radio,
     /// The joules that each node starts with, unless it has a battery of its own.
     pub battery: f64,
-    /// The size of a tuple. One of over 116 bytes is split into several frames.
+    /// The size of a standard tuple, which is the unit of costs and of memory. A message of over
+    /// 116 bytes is split into several frames.
     pub tuple_bytes: u64,
+    /// The most items that share one frame.
+    #[serde(skip_serializing_if = "is_one")]
+    pub items_per_frame: u64,
     /// Whether the sink's energy is unlimited.
     pub sink_on_mains: bool,
     /// Whether every neighbour of a sender pays to receive the frame, and not only the addressee.
@@ -91,12 +93,17 @@ pub struct EnergySpec {
     pub metres_per_unit: Option<f64>,
 }
 
+fn is_one(items: &u64) -> bool {
+    *items == 1
+}
+
 impl Default for EnergySpec {
     fn default() -> Self {
         EnergySpec {
             radio: Radio::default(),
             battery: 18_720.0,
             tuple_bytes: 28,
+            items_per_frame: 1,
             sink_on_mains: true,
             overhearing: false,
             acknowledgements: false,
@@ -174,7 +181,8 @@ impl EnergySpec {
 
     pub(super) fn validate(&self) -> Result<(), InputError> {
         require_range("energy.battery", self.battery, 1e-9, 1e12)?;
-        require_count("energy.tuple_bytes", self.tuple_bytes, MAX_TUPLE_BYTES)?;
+        require_count("energy.tuple_bytes", self.tuple_bytes, MAX_ITEM_BYTES)?;
+        require_count("energy.items_per_frame", self.items_per_frame, MAX_ITEMS_PER_FRAME)?;
         require_range("energy.idle_watts", self.idle_watts, 0.0, 1e6)?;
         match self.round_seconds {
             Some(seconds) => require_range("energy.round_seconds", seconds, 1e-9, 1e12)?,

@@ -1,9 +1,9 @@
-//! The repair of a region.
+//! The repair of stores that pool their memory.
 
 use std::collections::BinaryHeap;
 
 use joinbench_layout::{Region, connect_among};
-use joinbench_model::{Class, Node, Placement, Stored, Subgraph, Table};
+use joinbench_model::{Dataflow, Node, Placement, Stored, Subgraph, Table};
 use ordered_float::OrderedFloat;
 
 use crate::topology::Topology;
@@ -12,40 +12,40 @@ use crate::topology::Topology;
 ///
 /// A lost entry passes to the node nearest the planned one. The pieces are joined by the fewest
 /// hops. The region then grows, or sheds leaves, to the planned size, keeping close to the sink.
-pub(crate) fn mend(
+pub(super) fn regrow(
     topology: &Topology<'_>,
-    planned: &Placement,
-    current: &Placement,
+    planned: &Dataflow,
+    current: &Dataflow,
 ) -> Option<Placement> {
     let (instance, network) = (topology.intact, &topology.intact.network);
+    let (stored, planned, current) = (current.stored, &planned.parts[0], &current.parts[0]);
     let is_live = |node: &Node| topology.has(*node);
-    if !topology.is_intact() && current.region().iter().all(is_live) {
-        return Some(current.clone());
-    }
-    let entries = Table::BOTH.map(|table| {
-        let (planned, current) = planned.entry(table).zip(current.entry(table))?;
+    let entries = [0, 1].map(|table| {
+        let (planned, current) = planned.flows[table].entry().zip(current.flows[table].entry())?;
         Some(current).filter(is_live).or_else(|| topology.nearest(planned))
     });
+    let in_place =
+        Table::BOTH.into_iter().find(|table| current.flows[table.index()].entry().is_none());
     let mut anchors: Vec<Node> = entries.into_iter().flatten().collect();
-    if let Class::InPlace(table) = current.class() {
-        anchors.extend(instance.sources(table).iter().copied().filter(is_live));
-    }
+    anchors.extend(
+        in_place.iter().flat_map(|&table| instance.sources(table)).copied().filter(is_live),
+    );
     let mut terminals = anchors.clone();
-    terminals.extend(current.region().iter().copied().filter(is_live));
+    terminals.extend(current.stores.iter().map(|store| store.node).filter(is_live));
     terminals.sort_unstable();
     terminals.dedup();
 
     // Growth takes a lost node only when no other is left, and it is then dropped again.
     let live_part = |region: Region| region.into_nodes().into_iter().take_while(is_live);
-    let (size, stored) = (planned.region().len(), current.stored());
+    let size = planned.stores.len();
     let mut region = connect_among(network, &terminals, |node| topology.has(node))?;
     region.grow(network, size, |node| topology.hops_to_sink(node));
     let mut region: Region = live_part(region).collect();
     region.make_room(instance, stored, |node| topology.hops_to_sink(node));
     let region = prune(topology, stored, live_part(region).collect(), &anchors, size)?;
-    match (current.class(), entries) {
-        (Class::InPlace(table), _) => Some(Placement::in_place(region, table, anchors[0], stored)),
-        (_, [r, s]) => Some(Placement::new(region, [r?, s?], stored)),
+    match (in_place, entries) {
+        (Some(table), _) => Some(Placement::in_place(region, table, anchors[0], stored)),
+        (None, [r, s]) => Some(Placement::new(region, [r?, s?], stored)),
     }
 }
 

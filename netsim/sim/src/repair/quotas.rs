@@ -1,8 +1,9 @@
-//! The repair of an open plan.
+//! The repair of stores whose quotas and trees the plan states.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use joinbench_model::{LeastCosts, Node, OpenFlow, OpenPart, OpenPlan, Table};
+use joinbench_model::dataflow::Part;
+use joinbench_model::{Dataflow, LeastCosts, Node, OpenFlow, OpenPart, OpenPlan, Table};
 
 use crate::topology::Topology;
 
@@ -14,26 +15,26 @@ const NEEDED_HOP: f64 = 1.0 / 128.0;
 ///
 /// Lost or lacking quotas go to the nearest nodes with free memory. A lost entry passes to the
 /// nearest node. A tree keeps what it can of its links, and gains cheapest paths to its stores.
-pub(crate) fn mend(topology: &Topology<'_>, plan: &OpenPlan) -> Option<OpenPlan> {
-    let (instance, nodes) = (topology.intact, topology.intact.network.node_count());
-    if mentioned(plan).any(|node| node >= nodes) {
-        return None;
-    }
-    if mentioned(plan).all(|node| topology.has(node)) && plan.validate(instance).is_ok() {
-        return Some(plan.clone());
-    }
+pub(super) fn reassign(topology: &Topology<'_>, dataflow: &Dataflow) -> Option<OpenPlan> {
+    let plan = &OpenPlan::new(dataflow.stored, dataflow.parts.iter().map(spelt_out).collect());
     let mut mended = plan.clone();
     restore_room(topology, plan, &mut mended.parts);
     for (part, table) in (0..plan.parts.len()).flat_map(|part| Table::BOTH.map(|t| (part, t))) {
         mended.parts[part].flows[table.index()] = reconnect(topology, &mended.parts[part], table)?;
     }
-    mended.validate(instance).is_ok().then_some(mended)
+    mended.validate(topology.intact).is_ok().then_some(mended)
 }
 
-fn mentioned(plan: &OpenPlan) -> impl Iterator<Item = Node> {
-    plan.parts.iter().flat_map(|part| {
-        part.flows.iter().flat_map(OpenFlow::nodes).chain(part.stores.keys().copied())
-    })
+/// A part in a form that can be edited.
+fn spelt_out(part: &Part) -> OpenPart {
+    let flows = part.flows.each_ref().map(|flow| match flow.entry().zip(flow.over()) {
+        Some((entry, over)) => OpenFlow::new(entry, over.tree_from(entry)),
+        None => OpenFlow::default(),
+    });
+    let stores = part.stores.iter().map(|store| (store.node, store.quotas)).collect();
+    let mut spelt = OpenPart::new(part.share, stores, flows);
+    spelt.keys = part.keys.clone();
+    spelt
 }
 
 /// Every part first gets the room that it needs, and then the spare room that it had.
@@ -46,13 +47,14 @@ fn restore_room(topology: &Topology<'_>, plan: &OpenPlan, parts: &mut [OpenPart]
     }
     // A part's keys are whole, so one that was too small is given room for one more.
     let key = if parts.len() > 1 { 1.0 / instance.query.key_count() as f64 } else { 0.0 };
+    let needs = plan.needed_room(instance);
     for wants_spare in [false, true] {
-        for (part, before) in parts.iter_mut().zip(&plan.parts) {
+        for ((part, before), needed) in parts.iter_mut().zip(&plan.parts).zip(&needs) {
             for table in Table::BOTH {
                 let room_for =
                     |share: f64| (share * held[table.index()] as f64 - 1e-6).ceil() as u64;
                 let wanted = match before.room(table) {
-                    _ if !wants_spare => room_for(part.share),
+                    _ if !wants_spare => room_for(part.share).max(needed[table.index()]),
                     room if room < room_for(part.share) => room_for(part.share + key),
                     room => room,
                 };

@@ -1,6 +1,9 @@
 //! The simulator against independent answers: the evaluator, and nested loops.
 
+#[path = "../open_plans/mod.rs"]
 mod open_plans;
+mod readings;
+mod sizes;
 
 use std::collections::VecDeque;
 
@@ -8,8 +11,8 @@ use joinbench::cost::{floor, one_part_bound, score_open, traffic};
 use joinbench::model::scenario::Predicate as Assumed;
 use joinbench::model::schedule::Shift;
 use joinbench::model::{
-    Arrangement, Dataflow, Mode, OpenFlow, OpenPart, OpenPlan, Placement, Plan, Scenario, Stored,
-    Table,
+    Arrangement, Dataflow, Mode, OpenFlow, OpenPart, OpenPlan, Placement, Plan, Scenario, Stop,
+    Stored, Table,
 };
 use joinbench::planner::Problem;
 use joinbench::planner::testing::{any_problem, random_problem};
@@ -49,7 +52,8 @@ fn each_node_carries_the_load_that_the_evaluator_expects() {
         query.selectivity /= 50.0;
         let tuples = Tuples::synthetic(&problem.instance).unwrap();
         for placement in placements(&problem) {
-            let round = simulator(&problem).round(&tuples, &placement, |_| ()).unwrap();
+            let round =
+                simulator(&problem).play(&tuples, &Plan::Nodes(placement.clone()), |_| ()).unwrap();
             let mut expected = vec![[0.0; 2]; round.frames.len()];
             let dataflow = Dataflow::of_region(&problem.instance, &placement);
             for traffic in traffic(&problem.instance, &problem.router, &dataflow) {
@@ -80,7 +84,10 @@ fn synthetic_values_give_the_requested_number_of_results() {
             let wanted = problem.instance.query.workload(placement.stored()).results;
             let wanted = if selectivity > 0.0 { wanted.round().max(1.0) } else { 0.0 };
             let tuples = Tuples::synthetic(&problem.instance).unwrap();
-            let results = simulator(&problem).round(&tuples, &placement, |_| ()).unwrap().results;
+            let results = simulator(&problem)
+                .play(&tuples, &Plan::Nodes(placement.clone()), |_| ())
+                .unwrap()
+                .results;
             let slack = if selectivity == 1.0 { 0.0 } else { 1e-3 * wanted };
             assert!((results as f64 - wanted).abs() <= slack, "{results}, not {wanted}");
         }
@@ -114,7 +121,7 @@ proptest! {
         prop_assert!(floor(instance).cost <= cost * (1.0 + 1e-9));
         prop_assert!(plan.parts.len() > 1 || one_part_bound(instance, &problem.router) <= cost * (1.0 + 1e-9));
         let tuples = Tuples::synthetic(instance).unwrap();
-        let round = simulator(&problem).round_of_plan(&tuples, &Plan::Open(plan), |_| ()).unwrap();
+        let round = simulator(&problem).play(&tuples, &Plan::Open(plan), |_| ()).unwrap();
         prop_assert_eq!((round.results, round.overflowed), (tuples.central_results(), 0));
         let sent = round.transmissions() as f64;
         prop_assert!((sent / cost - 1.0).abs() <= 0.03, "{sent} frames at a cost of {cost}");
@@ -142,7 +149,7 @@ proptest! {
         prop_assert!(difference.abs() <= 2.0 * instance.query.selectivity * probes * routes + 1e-9 * cost);
         let tuples = Tuples::synthetic(instance).unwrap();
         let [as_region, as_open] = [Plan::Nodes(region), Plan::Open(open)]
-            .map(|plan| simulator(&problem).round_of_plan(&tuples, &plan, |_| ()).unwrap());
+            .map(|plan| simulator(&problem).play(&tuples, &plan, |_| ()).unwrap());
         prop_assert_eq!(as_region.results, as_open.results);
         prop_assert!((as_region.transmissions() as f64 / as_open.transmissions() as f64 - 1.0).abs() < 0.05);
     }
@@ -154,9 +161,9 @@ proptest! {
         believed.query.tuples = believed.query.tuples.map(|tuples| tuples / 3);
         believed.query.windows = believed.query.windows.map(|window| window / 3);
         let plan = Plan::Open(random_open_plan(&truth.with_instance(believed), seed));
-        let repaired = simulator(&truth).repair_plan(&plan).unwrap();
+        let repaired = simulator(&truth).mend(&plan).unwrap();
         let tuples = Tuples::synthetic(&truth.instance).unwrap();
-        let round = simulator(&truth).round_of_plan(&tuples, &repaired, |_| ()).unwrap();
+        let round = simulator(&truth).play(&tuples, &repaired, |_| ()).unwrap();
         prop_assert_eq!(round.results, tuples.central_results());
     }
 }
@@ -193,29 +200,29 @@ fn real_keys_go_to_the_parts_that_name_them_and_a_full_part_loses_results() {
             part.keys = Some(vec![key.to_owned()]);
             part.stores.values_mut().for_each(|quotas| quotas[0] = quota);
         }
-        let round = simulator(&problem).round_of_plan(&tuples, &Plan::Open(plan), |_| ()).unwrap();
+        let round = simulator(&problem).play(&tuples, &Plan::Open(plan), |_| ()).unwrap();
         assert_eq!((round.results, round.overflowed), (results, overflowed));
     }
 }
 
 #[test]
-fn every_shift_is_simulated_and_a_loss_in_any_shows() {
+fn every_shift_is_simulated_and_counts_by_its_rounds() {
     let mut scenario = random_problem(0, 40).scenario;
     // With three keys, one of two parts has two thirds of the tuples.
     (scenario.query.predicate, scenario.query.selectivity) = (Assumed::Equal, 0.3);
     scenario.network.memory = 400;
     let loaded = load(scenario).unwrap();
     let simulation = Simulation::new(&loaded).unwrap();
-    let run = |plan: Plan| simulation.run_plan(&loaded.problem, &plan).unwrap();
-    let plans = [halves([1, 2], 140), halves([3, 4], 100)];
-    let [roomy, tight] = plans.clone().map(|plan| run(Plan::Open(plan)));
-    assert!(roomy.results == roomy.results_central && tight.results < roomy.results);
+    let run = |plan: Plan| simulation.play(&loaded.problem, &plan, &Stop::default()).unwrap();
+    let plans = [halves([1, 2], 140), halves([3, 4], 134)];
+    let [first, second] = plans.clone().map(|plan| run(Plan::Open(plan)));
+    assert_ne!(first.transmissions, second.transmissions);
     let shifts = plans.into_iter().zip([30.0, 10.0]);
     let both = run(Plan::schedule(
         shifts.map(|(plan, rounds)| Shift::new(Arrangement::Open(plan), rounds)).collect(),
     ));
-    let mean = (3 * roomy.transmissions + tight.transmissions) as f64 / 4.0;
-    assert_eq!((both.results, both.transmissions), (tight.results, mean.round() as u64));
+    let mean = (3 * first.transmissions + second.transmissions) as f64 / 4.0;
+    assert_eq!((both.results, both.transmissions), (first.results_central, mean.round() as u64));
 }
 
 /// The sliding-window join, or the static one, by comparing every pair.
@@ -271,7 +278,9 @@ fn the_sink_gets_exactly_the_pairs_of_a_nested_loop_join() {
         assert_eq!(tuples.central_results(), expected.len() as u64, "seed {seed}");
         for placement in placements(&problem) {
             let mut pairs = Vec::new();
-            simulator(&problem).round(&tuples, &placement, |pair| pairs.push(pair)).unwrap();
+            simulator(&problem)
+                .play(&tuples, &Plan::Nodes(placement.clone()), |pair| pairs.push(pair))
+                .unwrap();
             pairs.sort_unstable();
             assert!(pairs == expected, "seed {seed}, {:?}", placement.class());
         }
@@ -289,7 +298,8 @@ fn absurd_work_is_refused() {
 
     problem.instance.query.tuples = [100_000; 2];
     let tuples = Tuples::synthetic(&problem.instance).unwrap();
-    let refusal = simulator(&problem).round(&tuples, &base_station, |_| ()).unwrap_err();
+    let refusal =
+        simulator(&problem).play(&tuples, &Plan::Nodes(base_station), |_| ()).unwrap_err();
     assert_eq!(
         refusal.to_string(),
         "simulating this takes about 1.0e10 results, and the limit is 2e9"
@@ -326,7 +336,9 @@ fn a_full_sample_shows_the_sink_the_truth() {
         let pairs = (instance.query.tuples[0] * instance.query.tuples[1]) as f64;
         assert!((estimates.selectivity * pairs - tuples.central_results() as f64).abs() <= 0.5);
         // Sending everything to the sink is what a base station does.
-        let round = simulator(&problem).round(&tuples, &placements(&problem)[1], |_| ()).unwrap();
+        let round = simulator(&problem)
+            .play(&tuples, &Plan::Nodes(placements(&problem).remove(1)), |_| ())
+            .unwrap();
         assert_eq!(estimates.transmissions, round.transmissions());
     }
 }
@@ -361,4 +373,19 @@ fn plans_made_on_estimates_are_scored_on_the_truth_and_prove_nothing() {
         }
     }
     assert!(losses > 0, "so small a sample must mislead sometimes");
+}
+
+#[test]
+fn a_cancelled_round_or_lifetime_gives_no_result() {
+    let problem = random_problem(0, 40);
+    let (plan, stop) = (Plan::Nodes(placements(&problem).remove(2)), Stop::default());
+    let (simulator, mut seen) = (simulator(&problem).with_stop(&stop), 0);
+    let tuples = Tuples::synthetic(&problem.instance).unwrap();
+    let round = simulator.play(&tuples, &plan, |_| {
+        seen += 1;
+        stop.cancel();
+    });
+    assert_eq!(round, Err(SimError::Stopped));
+    assert!(seen < tuples.central_results() / 2, "{seen} results");
+    assert_eq!(simulator.lifetime(&plan, None, false), Err(SimError::Stopped));
 }
