@@ -1,9 +1,10 @@
 //! Figures, tables and reports, made from saved results and nothing else.
 //!
-//! Nothing here touches the disk: [`report`] returns named files for the caller to write.
+//! Nothing here touches the disk. [`figure`] and [`table`] each make one item, and [`report`] returns
+//! all of them as named files for the caller to write.
 //!
 //! ```
-//! use joinbench_plots::{Options, Section, report};
+//! use joinbench_plots::{Options, Section, figure, report, table};
 //! use joinbench_records::experiment::Results;
 //! use joinbench_records::{Comparison, Run, InstanceRecord};
 //!
@@ -12,6 +13,9 @@
 //! let results = Results::of_comparison(Comparison::new(InstanceRecord::default(), vec![run]), None);
 //!
 //! let options = Options::default();
+//! assert!(figure(&results, &options, "gap-by-planner")?.svg.starts_with("<svg"));
+//! assert!(table(&results, &options, "summary")?.for_reading(&options).html().contains("mine"));
+//!
 //! let files = report("My planner", &[Section::new(&results, &options, "")?], &options)?;
 //! assert!(files.iter().any(|file| file.name == "figures/gap-by-planner.pdf"));
 //! # Ok::<(), joinbench_plots::PlotError>(())
@@ -26,6 +30,7 @@ mod findings;
 mod number;
 mod options;
 mod report;
+mod single;
 mod statistics;
 mod style;
 mod tables;
@@ -35,7 +40,8 @@ pub use claims::{beyond_the_paper, paper_claims};
 pub use figures::{Figure, trend};
 pub use findings::{Finding, Verdict};
 pub use options::{Options, Page, Scale, Width};
-pub use report::{Section, report};
+pub use report::{Section, report, report_html};
+pub use single::{figure, figure_names, table, table_names};
 pub use tables::{Table, column_names, runs_csv, summary};
 
 /// What axes measure, by the names that [`Options::labels`] takes.
@@ -80,5 +86,10 @@ pub struct PlotError(String);
 impl PlotError {
     fn new(cause: impl ToString) -> Self {
         PlotError(cause.to_string())
+    }
+
+    fn absent(kind: &str, name: &str, present: &[String]) -> Self {
+        let present = if present.is_empty() { "none".to_owned() } else { present.join(", ") };
+        PlotError(format!("these results give no {kind} {name:?}; they give {present}"))
     }
 }

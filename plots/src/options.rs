@@ -58,6 +58,8 @@ pub struct Options {
     pub highlight: Option<String>,
     /// The columns that tables show, in order. Empty means the usual ones.
     pub columns: Vec<String>,
+    /// The figures to draw, by name, with or without their section's prefix. Empty means all.
+    pub figures: Vec<String>,
     /// The resolution of PNG files.
     pub dots_per_inch: u32,
 }
@@ -74,6 +76,7 @@ impl Default for Options {
             gap_to_best: false,
             highlight: None,
             columns: Vec::new(),
+            figures: Vec::new(),
             dots_per_inch: 300,
         }
     }

@@ -37,23 +37,32 @@ pub struct Section {
     pub tables: Vec<Table>,
     /// A few are shown, first those that the findings point to. The others fold away.
     pub figures: Vec<Figure>,
+    /// The figures that the results can give, including those that the options left out.
+    pub(crate) figure_names: Vec<String>,
 }
 
 impl Section {
     /// `prefix` starts the name of each file, to keep the sections of one report apart.
     pub fn new(results: &Results, options: &Options, prefix: &str) -> Result<Section, PlotError> {
         figures::check(results)?;
-        let view = View::new(results, options)?;
+        let view = View::new(results, options)?.with_prefix(prefix);
         let mut section = Section {
             title: results.outline.title.clone(),
             description: results.outline.description.clone(),
             facts: facts(&view),
             findings: findings::all(&view),
-            tables: tables::all(&view),
-            figures: figures::all(&view, prefix)?,
+            tables: tables::all(&view, |_| true),
+            ..Section::default()
         };
+        section.add_figures(figures::all(&view))?;
         section.add_prefix(prefix);
         Ok(section)
+    }
+
+    pub(crate) fn add_figures(&mut self, drafts: Vec<figures::Draft>) -> Result<(), PlotError> {
+        self.figure_names.extend(drafts.iter().map(|draft| draft.name.clone()));
+        self.figures.extend(figures::render(drafts)?);
+        Ok(())
     }
 
     /// Starts the names of the tables, and of the figures that findings point to, with `prefix`.
@@ -126,32 +135,54 @@ impl Page<'_> {
     }
 }
 
+/// Refuses a column or a figure that the options name and no section has.
+fn check_choices(sections: &[Section], options: &Options) -> Result<(), PlotError> {
+    let tables = || sections.iter().flat_map(|section| &section.tables);
+    if let Some(name) = options.columns.iter().find(|name| !tables().any(|table| table.has(name))) {
+        return Err(PlotError::new(format!("no table of these results has the column {name}")));
+    }
+    let names: Vec<String> = sections.iter().flat_map(|it| it.figure_names.clone()).collect();
+    let drawn = || sections.iter().flat_map(|section| &section.figures);
+    let is_drawn = |wanted: &&String| {
+        drawn().any(|it| it.name == **wanted || it.name.ends_with(&format!("-{wanted}")))
+    };
+    match options.figures.iter().find(|wanted| !is_drawn(wanted)) {
+        Some(wanted) => Err(PlotError::absent("figure", wanted, &names)),
+        None => Ok(()),
+    }
+}
+
+/// The report as one HTML page that needs no other file. It makes no PDF or PNG.
+pub fn report_html(
+    title: &str,
+    sections: &[Section],
+    options: &Options,
+) -> Result<String, PlotError> {
+    check_choices(sections, options)?;
+    let font = base64::engine::general_purpose::STANDARD.encode(dejavu::sans::regular());
+    let shown = |section: &Section| section.tables.iter().map(|t| t.for_reading(options)).collect();
+    let sections = sections.iter().map(|section| (section, shown(section))).collect();
+    Page { title, font, sections }.render().map_err(PlotError::new)
+}
+
 /// `report.html`, and the files of every figure and table in it.
 pub fn report(
     title: &str,
     sections: &[Section],
     options: &Options,
 ) -> Result<Vec<File>, PlotError> {
-    let tables = || sections.iter().flat_map(|section| &section.tables);
-    if let Some(name) = options.columns.iter().find(|name| !tables().any(|table| table.has(name))) {
-        return Err(PlotError::new(format!("no table of these results has the column {name}")));
-    }
+    let page = report_html(title, sections, options)?;
     let figures: Vec<&Figure> = sections.iter().flat_map(|section| &section.figures).collect();
-    let rendered = figures.par_iter().map(|figure| figure.files(options.dots_per_inch));
+    let rendered = figures.par_iter().map(|figure| figure.files_with(options));
     let mut files: Vec<File> =
         rendered.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
-    let font = base64::engine::general_purpose::STANDARD.encode(dejavu::sans::regular());
-    let mut page = Page { title, font, sections: Vec::new() };
-    for section in sections {
-        let shown: Vec<Table> = section.tables.iter().map(|t| t.for_reading(options)).collect();
-        for (whole, shown) in section.tables.iter().zip(&shown) {
-            let file = |ending, bytes| File::new(format!("tables/{}.{ending}", whole.name), bytes);
-            files.push(file("csv", whole.csv()?));
-            files.push(file("md", shown.markdown().into()));
-            files.push(file("tex", shown.latex().into()));
-        }
-        page.sections.push((section, shown));
+    for whole in sections.iter().flat_map(|section| &section.tables) {
+        let file = |ending, bytes| File::new(format!("tables/{}.{ending}", whole.name), bytes);
+        let shown = whole.for_reading(options);
+        files.push(file("csv", whole.csv()?));
+        files.push(file("md", shown.markdown().into()));
+        files.push(file("tex", shown.latex().into()));
     }
-    files.push(File::new("report.html".to_owned(), page.render().map_err(PlotError::new)?.into()));
+    files.push(File::new("report.html".to_owned(), page.into()));
     Ok(files)
 }

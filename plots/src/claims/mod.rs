@@ -23,7 +23,7 @@ pub fn paper_claims(
         Options { planners: paper::PLANNERS.map(String::from).to_vec(), ..options.clone() };
     let view = View::new(triangle, &options)?;
     let passed_over = Grid::new(&view)?.passed_over();
-    let view = view.on_connected_fields();
+    let view = view.on_connected_fields().with_prefix(&format!("{prefix}claims-"));
     let grid = Grid::new(&view)?;
     if view.planners.len() < paper::PLANNERS.len() {
         return Err(PlotError::new(format!(
@@ -47,10 +47,10 @@ pub fn paper_claims(
             ("Fields passed over".into(), passed_over),
         ],
         findings: paper::findings(&grid),
-        figures: figures::relative_to(&view, paper::HEURISTIC, &format!("{prefix}claims-"))?,
         tables: vec![paper::table(&grid)],
         ..Section::default()
     };
+    section.add_figures(figures::relative_to(&view, paper::HEURISTIC))?;
     section.add_prefix(prefix);
     Ok(section)
 }
@@ -70,11 +70,9 @@ pub fn beyond_the_paper(
     let options = Options { planners: Vec::new(), gap_to_best: false, ..options.clone() };
     let views = sweeps.iter().map(|(_, results)| View::new(results, &options));
     let views = views.collect::<Result<Vec<_>, _>>()?;
-    let mut section = Section {
-        title: "What the paper could not show".to_owned(),
-        figures: figures::gaps_by_routing(&views)?,
-        ..Section::default()
-    };
+    let mut section =
+        Section { title: "What the paper could not show".to_owned(), ..Section::default() };
+    section.add_figures(figures::gaps_by_routing(&views))?;
     for (view, (prefix, _)) in views.iter().zip(sweeps) {
         let grid = Grid::new(view)?;
         section.findings.extend(beyond::gaps(&grid, prefix));

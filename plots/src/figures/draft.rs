@@ -1,10 +1,12 @@
 //! From a chart to a named figure and its files.
 
+use askama::Template;
+
 use super::data;
 use crate::draw::{self, Chart, Drawn, RowChart, is_drawable};
 use crate::tables::Table;
 use crate::view::View;
-use crate::{File, PlotError};
+use crate::{File, Options, PlotError};
 
 const TOO_LARGE: &str = " Values too large for an axis are in the CSV only.";
 
@@ -23,21 +25,47 @@ pub struct Figure {
     pub is_detail: bool,
 }
 
+/// A figure with its caption, as the report shows it.
+#[derive(Template)]
+#[template(path = "figure.html")]
+struct Captioned<'a> {
+    figure: &'a Figure,
+}
+
 impl Figure {
-    /// The figure as PDF, PNG and SVG, and its CSV.
+    /// The figure as a PDF of one page. Give the options that it was drawn with.
+    pub fn pdf(&self, _options: &Options) -> Result<Vec<u8>, PlotError> {
+        draw::pdf(&self.svg)
+    }
+
+    /// The figure as a PNG image. Give the options that it was drawn with.
+    pub fn png(&self, options: &Options) -> Result<Vec<u8>, PlotError> {
+        draw::png(&self.svg, options.dots_per_inch)
+    }
+
+    /// The figure and its caption, as an HTML `<figure>` element.
+    pub fn html(&self) -> String {
+        Captioned { figure: self }.to_string()
+    }
+
+    /// The figure as PDF, PNG and SVG files, and its CSV, in the default font.
     pub fn files(&self, dots_per_inch: u32) -> Result<[File; 4], PlotError> {
+        self.files_with(&Options { dots_per_inch, ..Options::default() })
+    }
+
+    pub(crate) fn files_with(&self, options: &Options) -> Result<[File; 4], PlotError> {
         let file =
             |extension, bytes| File::new(format!("figures/{}.{extension}", self.name), bytes);
         Ok([
-            file("pdf", draw::pdf(&self.svg)?),
-            file("png", draw::png(&self.svg, dots_per_inch)?),
+            file("pdf", self.pdf(options)?),
+            file("png", self.png(options)?),
             file("svg", self.svg.clone().into_bytes()),
             file("csv", self.csv.clone()),
         ])
     }
 }
 
-/// A figure that is drawn but has no file name yet.
+/// A figure that the results can give. It has no pages unless the reader asked for it.
 pub struct Draft {
     pub name: String,
     pub caption: String,
@@ -47,17 +75,10 @@ pub struct Draft {
     pub is_detail: bool,
 }
 
-impl Draft {
-    pub fn new(name: &str, caption: String, pages: Drawn<Vec<String>>, data: Table) -> Draft {
-        Draft { name: name.to_owned(), caption, pages, data, is_detail: false }
-    }
-}
-
-/// A figure for each page. Later ones with the same name get a number.
-pub fn render(drafts: impl Iterator<Item = Draft>, prefix: &str) -> Result<Vec<Figure>, PlotError> {
+/// Makes a figure of each page. A later one with the same name gets a number.
+pub fn render(drafts: Vec<Draft>) -> Result<Vec<Figure>, PlotError> {
     let mut figures: Vec<Figure> = Vec::new();
-    for Draft { name, caption, pages, data, is_detail } in drafts {
-        let (stem, csv) = (format!("{prefix}{}", file_name(&name)), data.csv()?);
+    for Draft { name: stem, caption, pages, data, is_detail } in drafts {
         let pages = pages.map_err(PlotError::new)?;
         let count = pages.len();
         for (index, svg) in pages.into_iter().enumerate() {
@@ -68,19 +89,40 @@ pub fn render(drafts: impl Iterator<Item = Draft>, prefix: &str) -> Result<Vec<F
                 1 => caption.clone(),
                 _ => format!("{caption} Part {} of {count}.", index + 1),
             };
-            let (name, csv) = (name.unwrap_or_default(), csv.clone());
+            let (name, csv) = (name.unwrap_or_default(), data.csv()?);
             figures.push(Figure { name, caption, svg, csv, is_detail });
         }
     }
     Ok(figures)
 }
 
-fn file_name(name: &str) -> String {
+pub fn file_name(name: &str) -> String {
     let safe = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' };
     name.chars().take(80).map(safe).collect()
 }
 
+/// Whether `wanted` names this figure, or a later page of it such as `maps-2`.
+fn is_named(figure: &str, wanted: &str) -> bool {
+    let is_page = |rest: &str| rest.strip_prefix('-').is_some_and(|n| n.parse::<u32>().is_ok());
+    wanted.strip_prefix(figure).is_some_and(|rest| rest.is_empty() || is_page(rest))
+}
+
 impl View<'_> {
+    /// Calls `draw` only if the reader wants this figure.
+    pub(super) fn draft(
+        &self,
+        name: &str,
+        caption: String,
+        data: Table,
+        draw: impl FnOnce() -> Drawn<Vec<String>>,
+    ) -> Draft {
+        let (short, wanted) = (file_name(name), &self.options.figures);
+        let name = format!("{}{short}", self.prefix);
+        let is_wanted = wanted.iter().any(|it| is_named(&name, it) || is_named(&short, it));
+        let pages = if is_wanted || wanted.is_empty() { draw() } else { Ok(Vec::new()) };
+        Draft { name, caption, pages, data, is_detail: false }
+    }
+
     pub(super) fn chart(&self, name: &str, mut caption: String, chart: Chart) -> Option<Draft> {
         chart.data().next()?;
         let absent = self.planners.iter().filter(|it| chart.series().all(|s| s.name != it.name));
@@ -91,8 +133,8 @@ impl View<'_> {
         if !chart.data().all(|datum| datum.is_drawable()) {
             caption += TOO_LARGE;
         }
-        let pages = chart.draw(self.options.points(chart.panels.len()));
-        Some(Draft::new(name, caption, pages, data::of_chart(&chart)))
+        let width = self.options.points(chart.panels.len());
+        Some(self.draft(name, caption, data::of_chart(&chart), || chart.draw(width)))
     }
 
     pub(super) fn row_chart(
@@ -105,7 +147,7 @@ impl View<'_> {
         if !chart.rows().flat_map(|row| row.value.values()).all(is_drawable) {
             caption += TOO_LARGE;
         }
-        let pages = chart.draw(self.options.points(chart.panels.len()));
-        Some(Draft::new(name, caption, pages, data::of_rows(&chart)))
+        let width = self.options.points(chart.panels.len());
+        Some(self.draft(name, caption, data::of_rows(&chart), || chart.draw(width)))
     }
 }

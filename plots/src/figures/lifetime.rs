@@ -75,7 +75,7 @@ fn over_time(
     let example = view.example_instance();
     let is_yield = quantity.name == "yield";
     let mut panel = view.panel(&example, |runs| {
-        let lifetimes = runs.samples.iter().filter_map(|sample| sample.record.lifetime.as_ref());
+        let lifetimes = runs.samples.iter().filter_map(|sample| sample.lifetime);
         let states = lifetimes.flat_map(|lifetime| &lifetime.timeline);
         let steps = states.map(|state| Datum::exact(state.round, value(state))).collect();
         if is_yield { averaged(steps) } else { steps }

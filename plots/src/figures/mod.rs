@@ -19,16 +19,16 @@ mod trade;
 mod trend;
 mod winners;
 
+pub(crate) use cost::relative_to;
 pub use draft::Figure;
+pub(crate) use draft::{Draft, render};
 pub(crate) use limits::check;
 pub use trend::trend;
 
-use crate::PlotError;
 use crate::view::View;
-use draft::render;
 
 /// Every figure for which the results hold data.
-pub fn all(view: &View, prefix: &str) -> Result<Vec<Figure>, PlotError> {
+pub(crate) fn all(view: &View) -> Vec<Draft> {
     let kinds = [
         lifetime::figures,
         gap::figures,
@@ -38,15 +38,10 @@ pub fn all(view: &View, prefix: &str) -> Result<Vec<Figure>, PlotError> {
         runtime::figures,
         maps::figures,
     ];
-    render(kinds.iter().flat_map(|kind| kind(view)), prefix)
+    kinds.iter().flat_map(|kind| kind(view)).collect()
 }
 
 /// The gaps of sweeps that differ in their routing.
-pub fn gaps_by_routing(views: &[View]) -> Result<Vec<Figure>, PlotError> {
-    render(gap::side_by_side("gap-by-routing", views).into_iter(), "")
-}
-
-/// Cost, and cost relative to one planner's, against each swept key.
-pub fn relative_to(view: &View, planner: usize, prefix: &str) -> Result<Vec<Figure>, PlotError> {
-    render(cost::relative_to(view, planner).into_iter(), prefix)
+pub(crate) fn gaps_by_routing(views: &[View]) -> Vec<Draft> {
+    gap::side_by_side("gap-by-routing", views).into_iter().collect()
 }

@@ -15,7 +15,7 @@ pub fn figure(view: &View, first_death: &Subject) -> Option<Draft> {
     let is_example =
         |key: &String, sample: &Sample| sample.record.point.get(key) == example.get(key);
     let runs = view.all().only(|sample| {
-        let family = style::family(&sample.run.planner);
+        let family = style::family(&sample.record.run.planner);
         let is_own = |key| planner_setting(key).is_some_and(|it| style::family(it.0) == family);
         view.swept().iter().all(|swept| is_own(&swept.key) || is_example(&swept.key, sample))
     });

@@ -3,7 +3,7 @@
 use joinbench_geometry::Point;
 
 use super::data;
-use super::draft::{Draft, Figure, render};
+use super::draft::{Draft, Figure, file_name, render};
 use crate::draw::{AxisSpec, Chart, Datum, Join, Panel, Series};
 use crate::{Options, PlotError, Scale, Width, style};
 
@@ -48,6 +48,6 @@ pub fn trend(
         return Ok(None);
     }
     let pages = chart.draw(Options { width: Some(Width::Full), ..Options::default() }.points(1));
-    let draft = Draft::new(name, y_title.to_owned(), pages, data::of_chart(&chart));
-    Ok(render([draft].into_iter(), "")?.pop())
+    let (name, caption, data) = (file_name(name), y_title.to_owned(), data::of_chart(&chart));
+    Ok(render(vec![Draft { name, caption, pages, data, is_detail: false }])?.pop())
 }

@@ -93,7 +93,7 @@ fn figure(view: &View) -> Option<Draft> {
         caption += " The base station's memory is unlimited.";
     }
     let width = view.options.points(chart.panels.len() * chart.columns.len().div_ceil(NARROW));
-    Some(Draft::new("winners", caption, chart.draw(width), table))
+    Some(view.draft("winners", caption, table, || chart.draw(width)))
 }
 
 fn note(saving: Option<f64>) -> String {

@@ -6,7 +6,7 @@ mod signed_rank;
 use std::collections::BTreeMap;
 
 pub use estimate::Estimate;
-pub use signed_rank::{holm, signed_rank};
+pub use signed_rank::{holm, is_tie, signed_rank};
 
 /// The values of each seed, from the lowest seed up.
 pub fn by_seed<T>(values: impl IntoIterator<Item = (u64, T)>) -> Vec<Vec<T>> {

@@ -1,21 +1,28 @@
 //! Wilcoxon's signed-rank test, and Holm's correction for making several.
 
+use joinbench_records::BestKnown;
 use statrs::distribution::{ContinuousCDF, Normal};
 
 /// The most differences for which the p-value is exact, and the most where some are zero or tied.
 /// These are SciPy's limits, so that `scipy.stats.wilcoxon` gives a reader the same numbers.
 const MAX_EXACT: [usize; 2] = [50, 13];
 
-/// The two-sided p-value of the hypothesis that the differences are symmetric about zero.
-/// Zeros are dropped, and equal sizes share their ranks. One difference is no test.
+/// Whether two logarithms of ratios differ by no more than rounding. Without this, the last bit of
+/// a division would decide whether 2/1 ties with 6/3, and so move a p-value.
+pub fn is_tie(a: f64, b: f64) -> bool {
+    a == b || (a - b).abs() <= BestKnown::TOLERANCE
+}
+
+/// The two-sided p-value of the hypothesis that these logarithms of ratios are symmetric about
+/// zero. Zeros are dropped, and equal sizes share their ranks. A single value gives no test.
 pub fn signed_rank(differences: &[f64]) -> Option<f64> {
     differences.get(1)?;
-    let mut signed: Vec<f64> = differences.iter().copied().filter(|&d| d != 0.0).collect();
+    let mut signed: Vec<f64> = differences.iter().copied().filter(|&d| !is_tie(d, 0.0)).collect();
     signed.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
 
     // Ranks are doubled, so that shared ones are whole too.
     let (mut ranks, mut positive, mut distinct) = (Vec::new(), 0, 0);
-    for tied in signed.chunk_by(|a, b| a.abs() == b.abs()) {
+    for tied in signed.chunk_by(|a, b| is_tie(a.abs(), b.abs())) {
         let rank = 2 * ranks.len() + tied.len() + 1;
         ranks.extend(tied.iter().map(|_| rank));
         positive += rank * tied.iter().filter(|&&difference| difference > 0.0).count();
@@ -82,6 +89,13 @@ mod tests {
             let found = signed_rank(&differences).unwrap();
             assert!((found - expected).abs() < 1e-9, "{found} for {differences:?}");
         }
+    }
+
+    #[test]
+    fn rounding_neither_breaks_a_tie_nor_makes_a_difference() {
+        let exact = [1.0, -1.0, 2.0, 2.0, 0.0, 3.0, -4.0, 5.0, 5.0, 5.0];
+        let rounded: Vec<f64> = exact.iter().zip(1..).map(|(d, n)| d + n as f64 * 1e-15).collect();
+        assert_eq!(signed_rank(&rounded), Some(0.07421875));
     }
 
     #[test]

@@ -1,14 +1,26 @@
-//! CSV and Markdown. In each, a user's text stays text.
+//! CSV, Markdown and HTML. In each, a user's text stays text.
 
+use askama::Template;
 use joinbench_records::csv_cell;
 
 use super::{Cell, Table};
 use crate::PlotError;
 
+#[derive(Template)]
+#[template(path = "table.html")]
+struct Html<'a> {
+    table: &'a Table,
+}
+
 impl Table {
-    /// Numbers keep their full precision, and a missing one is an empty field. Each mean that is
+    /// The rows as an HTML `<table>`, followed by the notes.
+    pub fn html(&self) -> String {
+        Html { table: self }.to_string()
+    }
+
+    /// The table as CSV. Numbers keep their full precision, and a missing one is an empty field. Each mean that is
     /// somewhere a lower limit gets one more column, at the end, that says where.
-    pub(crate) fn csv(&self) -> Result<Vec<u8>, PlotError> {
+    pub fn csv(&self) -> Result<Vec<u8>, PlotError> {
         let is_limit = |cell: &Cell| matches!(cell, Cell::Mean(Some(mean)) if mean.at_least);
         let mut limited: Vec<usize> = (0..self.columns.len()).collect();
         limited.retain(|&column| self.rows.iter().any(|row| is_limit(&row[column])));
@@ -33,7 +45,8 @@ impl Table {
         writer.into_inner().map_err(PlotError::new)
     }
 
-    pub(crate) fn markdown(&self) -> String {
+    /// The table in Markdown, followed by its notes and caption.
+    pub fn markdown(&self) -> String {
         let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
         let header = line(self.headings().into_iter().map(escape_markdown).collect());
         let sides = self.text_columns().into_iter().map(|text| if text { ":--" } else { "--:" });

@@ -27,8 +27,8 @@ const MATH: &str = r"α\alpha β\beta γ\gamma δ\delta ε\varepsilon ϵ\epsilon
 const CAPITALS: [&str; 2] = ["ΑΒΕΖΗΙΚΜΝΟΡΤΧΆΈΉΊΌΪ", "ABEZHIKMNOPTXÁÉHÍÓÏ"];
 
 impl Table {
-    /// Small type and headings of two lines let most tables fit without shrinking.
-    pub(crate) fn latex(&self) -> String {
+    /// The table as LaTeX to `\input`, with its caption in a comment.
+    pub fn latex(&self) -> String {
         let mut sides: Vec<&str> =
             self.text_columns().into_iter().map(|text| if text { "l" } else { "r" }).collect();
         let headings =

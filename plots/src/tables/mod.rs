@@ -21,20 +21,25 @@ pub use table::Table;
 
 use crate::view::View;
 
-/// Every table that has rows. The summary comes first.
-pub(crate) fn all(view: &View) -> Vec<Table> {
+type Maker = fn(&View, &[usize]) -> Table;
+
+/// Each table's name, and how it is made from a view and the swept keys that vary.
+const TABLES: [(&str, Maker); 9] = [
+    ("summary", |view, _| summary::by_planner(view, &[])),
+    ("lifetime", lifetime::table),
+    ("references", summary::references),
+    ("causes", |view, _| summary::causes(view)),
+    ("paired", |view, _| paired::table(view, &[])),
+    ("summary-by-setting", summary::by_planner),
+    ("paired-by-setting", paired::table),
+    ("exponents", |view, _| growth::table(view)),
+    ("remarks", |view, _| summary::remarks(view)),
+];
+
+/// Every table that has rows and a wanted name. The summary comes first.
+pub(crate) fn all(view: &View, is_wanted: impl Fn(&str) -> bool) -> Vec<Table> {
     let varied = view.varied();
-    let mut tables = vec![
-        summary::by_planner(view, &[]),
-        lifetime::table(view, &varied),
-        summary::references(view, &varied),
-        summary::causes(view),
-        paired::table(view, &[]),
-    ];
-    if !varied.is_empty() {
-        tables.extend([summary::by_planner(view, &varied), paired::table(view, &varied)]);
-    }
-    tables.extend([growth::table(view), summary::remarks(view)]);
-    tables.retain(|table| table.len() > 0);
-    tables
+    let applies = |name: &str| !(varied.is_empty() && name.ends_with("-by-setting"));
+    let makers = TABLES.iter().filter(|(name, _)| is_wanted(name) && applies(name));
+    makers.map(|(_, make)| make(view, &varied)).filter(|table| table.len() > 0).collect()
 }

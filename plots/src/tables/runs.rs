@@ -15,7 +15,7 @@ pub fn runs_csv(results: &Results) -> Result<Vec<u8>, PlotError> {
         let point = keys.map(|(index, key)| {
             (key.key.as_str(), Cell::Setting(view.value(index, sample).clone()))
         });
-        let parts = [planning, simulation, origin, references];
+        let parts = [planning, simulation, origin, references, optimality];
         table.push(point.chain(parts.iter().flat_map(|part| part(sample))));
     }
     table.csv()
@@ -28,7 +28,7 @@ fn optional(text: Option<&String>) -> Cell {
 fn planning(Sample { record, run, best_known, .. }: &Sample) -> Vec<(&'static str, Cell)> {
     vec![
         ("seed", Cell::Count(Some(record.seed))),
-        ("planner", Cell::text(&run.planner)),
+        ("planner", Cell::text(&record.run.planner)),
         ("status", Cell::text(run.status)),
         ("cost", Cell::Number(run.cost)),
         ("gap_to_best", Cell::Number(best_known.gap_to_best(run))),
@@ -37,7 +37,7 @@ fn planning(Sample { record, run, best_known, .. }: &Sample) -> Vec<(&'static st
         ("best_bound", Cell::Number(best_known.lower_bound)),
         ("proven_optimal", truth(best_known.is_proven())),
         ("in_class", truth(run.in_class)),
-        ("seconds", Cell::Number(Some(run.seconds))),
+        ("seconds", Cell::Number(Some(record.run.seconds))),
         ("evaluations", Cell::Count(Some(run.evaluations))),
         ("lower_bound", Cell::Number(run.lower_bound)),
         ("model_cost", Cell::Number(run.model_cost)),
@@ -51,9 +51,8 @@ fn planning(Sample { record, run, best_known, .. }: &Sample) -> Vec<(&'static st
     ]
 }
 
-fn simulation(Sample { record, run, .. }: &Sample) -> Vec<(&'static str, Cell)> {
-    let (simulated, lifetime) = (run.simulated.as_ref(), record.lifetime.as_ref());
-    let catalogue = run.catalogue.as_ref();
+fn simulation(Sample { run, lifetime, .. }: &Sample) -> Vec<(&'static str, Cell)> {
+    let (simulated, catalogue) = (run.simulated.as_ref(), run.catalogue.as_ref());
     vec![
         ("transmissions", Cell::Count(simulated.map(|simulated| simulated.transmissions))),
         ("results", Cell::Count(simulated.map(|simulated| simulated.results))),
@@ -105,8 +104,24 @@ fn references(
         ("cause_position", Cell::Number(causes.map(|causes| causes.position))),
         ("ceiling", Cell::Number(bounds.ceiling)),
         ("ceiling_within_memory", Cell::Number(bounds.ceiling_within_memory)),
-        ("rounds", Cell::Number(record.lifetime.as_ref().map(|lifetime| lifetime.rounds))),
+        ("rounds", Cell::Number(sample.lifetime.map(|lifetime| lifetime.rounds))),
         ("places_connected", truth(sample.is_connected())),
         ("network_digest", optional(record.setting.network.digest.as_ref())),
+    ]
+}
+
+/// The released column `proven_optimal` is about an instance's best region. These say what they are
+/// about in their names.
+fn optimality(Sample { record, run, best_known, .. }: &Sample) -> Vec<(&'static str, Cell)> {
+    let is_best_region = run.in_class && best_known.gap_to_bound(run) == Some(0.0);
+    vec![
+        ("bound", Cell::Number(best_known.bound)),
+        ("bound_stopped_early", truth(best_known.bound_stopped_early)),
+        ("gap", Cell::Number(best_known.gap(run))),
+        ("class", Cell::text(serde_json::json!(run.class()).as_str().unwrap_or_default())),
+        ("this_plan_is_optimal", truth(best_known.is_optimal(run))),
+        ("this_plan_is_best_region", truth(is_best_region)),
+        ("instance_has_proven_region", truth(best_known.is_proven())),
+        ("stand_in_cost", Cell::Number(record.run.cost.filter(|_| record.run.is_stand_in()))),
     ]
 }

@@ -87,6 +87,11 @@ impl Table {
         self.columns.iter().any(|name| name == column)
     }
 
+    /// The name of the table's files, such as `summary`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// Each column's name for a reader.
     pub fn headings(&self) -> Vec<&str> {
         self.columns.iter().map(|column| columns::heading(column)).collect()

@@ -1,5 +1,7 @@
 //! Some of the runs, and their averages.
 
+use std::collections::{HashMap, HashSet};
+
 use super::{Milestone, Sample};
 use crate::statistics::{Estimate, by_seed, mean, quantile};
 
@@ -31,19 +33,23 @@ impl<'a> Group<'a> {
         instances
     }
 
-    /// The values of each independent observation. Runs of one seed share a field, so they are one.
-    /// So are all the seeds together, if they gave the same networks and the same values.
+    /// The values of each independent observation. The runs of one seed share a field, so they are
+    /// one observation. So are all the seeds together, if none changed a problem or a value.
     pub fn observations<T: PartialEq>(&self, value: impl Fn(&Sample) -> Option<T>) -> Vec<Vec<T>> {
-        let valued = self.samples.iter().filter_map(|&s| Some((s.record.seed, (s, value(s)?))));
-        let mut seeds = by_seed(valued);
-        let repeats_first = |seed: &Vec<(&Sample, T)>| {
-            seed.len() == seeds[0].len()
-                && seed.iter().zip(&seeds[0]).all(|(a, b)| a.1 == b.1 && a.0.shares_network(b.0))
-        };
-        if seeds.iter().all(repeats_first) {
-            seeds.truncate(1);
+        let mut valued: Vec<_> =
+            self.samples.iter().filter_map(|&s| Some((s, value(s)?))).collect();
+        let key = |&(sample, _): &(&'a Sample<'a>, T)| (&sample.point, sample.planner);
+        let mut firsts = HashMap::new();
+        let seeds_change_nothing = valued.iter().all(|run| {
+            let first = *firsts.entry(key(run)).or_insert(run);
+            std::ptr::eq(first, run) || (first.1 == run.1 && first.0.has_same_problem(run.0))
+        });
+        if seeds_change_nothing && firsts.len() < valued.len() {
+            let mut seen = HashSet::new();
+            valued.retain(|run| seen.insert(key(run)));
+            return vec![valued.into_iter().map(|(_, value)| value).collect()];
         }
-        seeds.into_iter().map(|seed| seed.into_iter().map(|(_, value)| value).collect()).collect()
+        by_seed(valued.into_iter().map(|(sample, value)| (sample.record.seed, value)))
     }
 
     /// The mean of each observation.

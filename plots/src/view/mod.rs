@@ -10,8 +10,8 @@ mod sample;
 use std::collections::{BTreeMap, HashMap};
 
 pub use group::Group;
-use joinbench_records::BestKnown;
 use joinbench_records::experiment::{CASE, Record, Results, SweptKey};
+use joinbench_records::{BestKnown, PlanClass, Run};
 pub use pairs::Pairs;
 pub use reference::Reference;
 pub use sample::{BASE_STATION, Milestone, REGIONS, Sample};
@@ -24,6 +24,8 @@ pub struct View<'a> {
     pub results: &'a Results,
     pub options: &'a Options,
     pub planners: Vec<Shown>,
+    /// What the names of this view's figures start with.
+    pub prefix: String,
     samples: Vec<Sample<'a>>,
     /// Whether gaps are against bounds. They are only if every instance has one.
     bounded: bool,
@@ -55,17 +57,19 @@ impl<'a> View<'a> {
         }
         let (mut samples, mut bounded) = (Vec::new(), !options.gap_to_best);
         for (instance, ((point, _), records)) in instances.into_iter().enumerate() {
-            let floor = records.iter().find_map(|record| record.setting.bounds.floor);
-            let best_known =
-                BestKnown::of(records.iter().map(|record| &record.run)).with_floor(floor);
+            let best_known = BestKnown::of_records(records.iter().copied());
             bounded &= best_known.best_cost.is_none() || best_known.open_gap().is_some();
             samples.extend(records.into_iter().filter_map(|record| {
                 let planner = planners.iter().position(|shown| shown.name == record.run.planner)?;
-                let (run, point) = (&record.run, point.clone());
-                Some(Sample { record, run, planner, instance, point, best_known })
+                Some(Sample::new(record, planner, instance, point.clone(), best_known))
             }));
         }
-        Ok(View { results, options, planners, samples, bounded, passed_over: false })
+        let prefix = String::new();
+        Ok(View { results, options, planners, prefix, samples, bounded, passed_over: false })
+    }
+
+    pub fn with_prefix(self, prefix: &str) -> Self {
+        View { prefix: prefix.to_owned(), ..self }
     }
 
     /// Only the runs whose tables and sink are connected.
@@ -165,7 +169,7 @@ impl<'a> View<'a> {
     }
 
     pub fn has_lifetimes(&self) -> bool {
-        self.samples.iter().any(|sample| sample.record.lifetime.is_some())
+        self.samples.iter().any(|sample| sample.lifetime.is_some())
     }
 
     pub fn length_unit(&self) -> &'static str {
@@ -184,9 +188,10 @@ fn shown_planners(results: &Results, options: &Options) -> Vec<Shown> {
         if let Some((name, &style)) =
             found.filter(|(name, _)| shown.iter().all(|s| s.name != **name))
         {
-            // The first release's results tell such a plan only by its planner's name.
-            let unlimited_memory = name == BASE_STATION
-                || results.records.iter().any(|r| r.run.base_station && r.run.planner == *name);
+            let mut runs = results.records.iter().map(|record| &record.run);
+            let is_unlimited = |run: &Run| run.class() == Some(PlanClass::Unlimited);
+            let unlimited_memory =
+                name == BASE_STATION || runs.any(|run| run.planner == *name && is_unlimited(run));
             let label = options.label(name, name);
             shown.push(Shown { name: name.clone(), label, style, unlimited_memory });
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Group, Milestone, Sample};
-use crate::statistics::{Estimate, mean, signed_rank};
+use crate::statistics::{Estimate, by_seed, is_tie, mean, signed_rank};
 
 /// One planner's runs, each with a rival's run on its instance. Both gave a plan.
 pub struct Pairs<'a> {
@@ -29,15 +29,41 @@ impl Pairs<'_> {
         sample.excess(self.rival(sample))
     }
 
-    /// The logarithm of the planner's cost ÷ the rival's.
+    /// The logarithm of the planner's cost ÷ the rival's, unless just one of the plans is free.
     pub fn log_ratio(&self, sample: &Sample) -> Option<f64> {
-        Some((sample.percent_above(self.rival(sample))? / 100.0).ln_1p())
+        self.unbounded_log_ratio(sample).filter(|ratio| ratio.is_finite())
+    }
+
+    /// A difference of logarithms, so that swapping the planners changes only its sign.
+    fn unbounded_log_ratio(&self, sample: &Sample) -> Option<f64> {
+        match self.excess(sample)? {
+            0.0 => Some(0.0),
+            _ => Some(sample.run.cost?.ln() - self.rival(sample).run.cost?.ln()),
+        }
+    }
+
+    /// The seed and log ratio of each pair that is evidence of its own. A pair is left out if an
+    /// earlier seed gave the same ratio on the same problem, even if other settings did change.
+    fn evidence(&self) -> Vec<(u64, f64)> {
+        let mut evidence = Vec::new();
+        for setting in self.runs.samples.chunk_by(|a, b| a.point == b.point) {
+            let mut kept: Vec<(&Sample, f64)> = Vec::new();
+            for &sample in setting {
+                let is_new = |&ratio: &f64| {
+                    !kept.iter().any(|old| is_tie(old.1, ratio) && old.0.has_same_problem(sample))
+                };
+                let ratio = self.unbounded_log_ratio(sample).filter(is_new);
+                kept.extend(ratio.map(|ratio| (sample, ratio)));
+            }
+            evidence.extend(kept.into_iter().map(|(sample, ratio)| (sample.record.seed, ratio)));
+        }
+        evidence
     }
 
     /// How often the planner is cheaper, level and dearer.
     pub fn wins_ties_losses(&self) -> [usize; 3] {
-        let excesses = self.runs.values(|sample| self.excess(sample));
-        [f64::lt, f64::eq, f64::gt].map(|is| excesses.iter().filter(|&e| is(e, &0.0)).count())
+        let evidence = self.evidence();
+        [f64::lt, f64::eq, f64::gt].map(|is| evidence.iter().filter(|(_, e)| is(e, &0.0)).count())
     }
 
     /// The geometric mean of the planner's cost ÷ the rival's. Swapping the two inverts it.
@@ -53,10 +79,9 @@ impl Pairs<'_> {
     /// Wilcoxon's test on each seed's mean log ratio. A free plan is cheaper by an infinite ratio,
     /// which ranks like any other.
     pub fn p_value(&self) -> Option<f64> {
-        let log_ratio = |sample: &Sample| self.log_ratio(sample).or(Some(f64::INFINITY));
-        let mut means = self.runs.seed_means(log_ratio);
-        means.retain(|mean| !mean.is_nan());
-        signed_rank(&means)
+        let seeds = by_seed(self.evidence());
+        let means = seeds.iter().filter_map(|ratios| mean(ratios)).filter(|mean| !mean.is_nan());
+        signed_rank(&means.collect::<Vec<_>>())
     }
 
     /// The planner's mean cost less the rival's.

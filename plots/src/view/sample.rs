@@ -1,7 +1,9 @@
 //! One run, and what can be derived from it.
 
+use std::sync::LazyLock;
+
 use joinbench_records::experiment::Record;
-use joinbench_records::{BestKnown, Ending, InstanceRecord, Lifetime, PlaceSummary, Run};
+use joinbench_records::{BestKnown, Ending, InstanceRecord, Lifetime, PlaceSummary, Run, Status};
 
 /// The built-in planner that sends every tuple to the sink.
 pub const BASE_STATION: &str = "base-station";
@@ -11,10 +13,21 @@ pub const REGIONS: &str = "connected regions that both tables enter";
 
 const SECONDS_A_DAY: f64 = 86_400.0;
 
+/// Takes the place of a run whose plan is a baseline's, so that no statistic can credit that plan.
+static WITHOUT_OWN_PLAN: LazyLock<Run> = LazyLock::new(|| {
+    let reason = "the hop tables did not finish within the time limit, so the planner made no plan \
+                  of its own";
+    Run::unplanned("", Status::TimeLimit, reason)
+});
+
 /// A run, with what all the runs on its instance say about the optimum.
 pub struct Sample<'a> {
+    /// The run as it was saved. Statistics read `run` and `lifetime` instead of its fields.
     pub record: &'a Record,
+    /// The planner's own result. It has no plan if a baseline's plan stood in for one.
     pub run: &'a Run,
+    /// How long the planner's own plan lasted.
+    pub lifetime: Option<&'a Lifetime>,
     /// An index into [`View::planners`](super::View::planners).
     pub planner: usize,
     pub instance: usize,
@@ -43,7 +56,21 @@ impl Milestone {
     }
 }
 
-impl Sample<'_> {
+impl<'a> Sample<'a> {
+    pub fn new(
+        record: &'a Record,
+        planner: usize,
+        instance: usize,
+        point: Vec<usize>,
+        best_known: BestKnown,
+    ) -> Self {
+        let (run, lifetime) = match record.run.is_stand_in() {
+            true => (&*WITHOUT_OWN_PLAN, None),
+            false => (&record.run, record.lifetime.as_ref()),
+        };
+        Sample { record, run, lifetime, planner, instance, point, best_known }
+    }
+
     /// The runtime, for runs that gave a plan. A quick failure is not a quick planner.
     pub fn seconds(&self) -> Option<f64> {
         self.run.cost.map(|_| self.run.seconds)
@@ -51,8 +78,9 @@ impl Sample<'_> {
 
     /// How much more this plan costs than the other. Rounding alone is no difference.
     pub fn excess(&self, other: &Sample) -> Option<f64> {
-        let (excess, reference) = (self.run.cost? - other.run.cost?, other.run.cost?);
-        Some(if excess.abs() <= BestKnown::TOLERANCE * reference { 0.0 } else { excess })
+        let (own, others) = (self.run.cost?, other.run.cost?);
+        let is_tie = (own - others).abs() <= BestKnown::TOLERANCE * own.min(others);
+        Some(if is_tie { 0.0 } else { own - others })
     }
 
     /// The excess, in percent of the other's cost. Nothing is a percentage of a free plan.
@@ -99,19 +127,19 @@ impl Sample<'_> {
 
     /// The round of the milestone, or of the run's end if `max_rounds` came first.
     pub fn reached(&self, milestone: Milestone) -> Option<f64> {
-        let lifetime = self.record.lifetime.as_ref()?;
+        let lifetime = self.lifetime?;
         let stopped = (lifetime.ending == Ending::MaxRounds).then_some(lifetime.rounds);
         milestone.time(lifetime).or(stopped)
     }
 
     /// Whether the run ended, for any reason, without the milestone.
     pub fn missed(&self, milestone: Milestone) -> bool {
-        self.record.lifetime.as_ref().is_some_and(|lifetime| milestone.time(lifetime).is_none())
+        self.lifetime.is_some_and(|lifetime| milestone.time(lifetime).is_none())
     }
 
     /// Whether the network still delivered when the run ended, with the milestone yet to come.
     pub fn outlasted(&self, milestone: Milestone) -> bool {
-        let ending = self.record.lifetime.as_ref().map(|lifetime| lifetime.ending);
+        let ending = self.lifetime.map(|lifetime| lifetime.ending);
         self.missed(milestone) && matches!(ending, Some(Ending::MaxRounds | Ending::Never))
     }
 
@@ -126,10 +154,15 @@ impl Sample<'_> {
         Some(rounds * seconds / SECONDS_A_DAY)
     }
 
-    /// Whether both runs had the same nodes and links. Results without a digest go by the
-    /// network's counts and measured constants.
-    pub fn shares_network(&self, other: &Sample) -> bool {
-        let [network, others] = [self, other].map(|sample| &sample.record.setting.network);
-        network.connected > 0 && network == others
+    /// Whether both runs had the same setting, nodes, links, sources and sink, whatever their seeds.
+    /// The measured hop length and density are left out, since they come from a seeded sample.
+    /// Results without a digest go by the network's counts alone.
+    pub fn has_same_problem(&self, other: &Sample) -> bool {
+        let [own, others] = [self, other].map(|sample| {
+            let InstanceRecord { network, places, .. } = &sample.record.setting;
+            let nodes = [&places.sink.nodes, &places.r.nodes, &places.s.nodes];
+            (&sample.point, &network.digest, [network.connected, network.links], nodes)
+        });
+        self.record.setting.network.connected > 0 && own == others
     }
 }

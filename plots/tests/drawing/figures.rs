@@ -1,6 +1,6 @@
 //! What figures show, read from their CSV, their text and their marks.
 
-use joinbench_plots::{Figure, Options};
+use joinbench_plots::{Figure, Options, figure_names};
 use joinbench_records::experiment::{CASE, Results, SweptKey};
 use joinbench_records::{Ending, Improvement, Part, Quotas, Run, Shift, Status};
 use serde_json::{Value, json};
@@ -9,8 +9,23 @@ use crate::layout::{check, figures};
 use crate::results::{At, RADII, costing, doubling_costs, sweep};
 
 fn figure(results: &Results, name: &str) -> Figure {
-    let found = figures(results, &Options::default()).into_iter().find(|it| it.name == name);
-    found.inspect(|figure| _ = check(figure)).expect(name)
+    let figure = joinbench_plots::figure(results, &Options::default(), name).unwrap();
+    check(&figure);
+    figure
+}
+
+#[test]
+fn a_figure_drawn_alone_is_the_one_that_the_report_has() {
+    let (results, mut options) = (doubling_costs(), Options::default());
+    let (all, names) = (figures(&results, &options), figure_names(&results, &options).unwrap());
+    assert!(all.iter().map(|figure| &figure.name).eq(&names));
+    assert_eq!(figure(&results, &names[3]).svg, all[3].svg);
+    let error = joinbench_plots::figure(&results, &options, "winners").unwrap_err().to_string();
+    assert!(error.contains("no figure \"winners\"") && error.contains("causes"), "{error}");
+
+    options.figures = vec!["maps".into(), "causes".into()];
+    let drawn: Vec<String> = figures(&results, &options).into_iter().map(|it| it.name).collect();
+    assert_eq!(drawn, ["causes", "maps"]);
 }
 
 /// A column of the figure's CSV, in the lines that have the cell `key`.
@@ -44,7 +59,7 @@ fn rekeyed(mut results: Results, key: &str, values: [Value; 3]) -> Results {
 
 fn outside(cost: f64) -> Run {
     let mut run = costing(cost);
-    run.in_class = false;
+    (run.in_class, run.parts) = (false, vec![Part::default()]);
     run
 }
 

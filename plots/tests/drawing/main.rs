@@ -2,4 +2,5 @@ mod claims;
 mod figures;
 mod layout;
 mod results;
+mod statistics;
 mod tables;

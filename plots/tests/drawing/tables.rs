@@ -15,12 +15,15 @@ fn file(results: &Results, options: &Options, name: &str) -> String {
     String::from_utf8(files.into_iter().find(|file| file.name == name).unwrap().bytes).unwrap()
 }
 
-fn table(results: &Results, options: &Options, name: &str) -> Vec<Row> {
-    let csv = file(results, options, &format!("tables/{name}.csv"));
-    csv::Reader::from_reader(csv.as_bytes()).deserialize().map(Result::unwrap).collect()
+pub fn table(results: &Results, options: &Options, name: &str) -> Vec<Row> {
+    rows(&joinbench_plots::table(results, options, name).unwrap().csv().unwrap())
 }
 
-fn assert_near(row: &Row, column: &str, expected: f64) {
+pub fn rows(csv: &[u8]) -> Vec<Row> {
+    csv::Reader::from_reader(csv).deserialize().map(Result::unwrap).collect()
+}
+
+pub fn assert_near(row: &Row, column: &str, expected: f64) {
     let found: f64 = row[column].parse().unwrap();
     assert!((found - expected).abs() < 1e-3, "{column} is {found}, not {expected}");
 }

@@ -90,7 +90,7 @@ pub fn figure(network: &Network, plans: &[&Sample]) -> Option<Draft> {
 /// The nodes that spent any energy, by their place in the map. The sink is left out, since on mains
 /// power it can spend far more than any battery holds.
 fn load(Network { map, setting, .. }: &Network, plan: &Sample) -> Vec<(usize, f64)> {
-    let load = plan.record.lifetime.iter().flat_map(|lifetime| &lifetime.load).copied();
+    let load = plan.lifetime.iter().flat_map(|lifetime| &lifetime.load).copied();
     let is_sink = |node: usize| setting.places.sink.nodes.contains(&map.ids[node]);
     let nodes = 0..map.positions.len().min(map.ids.len());
     nodes.zip(load).filter(|&(node, joules)| joules > 0.0 && !is_sink(node)).collect()
@@ -98,7 +98,7 @@ fn load(Network { map, setting, .. }: &Network, plan: &Sample) -> Vec<(usize, f6
 
 /// In rising order.
 fn dead(plan: &Sample) -> Vec<usize> {
-    let mut dead = plan.record.lifetime.as_ref().map_or(Vec::new(), |it| it.dead.clone());
+    let mut dead = plan.lifetime.map_or(Vec::new(), |it| it.dead.clone());
     dead.sort_unstable();
     dead
 }

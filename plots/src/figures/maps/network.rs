@@ -92,7 +92,8 @@ impl<'a> Network<'a> {
         if self.map.graph_layout {
             caption += " This is a graph layout, so distances in it mean nothing.";
         }
-        Draft::new(name, caption, chart.draw(self.view.options.points(chart.panels.len())), data)
+        let width = self.view.options.points(chart.panels.len());
+        self.view.draft(name, caption, data, || chart.draw(width))
     }
 }
 
