@@ -1,7 +1,7 @@
 //! Tables and numbers for a person to read.
 
 use comfy_table::{CellAlignment, Table, presets};
-use joinbench_records::{InstanceRecord, PlaceSummary};
+use joinbench_records::{InstanceRecord, PlaceSummary, SizeSummary};
 
 /// Stands for a value that a row does not have.
 pub const ABSENT: &str = "-";
@@ -71,12 +71,32 @@ pub fn describe(setting: &InstanceRecord) -> String {
         several => format!("{} sources", count(several.len())),
     };
     format!(
-        "Network  {} nodes, {} left out of the largest component, {} links\nSink     {}\nR        {}\nS        {}",
+        "Network  {} nodes, {} left out of the largest component, {} links\nSink     {}\nR        {}\nS        {}{}",
         count(network.nodes),
         count(network.nodes - network.connected),
         count(network.links),
         sources(&places.sink),
         sources(&places.r),
         sources(&places.s),
+        setting.sizes.as_ref().map_or(String::new(), sizes),
+    )
+}
+
+/// The lines on what travels, each after a line break.
+fn sizes(sizes: &SizeSummary) -> String {
+    let [r, s, result] =
+        [sizes.weights[0], sizes.weights[1], sizes.result_weight].map(three_digits);
+    let slots = amount(sizes.slots as f64);
+    let Some(kept) = sizes.kept_bytes.values().max() else {
+        return format!(
+            "\nWeights  {r} for a tuple of R, {s} for one of S and {result} for a result; a node holds {slots}"
+        );
+    };
+    let ([of_r, of_s], [fetch, kept]) =
+        (sizes.fetched.map(amount), [sizes.fetch, *kept as f64].map(amount));
+    format!(
+        "\nWeights  {r} for a key and {result} for a match; a node holds {slots} keys\n\
+         Fetch    {of_r} tuples of R and {of_s} of S a round, which adds {fetch} to every cost; \
+         a source keeps up to {kept} bytes"
     )
 }

@@ -143,8 +143,9 @@ fn term_by_term(run: &Run) -> String {
         ("routing S to its entry", terms.route_s),
         (crossing, terms.spread),
         ("routing the results", terms.results),
-        ("cost", terms.total()),
     ];
+    let fetch = (terms.fetch > 0.0).then_some(("fetching the tuples that match", terms.fetch));
+    let rows = rows.into_iter().chain(fetch).chain([("cost", terms.total())]);
     let rows = rows.map(|(term, hops)| vec![term.to_owned(), table::amount(hops)]);
     let mut parts = vec![
         format!("The plan is valid, with {what}."),

@@ -9,9 +9,10 @@ use crate::RunError;
 /// The bounds that need no planner: the floor, and the bound that suits the predicate.
 pub(crate) fn of(problem: &Problem, widest: PlanClass, stop: &Stop) -> Bounds {
     let mut bounds = Bounds::default();
-    let floor = joinbench_cost::floor(&problem.instance);
-    bounds.floor = Some(floor.cost);
-    bounds.lower_bounds.push(LowerBound::new(PlanClass::Unlimited, floor.cost));
+    let floor = joinbench_cost::floor_until(&problem.instance, stop);
+    let mut bound = LowerBound::new(PlanClass::Unlimited, floor.cost);
+    bound.stopped_early = floor.stopped_early;
+    bounds.floor = Some(add(&mut bounds, problem, bound));
     if floor.is_weakened {
         let note = "the floor takes nearby sources in groups to save time, so it is lower than it could be";
         bounds.bound_notes.push(note.to_owned());
@@ -25,8 +26,15 @@ pub(crate) fn of(problem: &Problem, widest: PlanClass, stop: &Stop) -> Bounds {
 /// Adds the bound on plans of one part.
 pub(crate) fn add_one_part_bound(bounds: &mut Bounds, problem: &Problem, _stop: &Stop) {
     let cost = joinbench_cost::one_part_bound(&problem.instance, &problem.router);
+    let cost = add(bounds, problem, LowerBound::new(PlanClass::OnePart, cost));
     bounds.one_part_bound = Some(cost.max(bounds.floor.unwrap_or(0.0)));
-    bounds.lower_bounds.push(LowerBound::new(PlanClass::OnePart, cost));
+}
+
+/// Records a bound on the terms that a plan can change, and returns it with any fetch added.
+fn add(bounds: &mut Bounds, problem: &Problem, mut bound: LowerBound) -> f64 {
+    bound.cost += problem.fetch();
+    bounds.lower_bounds.push(bound);
+    bound.cost
 }
 
 /// Fails if a run costs less than the floor, where the floor holds for it.

@@ -21,6 +21,7 @@ mod registry;
 mod scoring;
 mod setting;
 pub mod simulation;
+mod sizes;
 pub mod sweep;
 mod trial;
 mod variant;

@@ -53,6 +53,9 @@ pub(crate) fn assess(problem: &Problem, name: &str, attempt: Attempt) -> Trial {
     run.evaluations = attempt.evaluations;
     run.lower_bound = attempt.outcome.lower_bound.filter(|bound| bound.is_finite());
     run.open_bound = attempt.outcome.open_bound.filter(|bound| bound.cost.is_finite());
+    for bound in run.lower_bound.iter_mut().chain(run.open_bound.as_mut().map(|it| &mut it.cost)) {
+        *bound += problem.fetch();
+    }
     run.stderr = attempt.outcome.stderr;
     (run.status, run.reason) = match attempt.outcome.ending {
         Ending::Finished if attempt.outcome.plan.is_some() => (Status::Feasible, None),
@@ -128,6 +131,7 @@ fn mean_terms(problem: &Problem, router: &Router, shifts: &[Shift]) -> Result<Co
         terms.spread += share * spread;
         terms.results += share * results;
     }
+    terms.fetch = problem.fetch();
     Ok(terms)
 }
 
@@ -137,7 +141,8 @@ fn describe(run: &mut Run, problem: &Problem, plan: &Plan, shifts: &[Shift], ter
         name(&shifts[0]);
     (run.stored, run.region, run.entry_r, run.entry_s) = (Some(stored), region, entry_r, entry_s);
     (run.base_station, run.parts) = (base_station, parts);
-    run.model_cost = problem.geometry.plan_cost(&problem.instance, plan);
+    run.model_cost =
+        problem.geometry.plan_cost(&problem.instance, plan).map(|cost| cost + terms.fetch);
     (run.cost, run.terms) = (Some(terms.total()), Some(terms));
     if plan.is_schedule() {
         run.shifts = shifts.iter().map(name).collect();
@@ -160,6 +165,8 @@ fn detours(problem: &Problem, shifts: &[Shift], mut terms: CostTerms) -> Option<
     terms.route_s -= least.route_s;
     terms.spread -= least.spread;
     terms.results -= least.results;
+    // No plan can change the fetch, so none is charged with its detours.
+    terms.fetch = 0.0;
     Some(terms)
 }
 

@@ -48,6 +48,7 @@ impl Loaded {
             place(&[instance.sink], instance.sink_moved, instance.sink_is_cut_off);
         [setting.places.r, setting.places.s] =
             instance.tables.each_ref().map(|site| place(&site.nodes, site.moved, site.is_cut_off));
+        setting.sizes = crate::sizes::summary(problem);
         setting.bounds = bounds::of(problem, setting.widest_class(), &Stop::default());
         setting
     }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Bounds, PlanClass};
+use crate::{Bounds, PlanClass, SizeSummary};
 
 /// What was run, and by which build: the part that every kind of result shares.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,9 @@ pub struct InstanceRecord {
     pub network: NetworkSummary,
     /// The nodes that stand for the sink and the tables.
     pub places: Places,
+    /// The weights of the messages, unless all of them are standard tuples.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sizes: Option<SizeSummary>,
     /// What no plan can beat here.
     #[serde(flatten)]
     pub bounds: Bounds,

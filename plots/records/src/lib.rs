@@ -17,6 +17,7 @@ mod map;
 mod plan;
 mod run;
 mod simulation;
+mod sizes;
 
 pub use best_known::{BestKnown, Causes};
 pub use bounds::Bounds;
@@ -31,6 +32,7 @@ pub use map::NetworkMap;
 pub use plan::{Flow, Part, Quotas, Shift};
 pub use run::{CostTerms, Improvement, LinkLoad, Run, Status};
 pub use simulation::*;
+pub use sizes::SizeSummary;
 
 /// The version of every file that joinbench writes.
 pub const FORMAT: u32 = 1;

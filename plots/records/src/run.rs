@@ -138,12 +138,19 @@ pub struct CostTerms {
     pub spread: f64,
     /// The cost of routing the results to the sink.
     pub results: f64,
+    /// The cost of fetching the tuples that have a match, which only a semi-join pays.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub fetch: f64,
+}
+
+fn is_zero(cost: &f64) -> bool {
+    *cost == 0.0
 }
 
 impl CostTerms {
     /// The sum of the terms, which is the plan's cost.
     pub fn total(&self) -> f64 {
-        self.route_r + self.route_s + self.spread + self.results
+        self.route_r + self.route_s + self.spread + self.results + self.fetch
     }
 }
 

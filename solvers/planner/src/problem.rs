@@ -22,6 +22,7 @@ pub struct Problem {
     pub keys: Option<Arc<RecordedKeys>>,
     hop_tables: OnceLock<HopTables>,
     reach_costs: OnceLock<ReachCosts>,
+    fetch: OnceLock<f64>,
 }
 
 impl Problem {
@@ -32,9 +33,9 @@ impl Problem {
         [scenario.query.r.tuples, scenario.query.s.tuples] = instance.query.tuples;
         let router = Router::of(&instance);
         let geometry = GeometricModel::new(&instance, &router);
-        let (hop_tables, reach_costs) = Default::default();
+        let (hop_tables, reach_costs, fetch) = Default::default();
         let keys = instance.keys().cloned();
-        Problem { scenario, instance, router, geometry, keys, hop_tables, reach_costs }
+        Problem { scenario, instance, router, geometry, keys, hop_tables, reach_costs, fetch }
     }
 
     /// The same scenario and readings on another instance, such as the survivors or an estimate.
@@ -64,6 +65,12 @@ impl Problem {
     pub fn reach_costs(&self) -> &ReachCosts {
         let hops = self.hop_tables();
         self.reach_costs.get_or_init(|| ReachCosts::new(&self.instance.network, &self.router, hops))
+    }
+
+    /// What a semi-join pays to [fetch](joinbench_cost::fetch) its tuples, and otherwise zero.
+    /// Planners can ignore it, since the runner adds it to every cost and every bound.
+    pub fn fetch(&self) -> f64 {
+        *self.fetch.get_or_init(|| joinbench_cost::fetch(&self.instance, &self.router))
     }
 
     /// The cost of a valid placement, from the hop tables. Like every cost and bound that a planner
