@@ -36,7 +36,7 @@ def plan(instance: Json) -> Json:
     workload = min(query["workloads"], key=lambda workload: workload["least_size"])
 
     def cost_of_joining_at(node: str) -> float:
-        routes = query["r"]["tuples"] * hops["from_r"][node] + query["s"]["tuples"] * hops["from_s"][node]
+        routes = sum(query[name]["weight"] * query[name]["tuples"] * hops[f"from_{name}"][node] for name in "rs")
         return float(routes + workload["results"] * hops["to_sink"][node])
 
     entry = min(neighbours, key=cost_of_joining_at)

@@ -1,6 +1,7 @@
 //! The text that every first scenario shares.
 
 use joinbench_model::limits::MIN_RADIUS;
+use joinbench_model::scenario::EnergySpec;
 use joinbench_records::FORMAT;
 
 const MEMORY: usize = 300;
@@ -32,6 +33,7 @@ impl Template<'_> {
         let window = (connected / 8).clamp(1, REGION_SIZE) * MEMORY / 2;
         // As in the paper, 10 arrivals give 4 results.
         let selectivity = rounded_up(0.4 / window as f64, 2);
+        let bytes = EnergySpec::default().tuple_bytes;
         format!(
             r#"# A scenario for {title}.
 # Change any key here, or for one run with --set, as in --set query.selectivity=1e-3.
@@ -39,7 +41,7 @@ format = {FORMAT}
 
 [network]
 {notes}{links}
-memory = {MEMORY}  # the tuples that one node can hold
+memory = {MEMORY}  # the standard tuples that one node can hold
 routing = {routing}
 seed = 1  # for the tuples and every other random choice
 
@@ -49,9 +51,16 @@ mode = "stream"  # or "static", which joins the tables once and ignores the wind
 sink = {sink}
 selectivity = {selectivity:e}  # the share of pairs that match
 # Each table comes from {origin}. A round has `tuples` arrivals, and the
-# latest `window` of them are kept in the join region.
-r = {{ {r}, tuples = {TUPLES}, window = {window} }}
-s = {{ {s}, tuples = {TUPLES}, window = {window} }}
+# latest `window` of them are kept in the join region. One tuple has `bytes`.
+r = {{ {r}, tuples = {TUPLES}, window = {window}, bytes = {bytes} }}
+s = {{ {s}, tuples = {TUPLES}, window = {window}, bytes = {bytes} }}
+ship = "tuples"  # or "keys", a semi-join, in which the sink fetches the tuples that match
+# result_bytes = {bytes}  # the size of a result, where tuples are shipped
+# key_bytes = 4  # the size of a key; with it, compare also tries the other way of shipping
+
+[energy]
+tuple_bytes = {bytes}  # the size of a standard tuple, which is the unit of costs and of memory
+items_per_frame = 1  # the most tuples, keys or results that share one frame
 "#
         )
     }

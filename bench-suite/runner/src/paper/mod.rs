@@ -15,11 +15,12 @@ pub const SHORTEST: &str = "shortest";
 /// The same sweep with `model.layout = "literal"`.
 pub const LITERAL: &str = "literal";
 
-const FILES: [(&str, &str); 8] = [
+const FILES: [(&str, &str); 9] = [
     (TRIANGLE, include_str!("triangle.toml")),
     (SHORTEST, include_str!("shortest.toml")),
     ("shapes", include_str!("shapes.toml")),
     ("strategies", include_str!("strategies.toml")),
+    ("shipping", include_str!("shipping.toml")),
     ("lifetime", include_str!("lifetime.toml")),
     ("trade", include_str!("trade.toml")),
     ("scaling", include_str!("scaling.toml")),
