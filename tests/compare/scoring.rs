@@ -44,6 +44,7 @@ fn saved_traffic_adds_up_to_the_cost_and_a_run_is_a_plan() {
     assert_eq!(document(joinbench(folder.path()).args(words))["runs"][0]["cost"], 340.0);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_outside_planner_reads_the_exported_instance_and_its_stderr_is_kept() {
     let folder = six_nodes();

@@ -12,24 +12,25 @@ use joinbench_model::scenario::NetworkSpec;
 use crate::output;
 use crate::progress::Progress;
 
-const KEYS: [&str; 6] = [
+const KEYS: [&str; 7] = [
     "network.columns",
     "network.radius",
     "network.file",
     "network.links",
     "network.link_columns",
+    "network.symmetric",
     "network.max_etx",
 ];
 
 #[derive(Debug, clap::Args)]
 pub struct Source {
-    /// Positions (a table, Cooja .csc, ns-2, GeoJSON) or links (a table, K7, Cooja .csc, NetJSON)
+    /// Positions (a table, Cooja .csc, ns-2, GeoJSON) or links (a table, a matrix, networkx, NetJSON, K7, Cooja .csc)
     #[arg(required_unless_present = "links")]
     file: Option<PathBuf>,
     /// Measured links between the nodes of FILE, or alone
     #[arg(long, value_name = "LINKS")]
     links: Option<PathBuf>,
-    /// Set network.columns (as in id,x,y), network.link_columns (as in src,dst,pdr) or network.max_etx
+    /// Set network.columns (as in id,x,y), network.link_columns (as in src,dst,pdr), network.symmetric or network.max_etx
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// The radio range, in the file's unit, or in metres for latitude and longitude
@@ -54,7 +55,7 @@ impl Source {
             bail!("a file is named twice; give one of positions and one of links");
         }
         let file_has_links =
-            !links_named && ["file", "link_columns", "max_etx"].into_iter().any(has);
+            !links_named && ["file", "link_columns", "symmetric", "max_etx"].into_iter().any(has);
         let (file, links) = match file_has_links {
             true => (None, self.file.clone()),
             false => (self.file.clone(), self.links.clone()),

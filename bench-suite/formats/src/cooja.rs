@@ -5,11 +5,13 @@ use joinbench_model::limits::MAX_XML_NODES;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::FormatError;
+use crate::refusal::Expected;
 use crate::text::LineFinder;
 
 /// Gives `read` the `<simulation>`, and a function that finds an element's line.
 pub(crate) fn with_simulation<T>(
     text: &str,
+    expected: Expected,
     read: impl FnOnce(Node, &mut dyn FnMut(Node) -> usize) -> Result<T, FormatError>,
 ) -> Result<T, FormatError> {
     // XML allows nothing before its declaration.
@@ -19,18 +21,7 @@ pub(crate) fn with_simulation<T>(
         .map_err(|error| FormatError::new(format!("not valid XML: {error}")))?;
     let simulation = document.descendants().find(|node| node.has_tag_name("simulation"));
     let simulation = simulation.ok_or_else(|| {
-        let name = match document.root_element().tag_name().name() {
-            "kml" => "KML",
-            "gpx" => "GPX",
-            _ => {
-                return FormatError::new(
-                    "this XML has no <simulation>, so it is not a Cooja .csc file",
-                );
-            }
-        };
-        FormatError::new(format!(
-            "{name} is not read; convert its points to GeoJSON, as with QGIS or ogr2ogr"
-        ))
+        expected.refuse_document(&text[start + document.root_element().range().start..])
     })?;
     let mut lines = LineFinder::new(text);
     read(simulation, &mut |node| lines.line_at(start + node.range().start))

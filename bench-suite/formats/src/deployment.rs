@@ -7,11 +7,13 @@ use joinbench_model::scenario::{NetworkSpec, Place};
 use joinbench_model::{Scenario, generate};
 
 use crate::files::without_fence;
-use crate::links::{Likeness, likeness, names_links, parse_links};
+use crate::links::{Likeness, likeness, parse_links, read_link_file};
 use crate::positions::parse_positions;
+use crate::refusal::Expected;
 use crate::resources::read_resources;
+use crate::table::TextTable;
 use crate::text::read_data;
-use crate::{FormatError, LatLon, LoadedDeployment, Projection, read_links, read_positions};
+use crate::{FormatError, LatLon, LoadedDeployment, Projection, read_positions};
 
 /// Reads the scenario's positions, links and resources, or generates its field. Places that the
 /// scenario gives by latitude and longitude become points in the nodes' plane.
@@ -41,27 +43,36 @@ pub fn read_deployment(scenario: &mut Scenario) -> Result<LoadedDeployment, Form
     Ok(loaded)
 }
 
-/// Reads a file as [`read_links`] or as [`read_positions`] does, whichever it holds.
+/// Reads a file as [`read_links`](crate::read_links) or as [`read_positions`] does, whichever it holds.
 pub fn read_positions_or_links(path: &Path) -> Result<LoadedDeployment, FormatError> {
     let text = read_data(path)?;
     let text = without_fence(&text);
-    let read = match names_links(text) {
-        true => parse_links(text, None, None),
-        false => parse_positions(text, None).or_else(|mut error| match likeness(text) {
-            Likeness::None => Err(error),
-            Likeness::Pairs => {
-                error.message += ". If the rows are links, say so with network.link_columns, as \
-                                  in \"src,dst,pdr\"";
-                Err(error)
-            }
-            Likeness::Links => {
-                let mut loaded = parse_links(text, None, None)?;
-                let notice = "with no header, the rows were read as links: a sender, a receiver \
-                              and a delivery ratio; for positions, set network.columns";
-                loaded.notices.push(notice.to_owned());
-                Ok(loaded)
-            }
-        }),
+    let as_either = |error: FormatError| FormatError {
+        expected: error.expected.and(Some(Expected::Either)),
+        ..error
+    };
+    let noting = |notice: &'static str| {
+        move |mut loaded: LoadedDeployment| {
+            loaded.notices.push(notice.to_owned());
+            loaded
+        }
+    };
+    let read = match likeness(text) {
+        Likeness::Stated => parse_links(text),
+        Likeness::Bare => parse_links(text).map_err(as_either).map(noting(
+            "with no header, the rows were read as links, each from the first id to the second; \
+             for positions, set network.columns",
+        )),
+        Likeness::Doubtful => {
+            let cause = "with no header, the rows could be an edge list or positions; give the \
+                         file with --links, or set network.columns";
+            let table = TextTable::new(text, |_| false);
+            Err(Expected::Either.refuse_table(&table, FormatError::new(cause)))
+        }
+        Likeness::Faint => parse_positions(text, None).map_err(as_either).map(noting(
+            "the rows were read as x and y; if they are an edge list, give the file with --links",
+        )),
+        Likeness::None => parse_positions(text, None).map_err(as_either),
     };
     read.map_err(|error| error.in_file(path))
 }
@@ -70,7 +81,9 @@ pub fn read_positions_or_links(path: &Path) -> Result<LoadedDeployment, FormatEr
 pub fn read_network(network: &NetworkSpec) -> Result<LoadedDeployment, FormatError> {
     let read = |file| read_positions(file, network.columns.as_deref());
     match (&network.links, network.file.as_deref().map(read).transpose()?) {
-        (Some(links), positions) => read_links(links, network.link_columns.as_deref(), positions),
+        (Some(links), positions) => {
+            read_link_file(links, network.link_columns.as_deref(), positions, network.symmetric)
+        }
         (None, Some(positions)) => Ok(positions),
         (None, None) => Ok(LoadedDeployment::of(generate(network)?)),
     }

@@ -3,24 +3,29 @@ use std::path::{Path, PathBuf};
 
 use joinbench_model::InputError;
 
+use crate::refusal::Expected;
+
 /// Input that cannot be used: where it is, as far as that is known, and what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FormatError {
     /// The file that holds the fault.
     pub file: Option<PathBuf>,
-    /// Counted from 1.
+    /// The line that holds the fault, counted from 1.
     pub line: Option<usize>,
     /// A dotted key, such as `network.radius`.
     pub key: Option<String>,
     /// The cause, and what to do about it.
     pub message: String,
+    /// If this is set, the error ends with a list of the forms that are read.
+    pub(crate) expected: Option<Expected>,
 }
 
 impl FormatError {
     /// An error that has no place yet.
     pub fn new(message: impl fmt::Display) -> Self {
-        FormatError { file: None, line: None, key: None, message: message.to_string() }
+        let message = message.to_string();
+        FormatError { file: None, line: None, key: None, message, expected: None }
     }
 
     /// Names the file, unless one is named already.
@@ -51,7 +56,8 @@ impl fmt::Display for FormatError {
         if let Some(key) = &self.key {
             write!(out, "{}: ", on_one_line(key))?;
         }
-        out.write_str(&on_one_line(&self.message))
+        out.write_str(&on_one_line(&self.message))?;
+        self.expected.map_or(Ok(()), |expected| expected.fmt(out))
     }
 }
 

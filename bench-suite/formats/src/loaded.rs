@@ -1,6 +1,6 @@
 //! What the readers of a network give back.
 
-use joinbench_model::Deployment;
+use joinbench_model::{Deployment, Node};
 use serde::Serialize;
 
 use crate::Projection;
@@ -15,18 +15,27 @@ pub struct LoadedDeployment {
     pub deployment: Deployment,
     /// What was left out or assumed.
     pub notices: Vec<String>,
-    /// Present when the file had latitudes and longitudes.
+    /// How degrees became metres, if the file had latitudes and longitudes.
     pub projection: Option<Projection>,
-    /// Present when the positions came from a file.
+    /// How the positions were read, if they came from a file.
     pub layout: Option<PositionLayout>,
-    /// Present when the links came from a file.
+    /// How the links were read, if they were measured.
     pub link_layout: Option<LinkLayout>,
+    /// The sender, the receiver and the delivery ratio of every direction that was heard, whatever
+    /// its link costs. Nodes are places in `deployment.ids`. It is empty unless ratios were measured.
+    pub delivery_ratios: Vec<(Node, Node, f64)>,
 }
 
 impl LoadedDeployment {
     pub(crate) fn of(deployment: Deployment) -> Self {
-        let notices = Vec::new();
-        LoadedDeployment { deployment, notices, projection: None, layout: None, link_layout: None }
+        LoadedDeployment {
+            deployment,
+            notices: Vec::new(),
+            projection: None,
+            layout: None,
+            link_layout: None,
+            delivery_ratios: Vec::new(),
+        }
     }
 }
 
@@ -34,9 +43,9 @@ impl LoadedDeployment {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct LinkLayout {
-    /// `table`, `k7`, `cooja` or `netjson`.
+    /// The format: `table`, `matrix`, `edge-list`, `node-link`, `netjson`, `k7`, `cooja` or `memory`.
     pub kind: &'static str,
-    /// The same for people.
+    /// The format in words.
     pub description: String,
     /// Where the two ends and the quality came from.
     pub columns: Vec<ColumnUse>,
@@ -50,9 +59,9 @@ pub struct LinkLayout {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct PositionLayout {
-    /// `table`, `cooja`, `ns-2` or `geojson`.
+    /// The format: `table`, `cooja`, `ns-2` or `geojson`.
     pub kind: &'static str,
-    /// The same for people, such as "a table separated by commas, with a header".
+    /// The format in words, such as "a table separated by commas, with a header".
     pub description: String,
     /// Where the ids and the coordinates came from.
     pub columns: Vec<ColumnUse>,
@@ -64,9 +73,9 @@ pub struct PositionLayout {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ColumnUse {
-    /// Such as `id`, `x`, `lat` or `src`.
+    /// The kind of value, such as `id`, `x`, `lat` or `src`.
     pub role: &'static str,
-    /// Such as `column 2 ("east")`.
+    /// Its place in the file, such as `column 2 ("east")`.
     pub source: String,
 }
 

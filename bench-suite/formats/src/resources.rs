@@ -1,13 +1,13 @@
 //! The table of nodes that have a memory or a battery of their own.
 
-use std::collections::HashMap;
 use std::path::Path;
 
 use joinbench_model::Resources;
 
 use crate::error::quoted;
 use crate::files::without_fence;
-use crate::positions::id_column;
+use crate::ids::IdIndex;
+use crate::positions::id_columns;
 use crate::table::{Row, TextTable};
 use crate::tally::Tally;
 use crate::text::{decoded, read_data};
@@ -15,7 +15,7 @@ use crate::{FormatError, LoadedDeployment};
 
 /// The columns, each with the units that may follow its name. Any other unit would be misread.
 const MEMORY: (&str, &[&str]) = ("memory", &["", "tuples"]);
-const BATTERY: (&str, &[&str]) = ("battery", &["", "j", "joules"]);
+const BATTERY: (&str, &[&str]) = ("battery", &["", "j", "joule", "joules"]);
 /// Of tuples or joules, as for `energy.battery`.
 const MAX_AMOUNT: f64 = 1e12;
 
@@ -32,7 +32,8 @@ fn parse_resources(text: &str, loaded: &mut LoadedDeployment) -> Result<(), Form
             |name: &str| [MEMORY, BATTERY].iter().any(|of| unit_in(name, of.0).is_some());
         row.width() > 1 && row.cells.iter().any(|name| names_one(name))
     };
-    let table = TextTable::new(text, is_header);
+    let mut table = TextTable::new(text, is_header);
+    table.join_units_to_names();
     let advice = "it needs a header that names the id, and memory or battery or both";
     let header = table.header().ok_or_else(|| FormatError::new(advice).at_line(1))?;
     let refuse = |why: String| FormatError::new(why).at_line(header.line);
@@ -40,12 +41,22 @@ fn parse_resources(text: &str, loaded: &mut LoadedDeployment) -> Result<(), Form
     let names: Vec<&str> = header.cells.iter().map(|name| &**name).collect();
     let memory = column_of(&names, MEMORY).map_err(refuse)?;
     let battery = column_of(&names, BATTERY).map_err(refuse)?;
-    let (Some(id), Some(last)) = (id_column(&names), memory.max(battery)) else {
+    let ids = &loaded.deployment.ids;
+    let index = IdIndex::new(ids.iter().map(String::as_str));
+    let find = |name: &str| index.find(name).or_else(|| index.find(&table.whole_id(name)?));
+    // A row's number is some node's id by mere chance, so a column of names comes first.
+    let id = match id_columns(&names) {
+        (Some(one), Some(other)) => {
+            let named = one.max(other);
+            let names_nodes = table.rows().flatten().any(|row| find(row.cell(named)).is_some());
+            Some(if names_nodes { named } else { 0 })
+        }
+        (id, _) => id,
+    };
+    let (Some(id), Some(last)) = (id, memory.max(battery)) else {
         return Err(refuse(advice.to_owned()));
     };
 
-    let ids = &loaded.deployment.ids;
-    let index: HashMap<&str, usize> = ids.iter().map(String::as_str).zip(0..).collect();
     let (mut all, mut lines) = (vec![Resources::default(); ids.len()], vec![None; ids.len()]);
     let mut unknown = Tally::default();
     for row in table.rows() {
@@ -54,7 +65,7 @@ fn parse_resources(text: &str, loaded: &mut LoadedDeployment) -> Result<(), Form
         table.check_width(&row, Some(header), 1 + id.max(last)).map_err(refuse)?;
         let resources = resources_in(&table, &row, memory, battery).map_err(refuse)?;
         let name = decoded(row.cell(id)).map_err(refuse)?;
-        let Some(&node) = index.get(name).or_else(|| index.get(&*table.whole_id(name)?)) else {
+        let Some(node) = find(name) else {
             unknown.add(|| format!("{} on line {}", quoted(row.cell(id)), row.line));
             continue;
         };
@@ -73,7 +84,11 @@ fn parse_resources(text: &str, loaded: &mut LoadedDeployment) -> Result<(), Form
     loaded
         .notices
         .extend(unknown.notice("resources left out, as their node is not in the network"));
+    loaded.notices.extend(table.titles().iter().map(|title| {
+        format!("line {} of the resources, {}, was not read", title.line, quoted(title.text.trim()))
+    }));
     let unread = (0..header.width()).filter(|&at| ![Some(id), memory, battery].contains(&Some(at)));
+    let unread = unread.filter(|&column| !names[column].is_empty());
     let unread: Vec<String> = unread.take(8).map(|column| quoted(names[column])).collect();
     if !unread.is_empty() {
         loaded.notices.push(format!("columns of the resources not read: {}", unread.join(", ")));

@@ -1,43 +1,19 @@
 //! The text of a data file, before its format is known.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::Path;
 
-use flate2::read::MultiGzDecoder;
 use joinbench_model::limits::MAX_FILE_BYTES;
 use serde_json::value::RawValue;
 
 use crate::error::quoted;
 use crate::{FormatError, read_text};
 
-/// What a `.gz` file may hold. A megabyte of gzip can unpack to a gigabyte.
-const MAX_UNPACKED_BYTES: u64 = 256 << 20;
-
-/// Reads a file of positions, links or readings, unpacking it if its name ends in `.gz`.
+/// Reads a file of positions, links, resources or readings.
 pub(crate) fn read_data(path: &Path) -> Result<String, FormatError> {
-    if let Some(name) = crate::built_in_name(path) {
-        return crate::built_in::network(name).map(str::to_owned);
+    match crate::built_in_name(path) {
+        Some(name) => crate::built_in::network(name).map(str::to_owned),
+        None => read_text(path, MAX_FILE_BYTES),
     }
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
-        return read_text(path, MAX_FILE_BYTES);
-    }
-    unpack(path, MAX_UNPACKED_BYTES)
-        .map_err(|error| FormatError::new(format!("cannot be unpacked: {error}")).in_file(path))
-}
-
-fn unpack(path: &Path, limit: u64) -> io::Result<String> {
-    let mut text = String::new();
-    let mut unpacked = MultiGzDecoder::new(File::open(path)?).take(limit + 1);
-    let read = unpacked.read_to_string(&mut text);
-    if unpacked.limit() == 0 {
-        let limit = limit >> 20;
-        return Err(io::Error::other(format!("it holds over {limit} MiB, the limit for gzip")));
-    }
-    if text.contains('\0') {
-        return Err(io::Error::other("it does not hold text"));
-    }
-    read.map(|_| text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
 }
 
 /// Refuses text in which reading has replaced bytes that are not UTF-8.
@@ -70,6 +46,7 @@ pub(crate) fn text_of(value: &RawValue) -> Option<String> {
 }
 
 /// Finds the lines of places in a text. It reads the text once if they are asked for in order.
+#[derive(Clone)]
 pub(crate) struct LineFinder<'a> {
     text: &'a str,
     offset: usize,
@@ -93,21 +70,5 @@ impl<'a> LineFinder<'a> {
     /// The line where a slice of the text starts.
     pub fn line_of(&mut self, part: &str) -> usize {
         self.line_at(part.as_ptr() as usize - self.text.as_ptr() as usize)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::io::Write;
-
-    use super::*;
-
-    #[test]
-    fn gzip_is_unpacked_only_up_to_the_limit() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        let mut packer = flate2::write::GzEncoder::new(file.as_file(), Default::default());
-        packer.write_all(&[b'7'; 100]).and_then(|()| packer.try_finish()).unwrap();
-        assert_eq!(unpack(file.path(), 100).unwrap().len(), 100);
-        assert!(unpack(file.path(), 99).unwrap_err().to_string().contains("limit"));
     }
 }

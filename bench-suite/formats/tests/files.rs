@@ -1,4 +1,5 @@
 use std::fs;
+use std::io::Write;
 
 use joinbench_formats::{parse_record, read_text, write_atomically};
 
@@ -22,6 +23,22 @@ fn a_file_past_the_limit_is_refused() {
     fs::write(&path, vec![b'x'; (1 << 20) + 1]).unwrap();
     assert!(read_text(&path, 1 << 20).unwrap_err().message.contains("limit of 1 MiB"));
     assert!(read_text(&path, 2 << 20).is_ok());
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    packer.write_all(&[b'7'; 1000]).unwrap();
+    fs::write(&path, packer.finish().unwrap()).unwrap();
+    assert_eq!(read_text(&path, 1000).unwrap().len(), 1000);
+    assert!(read_text(&path, 999).unwrap_err().message.contains("unpacked, it is over the limit"));
+}
+
+#[test]
+fn writing_removes_the_drafts_of_killed_runs_and_no_others() {
+    let folder = tempfile::tempdir().unwrap();
+    let [dead, live, foreign] = [".joinbench-draft-dead", ".joinbench-draft-live", ".tmpAbc123"]
+        .map(|name| folder.path().join(name));
+    let files = [&dead, &live, &foreign].map(|path| fs::File::create(path).unwrap());
+    files[1].lock().unwrap();
+    write_atomically(&folder.path().join("result"), b"").unwrap();
+    assert_eq!([dead, live, foreign].map(|path| path.exists()), [false, true, true]);
 }
 
 #[test]

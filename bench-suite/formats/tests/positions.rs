@@ -127,6 +127,13 @@ fn rows_without_ids_are_numbered() {
 }
 
 #[test]
+fn names_take_the_place_of_a_row_index_if_they_are_distinct() {
+    let text = ",name,x,y\n0,1,0.5,1200.25\n1,2,-3.5,4\n2,3,7,8.125\n";
+    assert_nodes(text, ["1", "2", "3"]);
+    assert_nodes(&text.replace("2,3,7", "2,2,7"), ["0", "1", "2"]);
+}
+
+#[test]
 fn byte_order_marks_choose_the_encoding() {
     let text = "\u{feff}id,x,y\né,0.5,1200.25\nb,-3.5,4\nc,7,8.125\n";
     let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -188,7 +195,7 @@ fn ambiguous_columns_show_the_setting_that_settles_them() {
     assert_refused("0 0 0\n10 5 0\n20 3 0\n", 1, "network.columns=\"x,y,z\"");
     assert_refused("0 0 1\n0 1 1\n1 0 2\n1 1 2\n", 1, "ambiguous");
     assert_refused("x,pos_x,y\n1,2,3\n", 1, "ambiguous");
-    assert_refused("from,to,weight\n1,2,3.5\n", 1, "network.columns");
+    assert_refused("id,height,weight\n1,2,3.5\n", 1, "network.columns");
     assert_refused("1,2.5,(3.5)\n2,4.5,(1.5)\n", 1, "column 3 is not a number");
     assert_refused("1 2.5 3.5m\n2 4.5 1.5m\n", 1, "column 3 is not a number");
     assert_refused("1,2.5,\n2,4.5,\n", 1, "column 3 is not a number");
@@ -286,7 +293,7 @@ fn cooja_in_both_forms() {
 }
 
 #[test]
-fn logistic_loss_offers_the_range_of_half_delivery() {
+fn a_lossy_medium_is_noted() {
     // The signal is 8 dB above the sensitivity at 20·10^(−8/30) = 10.82 m.
     let text = "<simconf><simulation><radiomedium>a.LogisticLoss<transmitting_range>20\
         </transmitting_range></radiomedium><mote><interface_config><pos x='0' y='0'/>\
@@ -294,6 +301,9 @@ fn logistic_loss_offers_the_range_of_half_delivery() {
     assert!(has_notice(&read(text), "half arrive at 10.82"));
     let steeper = text.replace("</radiom", "<path_loss_exponent>8</path_loss_exponent></radiom");
     assert!(has_notice(&read(&steeper), "half arrive at 15.89"));
+    let disk = text.replace("LogisticLoss", "UDGM<success_ratio_rx>0.2</success_ratio_rx>");
+    assert!(has_notice(&read(&disk), "success_ratio_rx is 0.2"));
+    assert!(!has_notice(&read(&disk.replace("0.2", "1.0")), "loss"));
 }
 
 #[test]
@@ -424,19 +434,19 @@ fn other_programs_exports_are_read() {
 }
 
 #[test]
-fn what_is_not_read_is_named() {
+fn what_is_not_read_is_refused_with_what_is() {
     for (text, cause) in [
         (&b"<kml><Placemark/></kml>"[..], "KML"),
-        (b"<?xml version=\"1.0\"?><gpx/>", "GPX"),
+        (b"<?xml version=\"1.0\"?><gpx/>", "<gpx/>"),
         (b"[{\"name\": \"a\", \"x\": 1, \"y\": 2}]", "CSV"),
-        (b"*.host[0].mobility.initialX = 5m\n*.host[0].mobility.initialY = 7m\n", "OMNeT++"),
+        (b"*.host[0].mobility.initialX = 5m\n*.host[0].mobility.initialY = 7m\n", "CSV"),
         (b"[\n[1, 2],\n[3, 4]\n]", "CSV"),
-        (b"SN.node[0].xCoor = 10\nSN.node[0].yCoor = 15\n", "OMNeT++"),
-        (b"0.0 1.5 4 9.0 2.5 4\n0.0 7.5 3 5.0 8.5 3\n", "mobility"),
+        (b"SN.node[0].xCoor = 10\nSN.node[0].yCoor = 15\n", "CSV"),
+        (b"0.0 1.5 4 9.0 2.5 4\n0.0 7.5 3 5.0 8.5 3\n", "moves"),
         (b"x,1.5,2,3\ny,4,5,6\n", "transposed"),
         (b";A;B;C;D\n0;1.5;8;4;7\n1;3.5;0;7;5\n", "transposed"),
-        (b"0 0.0 5 5\n1 0.0 35 25\n0 1.0 5 15\n1 1.0 35 20\n", "mobility"),
-        (b"time,id,x,y\n0,1,5,5\n1,1,5,15\n", "mobility"),
+        (b"0 0.0 5 5\n1 0.0 35 25\n0 1.0 5 15\n1 1.0 35 20\n", "moves"),
+        (b"time,id,x,y\n0,1,5,5\n1,1,5,15\n", "moves"),
         ("id,lat,lon\n1,47°22'12\"N,8°32'24\"E\n".as_bytes(), "degrees and minutes"),
         (
             b"id,x,y\nZ\xfcrich,0,0\n",
@@ -450,13 +460,13 @@ fn what_is_not_read_is_named() {
 }
 
 #[test]
-fn a_refusal_suggests_only_what_fits_and_stays_on_one_line() {
-    let message = |text: &str, set| read_bytes(text.as_bytes(), set).unwrap_err().to_string();
+fn a_refusal_suggests_only_what_fits_and_escapes_line_ends() {
+    let message = |text: &str, set| {
+        let error = read_bytes(text.as_bytes(), set).unwrap_err().to_string();
+        error.split("\nPositions").next().unwrap().to_owned()
+    };
     let named = message("pole_id,height,watts\n1,8,70\n2,6,100\n", None);
-    assert!(
-        named.contains("\"height\" = 8, \"watts\" = 70") && !named.contains("id,x,y"),
-        "{named}"
-    );
+    assert!(named.contains(r#"["1", "8", "70"], under the names ["pole_id", "height""#), "{named}");
     let bare = message("1 2.5 3.5 0\n2 4.5 1.5 0\n", None);
     assert!(bare.contains("would read this row as id \"1\", x \"2.5\", y \"3.5\""), "{bare}");
     let lamps = message("a 8 70 47.37 8.54\nb 6 100 47.38 8.55\nc 8 70 47.39 8.56\n", None);

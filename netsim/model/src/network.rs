@@ -1,6 +1,7 @@
 mod adjacency;
 mod disk;
 mod shadowing;
+mod unlinked;
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
@@ -17,7 +18,7 @@ use crate::{Deployment, InputError, Link, Node, Resources, Routing, Scenario};
 /// In a unit disk, two nodes are linked when they are within `radius`, and every link costs 1.
 #[derive(Clone, Debug)]
 pub struct Network {
-    /// Without its links, which are in `adjacency`.
+    /// The nodes. Their links have moved to `adjacency`.
     deployment: Deployment,
     radius: f64,
     is_unit_disk: bool,
@@ -38,10 +39,18 @@ impl Network {
     pub fn measured(mut deployment: Deployment, max_etx: f64) -> Result<Network, InputError> {
         check_positions(&deployment)?;
         let (links, nodes) = (deployment.links.take().unwrap_or_default(), deployment.ids.len());
-        let is_faulty = |link: &Link| link.ends[1] >= nodes || link.ends[0] == link.ends[1];
+        let is_faulty = |link: &Link| link.ends[1] >= nodes || link.ends[0] >= link.ends[1];
         if links.len() > MAX_LINKS || links.iter().any(is_faulty) {
             let advice = format!("give at most {MAX_LINKS} links, each between two known nodes");
             return Err(InputError::new("network.links", advice));
+        }
+        if let Some(link) = links.iter().find(|link| link.cost.is_nan() || link.cost < 1.0) {
+            let ([a, b], cost) = (link.ends.map(|end| &deployment.ids[end]), link.cost);
+            let advice = format!("the link between {a:?} and {b:?} costs {cost}; give 1 or more");
+            return Err(InputError::new("network.links", advice));
+        }
+        if max_etx.is_nan() {
+            return Err(InputError::new("network.max_etx", "this is NaN; give 1 or more"));
         }
         let usable = links.iter().filter(|link| link.cost <= max_etx);
         let edges = usable.map(|link| (link.ends[0] as u32, link.ends[1] as u32, link.cost as f32));
@@ -49,7 +58,19 @@ impl Network {
     }
 
     /// Links the nodes as the scenario says: by measurement, by shadowing or as a unit disk.
-    pub fn of(scenario: &Scenario, mut deployment: Deployment) -> Result<Network, InputError> {
+    ///
+    /// Several nodes with no usable link between them are refused. One of them would otherwise stand
+    /// in for both tables and the sink, and every plan would cost nothing.
+    pub fn of(scenario: &Scenario, deployment: Deployment) -> Result<Network, InputError> {
+        let cheapest = deployment.links.iter().flatten().map(|link| link.cost).reduce(f64::min);
+        let network = Network::linked(scenario, deployment)?;
+        if network.link_count() > 0 || network.node_count() == 1 {
+            return Ok(network);
+        }
+        Err(unlinked::refusal(&network, scenario, cheapest))
+    }
+
+    fn linked(scenario: &Scenario, mut deployment: Deployment) -> Result<Network, InputError> {
         let spec = &scenario.network;
         deployment.draw_resources(spec);
         if deployment.links.is_some() {
@@ -117,7 +138,7 @@ impl Network {
         self.adjacency.costs.is_empty()
     }
 
-    /// Without positions, every node is at the origin.
+    /// Whether the nodes' positions are known. If they are not, every node is at the origin.
     pub fn has_positions(&self) -> bool {
         !self.deployment.lacks_positions
     }
@@ -169,7 +190,7 @@ impl Network {
         self.neighbours(node).zip(self.adjacency.row(node).map(|slot| self.adjacency.cost(slot)))
     }
 
-    /// Every link once, ascending.
+    /// Lists every link once, in ascending order of its ends.
     pub fn all_links(&self) -> impl Iterator<Item = Link> + Clone + '_ {
         self.nodes().flat_map(|a| {
             let later = self.links(a).filter(move |&(b, _)| a < b);

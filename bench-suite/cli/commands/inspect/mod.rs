@@ -1,7 +1,7 @@
 mod links;
 mod positions;
 
-use joinbench_formats::{LoadedDeployment, PositionLayout, read_links, read_positions};
+use joinbench_formats::{LoadedDeployment, PositionLayout, read_network};
 use joinbench_model::scenario::NetworkSpec;
 use joinbench_records::FORMAT;
 use serde::Serialize;
@@ -42,10 +42,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     progress.step("measuring the deployment");
     // A Cooja graph places its motes too, though its links owe nothing to where.
     let is_cooja = loaded.link_layout.as_ref().is_some_and(|layout| layout.kind == "cooja");
-    if let (true, None, Some(file)) = (is_cooja, &network.file, &network.links) {
-        let placed =
-            read_positions(file, None).and_then(|motes| read_links(file, None, Some(motes)));
-        loaded = placed.unwrap_or(loaded);
+    if is_cooja && network.file.is_none() {
+        let mut placed = network.clone();
+        placed.file.clone_from(&network.links);
+        loaded = read_network(&placed).unwrap_or(loaded);
     }
     let inspection = inspect(loaded, &network)?;
     drop(progress);

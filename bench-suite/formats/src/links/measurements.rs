@@ -1,48 +1,41 @@
-//! The checks that every format's measurements pass through, and how two directions become a link.
+//! The measurements of every format, and of callers that hold them in memory, as they are gathered.
 
 use std::collections::HashMap;
 
 use joinbench_model::limits::MAX_NODES;
-use joinbench_model::{Deployment, Link};
 
-use crate::error::quoted;
+use crate::LinkLayout;
+use crate::tally::Tally;
 use crate::text::decoded;
-use crate::{FormatError, LinkLayout, LoadedDeployment};
 
-/// Each direction counts. They take 32 bytes each.
+/// The most rows of a link file, and the most directions of links, which take 24 bytes each.
 pub(super) const MAX_MEASUREMENTS: usize = 20_000_000;
+/// A receiver that counts a few frames twice measures a ratio of up to this much.
+pub(super) const HIGHEST_RATIO: f64 = 1.05;
 
-/// What a file says of one direction.
+/// What was measured on one direction of a link.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Quality {
-    /// The share of frames that arrive.
+#[non_exhaustive]
+pub enum LinkQuality {
+    /// The share of the sender's frames that arrive, from 0 to 1.
     Ratio(f64),
-    /// The expected transmissions, which already count both directions.
+    /// The expected transmissions of a frame, from 1 to infinity. They count the lost
+    /// acknowledgements too, so one ETX holds for both directions.
     Etx(f64),
 }
 
-impl Quality {
-    pub fn ratio(value: f64) -> Result<Quality, String> {
-        let is_usable = (0.0..=1.0).contains(&value);
-        let fault = || format!("the delivery ratio {value:?} is outside 0 to 1");
-        is_usable.then_some(Quality::Ratio(value)).ok_or_else(fault)
-    }
-
-    pub fn etx(value: f64) -> Result<Quality, String> {
-        let fault = || format!("the ETX {value:?} is below 1, the cost of a perfect link");
-        (value >= 1.0).then_some(Quality::Etx(value)).ok_or_else(fault)
-    }
-}
-
-struct Measurement {
+/// The mean of the measurements of one direction.
+#[derive(Clone, Copy)]
+pub(super) struct Direction {
     /// The sender and the receiver.
-    ends: [u32; 2],
-    quality: Quality,
-    line: usize,
+    pub ends: [u32; 2],
+    pub value: f64,
+    weight: f64,
 }
 
-impl Measurement {
-    fn pair(&self) -> [u32; 2] {
+impl Direction {
+    /// Returns the two ends with the earlier first.
+    pub fn pair(&self) -> [u32; 2] {
         let [a, b] = self.ends;
         [a.min(b), a.max(b)]
     }
@@ -53,9 +46,20 @@ impl Measurement {
 pub(super) struct Measurements {
     pub layout: LinkLayout,
     pub notices: Vec<String>,
+    /// Whether a ratio holds for the way back too where that is not listed. If the format does not
+    /// say, it holds provided that no pair at all is listed both ways.
+    pub is_symmetric: Option<bool>,
+    /// Whether repeats are parallel links, of which the cheapest counts, and not samples of one link.
+    pub are_repeats_parallel: bool,
+    /// Whether the values are ETX and not ratios. The first measurement decides.
+    pub holds_etx: Option<bool>,
     /// Each id's place in the order of first mention.
-    nodes: HashMap<String, u32>,
-    all: Vec<Measurement>,
+    pub nodes: HashMap<String, u32>,
+    pub directions: Vec<Direction>,
+    /// How many measurements were merged into an earlier one.
+    pub repeats: usize,
+    /// The ratios just above 1.
+    pub capped: Tally,
 }
 
 impl Measurements {
@@ -67,7 +71,7 @@ impl Measurements {
             return Err("a node's id is missing".to_owned());
         }
         if self.nodes.len() == MAX_NODES {
-            return Err(format!("the file has more than {MAX_NODES} nodes, which is the limit"));
+            return Err(format!("there are more than {MAX_NODES} nodes, which is the limit"));
         }
         let node = self.nodes.len() as u32;
         self.nodes.insert(decoded(id)?.to_owned(), node);
@@ -78,101 +82,70 @@ impl Measurements {
         Ok([self.node(sender)?, self.node(receiver)?])
     }
 
-    pub fn push(&mut self, ends: [u32; 2], quality: Quality, line: usize) -> Result<(), String> {
-        if self.all.len() == MAX_MEASUREMENTS {
-            return Err(format!("the file has more than {MAX_MEASUREMENTS} links, the limit"));
+    /// Returns the number in a measurement, if a link can have it.
+    pub fn checked(&mut self, quality: LinkQuality) -> Result<f64, String> {
+        match quality {
+            LinkQuality::Ratio(ratio) if (0.0..=HIGHEST_RATIO).contains(&ratio) => {
+                if ratio > 1.0 {
+                    self.capped.add(|| ratio.to_string());
+                }
+                Ok(ratio.min(1.0))
+            }
+            LinkQuality::Etx(etx) if etx >= 1.0 => Ok(etx),
+            LinkQuality::Ratio(value) | LinkQuality::Etx(value) if value.is_nan() => {
+                Err("the measurement is NaN; leave out a link that was not measured".to_owned())
+            }
+            LinkQuality::Ratio(ratio) => {
+                Err(format!("the delivery ratio {ratio:?} is outside 0 to 1"))
+            }
+            LinkQuality::Etx(etx) => {
+                Err(format!("the ETX {etx:?} is below 1, the cost of a perfect link"))
+            }
         }
-        self.all.extend((ends[0] != ends[1]).then_some(Measurement { ends, quality, line }));
+    }
+
+    /// Adds a measurement, which has this `weight` in the mean of its direction.
+    pub fn push(
+        &mut self,
+        ends: [u32; 2],
+        quality: LinkQuality,
+        weight: f64,
+    ) -> Result<(), String> {
+        if ends[0] == ends[1] {
+            return Ok(());
+        }
+        let (value, is_etx) = (self.checked(quality)?, matches!(quality, LinkQuality::Etx(_)));
+        if *self.holds_etx.get_or_insert(is_etx) != is_etx {
+            return Err("ratios and ETX are mixed; give every link in the same way".to_owned());
+        }
+        // Merging before each growth keeps the memory in step with the links, not with the rows.
+        if self.directions.len() == self.directions.capacity() {
+            self.merge_repeats();
+            if self.directions.len() > MAX_MEASUREMENTS {
+                return Err(format!("there are more than {MAX_MEASUREMENTS} links, the limit"));
+            }
+            let room = self.directions.len().clamp(1024, MAX_MEASUREMENTS / 4);
+            self.directions.reserve_exact(room);
+        }
+        self.directions.push(Direction { ends, value, weight });
         Ok(())
     }
 
-    /// Gives the links to the nodes of a position file, or else to their own.
-    pub fn join(
-        mut self,
-        positions: Option<LoadedDeployment>,
-    ) -> Result<LoadedDeployment, FormatError> {
-        let mut ids = vec![String::new(); self.nodes.len()];
-        self.nodes.iter().for_each(|(id, &node)| ids[node as usize].clone_from(id));
-        self.all.sort_unstable_by_key(|one| (one.pair(), one.ends, one.line));
-        self.check_repeats(&ids)?;
-        let mut loaded =
-            positions.unwrap_or_else(|| LoadedDeployment::of(Deployment::unplaced(ids.clone())));
-        let places = self.places_among(&ids, &loaded.deployment.ids)?;
-        let mut links = Vec::new();
-        for pair in self.all.chunk_by(|a, b| a.pair() == b.pair()) {
-            let [Some(a), Some(b)] = pair[0].ends.map(|node| places[node as usize]) else {
-                continue;
-            };
-            let heard = pair.iter().map(|one| one.quality).filter(|&q| q != Quality::Ratio(0.0));
-            let etx = match heard.collect::<Vec<_>>()[..] {
-                [Quality::Ratio(there), Quality::Ratio(back)] => 1.0 / (there * back),
-                // Each end has estimated the same product.
-                [Quality::Etx(there), Quality::Etx(back)] => (there * back).sqrt(),
-                [Quality::Etx(both)] => both,
-                [] => continue,
-                _ => {
-                    self.layout.one_way += 1;
-                    continue;
-                }
-            };
-            links.push(Link::new([a, b], etx));
-        }
-        if links.is_empty() {
-            return Err(FormatError::new(match self.layout.one_way {
-                0 => "it has no links",
-                _ => {
-                    "no two nodes hear each other; a link needs a delivery ratio for each \
-                     direction, or else an ETX"
-                }
-            }));
-        }
-        loaded.link_layout = Some(LinkLayout { two_way: links.len(), ..self.layout });
-        loaded.deployment.links = Some(links);
-        loaded.notices.extend(self.notices);
-        Ok(loaded)
-    }
-
-    fn check_repeats(&self, ids: &[String]) -> Result<(), FormatError> {
-        let repeats = self.all.windows(2).filter(|two| two[0].ends == two[1].ends);
-        let Some([first, again]) = repeats.min_by_key(|two| two[1].line) else { return Ok(()) };
-        let [sender, receiver] = first.ends.map(|node| quoted(&ids[node as usize]));
-        let message = format!(
-            "the link from {sender} to {receiver} is repeated from line {}; give each direction \
-             once, such as the mean of its measurements",
-            first.line
-        );
-        Err(FormatError::new(message).at_line(again.line))
-    }
-
-    /// Where each of the file's ids is among the `known` ones.
-    fn places_among(
-        &mut self,
-        ids: &[String],
-        known: &[String],
-    ) -> Result<Vec<Option<usize>>, FormatError> {
-        let mut index: HashMap<&str, usize> = known.iter().map(String::as_str).zip(0..).collect();
-        // The positions may have been saved as floats too, and keep their spelling.
-        for (node, id) in known.iter().enumerate() {
-            if let Some(number) =
-                id.parse::<f64>().ok().filter(|number| number.fract() == 0.0 && id.contains('.'))
-            {
-                let Some(&same) = self.nodes.get(&number.to_string()) else { continue };
-                index.entry(&ids[same as usize]).or_insert(node);
+    /// Leaves one entry for each direction, with the two directions of a pair side by side.
+    pub fn merge_repeats(&mut self) {
+        self.directions.sort_unstable_by_key(|one| (one.pair(), one.ends));
+        self.directions.dedup_by(|again, first| {
+            if again.ends != first.ends {
+                return false;
             }
-        }
-        let places: Vec<Option<usize>> = ids.iter().map(|id| index.get(&**id).copied()).collect();
-        let lacking = || ids.iter().filter(|id| !index.contains_key(id.as_str()));
-        let Some(example) = lacking().next().map(|id| quoted(id)) else { return Ok(places) };
-        let count = lacking().count();
-        if count == ids.len() {
-            return Err(FormatError::new(format!(
-                "none of its ids, such as {example}, is in the position file, whose ids are like {}",
-                quoted(known.first().map_or("", String::as_str))
-            )));
-        }
-        self.notices.push(format!(
-            "linked nodes that the position file lacks were left out: {count}, such as {example}"
-        ));
-        Ok(places)
+            let weight = first.weight + again.weight;
+            first.value = match self.are_repeats_parallel || first.value == again.value {
+                true => first.value.min(again.value),
+                false => (first.value * first.weight + again.value * again.weight) / weight,
+            };
+            first.weight = weight;
+            self.repeats += 1;
+            true
+        });
     }
 }

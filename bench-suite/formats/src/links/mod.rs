@@ -1,27 +1,79 @@
-//! Files of measured links. `docs/links.md` describes each format.
+//! Measured links, from a file or from memory. `docs/links.md` describes each format.
 
+mod cells;
+mod channels;
 mod columns;
 mod cooja;
+mod json;
 mod k7;
+mod likeness;
+mod matrix;
 mod measurements;
+mod names;
 mod netjson;
+mod networkx;
+mod pairing;
 mod rows;
 
 use std::path::Path;
 
-use serde::de::IgnoredAny;
+use joinbench_model::Deployment;
 
 use crate::cooja::with_simulation;
+use crate::error::quoted;
 use crate::files::without_fence;
-use crate::positions::names_coordinates;
+use crate::ids::IdIndex;
 use crate::record::json_error;
-use crate::table::TextTable;
+use crate::refusal::Expected;
 use crate::text::{is_json, is_xml, read_data};
-use crate::{FormatError, LoadedDeployment};
+use crate::{FormatError, LinkLayout, LoadedDeployment};
+use json::Graph;
+pub(crate) use likeness::{Likeness, likeness};
+pub use measurements::LinkQuality;
 use measurements::Measurements;
-pub(crate) use rows::{Likeness, likeness};
 
-/// Reads a link table, a K7 trace, a Cooja directed graph or NetJSON, whatever the file's name.
+/// Makes a network of measurements that are held in memory. Each gives the id of a sender, the id of
+/// a receiver and the quality of that direction.
+///
+/// The readers of link files gather and pair their rows with the same code, so the rules in
+/// `docs/links.md` hold here too. For example, repeats are averaged, and a pair that is heard one
+/// way only is no link. The result's notices say which rules had an effect.
+///
+/// The links join the given `nodes`, which may have positions. Without those, the nodes are the ones
+/// that the measurements name, in the order of their first mention. `symmetric` is the scenario's
+/// `network.symmetric`: whether a ratio also holds for the way back where that is not listed.
+///
+/// ```
+/// use joinbench_formats::{LinkQuality::Ratio, measured_network};
+/// use joinbench_model::Network;
+///
+/// let heard = [("a", "b", Ratio(0.8)), ("b", "a", Ratio(0.5)), ("b", "c", Ratio(0.9))];
+/// let network = Network::measured(measured_network(heard, None, None)?.deployment, 4.0)?;
+/// assert_eq!((network.link_cost(0, 1), network.link_cost(1, 2)), (Some(2.5), None));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn measured_network<Id: AsRef<str>>(
+    measurements: impl IntoIterator<Item = (Id, Id, LinkQuality)>,
+    nodes: Option<Deployment>,
+    symmetric: Option<bool>,
+) -> Result<LoadedDeployment, FormatError> {
+    let ids = nodes.as_ref().map_or(&[][..], |nodes| &nodes.ids);
+    if IdIndex::new(ids.iter().map(String::as_str)).count() < ids.len() {
+        return Err(FormatError::new("two of the nodes have the same id"));
+    }
+    let description = "measurements in memory".to_owned();
+    let layout = LinkLayout { kind: "memory", description, ..LinkLayout::default() };
+    let mut links = Measurements { layout, ..Measurements::default() };
+    for (from, to, quality) in measurements {
+        let (from, to) = (from.as_ref(), to.as_ref());
+        links.ends(from, to).and_then(|ends| links.push(ends, quality, 1.0)).map_err(|why| {
+            FormatError::new(format!("the link from {} to {}: {why}", quoted(from), quoted(to)))
+        })?;
+    }
+    links.into_network(nodes.map(LoadedDeployment::of), symmetric)
+}
+
+/// Reads a file of links in any of the formats in `docs/links.md`, whatever the file's name.
 ///
 /// `columns` is the scenario's `network.link_columns`. The links join the nodes of `positions`.
 /// Without those, the nodes are the file's own, in the order of their first mention.
@@ -30,53 +82,59 @@ pub fn read_links(
     columns: Option<&str>,
     positions: Option<LoadedDeployment>,
 ) -> Result<LoadedDeployment, FormatError> {
-    parse_links(without_fence(&read_data(path)?), columns, positions)
-        .map_err(|error| error.in_file(path))
+    read_link_file(path, columns, positions, None)
 }
 
-pub(crate) fn parse_links(
-    text: &str,
+/// Does what [`read_links`] does, under the scenario's `network.symmetric`.
+pub(crate) fn read_link_file(
+    path: &Path,
     columns: Option<&str>,
     positions: Option<LoadedDeployment>,
+    symmetric: Option<bool>,
 ) -> Result<LoadedDeployment, FormatError> {
-    measurements(text, columns)?.join(positions)
+    let links = measurements(without_fence(&read_data(path)?), columns);
+    links
+        .and_then(|links| links.into_network(positions, symmetric))
+        .map_err(|why| why.in_file(path))
 }
 
-/// Whether a file says that it holds links, by its format or its header.
-pub(crate) fn names_links(text: &str) -> bool {
-    if is_json(text) {
-        let is_k7 = |length| {
-            text[..length].contains("\"channels\"") && !text[..length].contains("\"coordinates\"")
-        };
-        text.contains("\"NetworkGraph\"")
-            || (text.contains("\"channels\"") && json_length(text).is_ok_and(is_k7))
-    } else if is_xml(text) {
-        text.contains("DirectedGraphMedium") && text.contains("<edge")
-    } else {
-        let table = TextTable::new(text, columns::names_ends);
-        table.header().is_some_and(|row| columns::names_ends(row) && !names_coordinates(row))
-    }
+pub(crate) fn parse_links(text: &str) -> Result<LoadedDeployment, FormatError> {
+    measurements(text, None)?.into_network(None, None)
 }
 
 fn measurements(text: &str, columns: Option<&str>) -> Result<Measurements, FormatError> {
-    if !is_json(text) && !is_xml(text) {
-        return rows::read(text, columns);
-    }
-    if columns.is_some() {
-        return Err(columns::SETTING.refuse("only a plain table needs this key; remove it"));
-    }
+    let without_columns = || match columns {
+        Some(_) => Err(columns::SETTING.refuse("this format has no columns; remove this key")),
+        None => Ok(()),
+    };
     if is_xml(text) {
-        return with_simulation(text, cooja::read);
+        without_columns()?;
+        return with_simulation(text, Expected::Links, cooja::read);
     }
-    match json_length(text)? {
-        length if text[length..].trim().is_empty() => netjson::read(text),
-        length => k7::read(text, length),
+    if !is_json(text) {
+        return match networkx::edge_list_start(text) {
+            Some(titles) => networkx::read_edge_list(text, titles, columns),
+            None => rows::read(text, columns),
+        };
     }
+    if let Some(length) = k7_json_length(text) {
+        without_columns()?;
+        return k7::read(text, length);
+    }
+    let text = &json::with_quoted_infinities(text);
+    json::first_length(text).map_err(|error| json_error(&error))?;
+    let graph = Graph::parse(text).ok_or_else(|| Expected::Links.refuse_document(text))?;
+    if graph.is("NetworkGraph") || graph.is("NetworkCollection") {
+        without_columns()?;
+        return netjson::read(text, &graph);
+    }
+    networkx::read_node_link(text, &graph, columns)
 }
 
-/// The length of the JSON document that the text starts with.
-fn json_length(text: &str) -> Result<usize, FormatError> {
-    let mut documents = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
-    documents.next().transpose().map_err(|error| json_error(&error))?;
-    Ok(documents.byte_offset())
+/// Returns the length of the JSON that starts the text, if a table of links follows it.
+fn k7_json_length(text: &str) -> Option<usize> {
+    let length = json::first_length(text).ok()?;
+    let rest = text[length..].trim_start();
+    let mut lines = rest.lines().take(10).take_while(|line| !line.contains(['{', '[']));
+    lines.any(|line| line.to_lowercase().contains("pdr")).then_some(length)
 }

@@ -1,46 +1,66 @@
-//! Links from a table with a row for each direction.
+//! Links from a table with a row for each direction, or for each pair of nodes.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
-use super::columns::{Columns, SETTING, names_ends};
-use super::measurements::{Measurements, Quality};
+use super::cells::RowReader;
+use super::columns::{Columns, SETTING};
+use super::measurements::{MAX_MEASUREMENTS, Measurements};
+use super::{matrix, names};
 use crate::error::quoted;
-use crate::table::{Row, TextTable, is_missing, is_number};
-use crate::tally::Tally;
+use crate::refusal::Expected;
+use crate::table::{Row, TextTable, is_missing};
 use crate::{FormatError, LinkLayout};
 
-const BY_POSITION: &str = "go by position, as in network.link_columns=\"src,dst,_,pdr\"";
+const BY_POSITION: &str = "list each column's role in network.link_columns, where \"_\" skips one";
+
+/// Returns the rows that the choice of columns rests on.
+pub(super) fn sample<'a>(table: &TextTable<'a>) -> Vec<Row<'a>> {
+    let mut cells = 0;
+    let has_room = |row: &Row| {
+        cells += row.cells.len();
+        cells <= 100_000
+    };
+    table.rows().take(5000).flatten().take_while(has_room).collect()
+}
 
 pub(super) fn read(text: &str, setting: Option<&str>) -> Result<Measurements, FormatError> {
     let has_names = SETTING.header_test(setting)?;
-    let table = TextTable::new(text, |row| names_ends(row) || has_names(row));
-    let columns = choose_columns(&table, setting)?;
-    let (mut links, mut unmeasured) = (Measurements::default(), Tally::default());
+    let mut table = TextTable::new(text, |row| names::is_header(row) || has_names(row));
+    if let Some(links) = matrix::read(&table, setting)? {
+        return Ok(links);
+    }
+    table.check_length(MAX_MEASUREMENTS)?;
+    table.join_units_to_names();
+    let (table, sample) = (&table, sample(&table));
+    let refuse = |cause: FormatError| match cause.key {
+        Some(_) => cause,
+        None => Expected::Links.refuse_table(table, cause),
+    };
+    let first =
+        table.rows().next().ok_or_else(|| refuse(FormatError::new("it has no links")))??;
+    let columns = choose_columns(table, setting, &sample).map_err(refuse)?;
+    let at_line = |line| move |why| FormatError::new(why).at_line(line);
+    check_row(table, &first, columns).map_err(at_line(first.line)).map_err(refuse)?;
+    let mut reader = RowReader::new(table, columns);
+    reader.check_unit(table.header(), &sample).map_err(refuse)?;
     // Ids such as 1.0, 1.1 and 1.2 are names, not whole numbers saved as floats.
     let is_whole = |cell: &str| !cell.contains(['.', ',']) || table.whole_id(cell).is_some();
-    let are_whole = (table.rows().take(500).flatten())
-        .all(|row| is_whole(row.cell(columns.src)) && is_whole(row.cell(columns.dst)));
+    let are_whole = sample.iter().all(|row| columns.ends.iter().all(|&at| is_whole(row.cell(at))));
+    if !are_whole && columns.measure.is_none() && table.is_numeric(0) {
+        return Err(refuse(FormatError::new("a link needs two ids and a measurement")));
+    }
     for row in table.rows() {
         let row = row?;
-        let id = |column| {
+        let [from, to] = columns.ends.map(|column| {
             let cell = row.cell(column);
             table.whole_id(cell).filter(|_| are_whole).map_or(Cow::Borrowed(cell), Cow::Owned)
-        };
-        let mut add = || {
-            let Some(quality) = quality_of(&table, &row, columns)? else {
-                unmeasured.add_line(row.line);
-                return Ok(());
-            };
-            let ends = links.ends(&id(columns.src), &id(columns.dst))?;
-            links.push(ends, quality, row.line)
-        };
-        add().map_err(|why| FormatError::new(why).at_line(row.line))?;
+        });
+        let added = check_row(table, &row, columns).and_then(|()| reader.add(&row, [&from, &to]));
+        let added = added.map_err(at_line(row.line));
+        if row.line == first.line { added.map_err(refuse)? } else { added? }
     }
-    links.notices.extend(table.titles().iter().map(|title| {
-        format!("line {}, {}, was not read as a link", title.line, quoted(title.text.trim()))
-    }));
-    links.notices.extend(unmeasured.notice("links left out, for want of a delivery ratio"));
+    let mut links = reader.finish();
+    links.notices.extend(table.titles().iter().map(|title| skipped(title.line, title.text)));
     links.layout = LinkLayout {
         kind: "table",
         description: table.describe(table.header().is_some()),
@@ -50,108 +70,53 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<Measurements, Fo
     Ok(links)
 }
 
-/// How far a table that does not say so looks like links.
-pub(crate) enum Likeness {
-    None,
-    /// Its first two columns hold pairs that come both ways round. So do a lattice's.
-    Pairs,
-    /// It has no header, and the only other column holds ratios.
-    Links,
+/// Returns the notice for a line above the links, such as a title.
+pub(super) fn skipped(line: usize, text: &str) -> String {
+    format!("line {line}, {}, was not read as a link", quoted(text.trim()))
 }
 
-pub(crate) fn likeness(text: &str) -> Likeness {
-    let table = TextTable::new(text, |_| false);
-    let rows: Vec<Row> = table.rows().take(10_000).flatten().collect();
-    let pairs: HashSet<_> = rows.iter().map(|row| (row.cell(0), row.cell(1))).collect();
-    if table.width() < 3 || !pairs.iter().any(|&(a, b)| a != b && pairs.contains(&(b, a))) {
-        return Likeness::None;
-    }
-    let values: HashSet<&str> = rows.iter().map(|row| row.cell(2)).collect();
-    let is_ratio = |cell: &&str| {
-        table.small_number(cell).is_ok_and(|value| Quality::ratio(value.unwrap_or(0.0)).is_ok())
-    };
-    let is_bare = table.width() == 3 && table.header().is_none() && table.is_numeric(2);
-    let has_ratios = !table.is_numeric(1) || (values.len() > 2 && values.iter().all(is_ratio));
-    if is_bare && has_ratios { Likeness::Links } else { Likeness::Pairs }
-}
-
-fn choose_columns(table: &TextTable, setting: Option<&str>) -> Result<Columns, FormatError> {
-    let first = table.rows().next().ok_or_else(|| FormatError::new("it has no links"))??;
-    let width = table.width().max(table.header().map_or(0, Row::width));
-    let ask = |why: String, line| {
-        let advice = "Say which is which, as in network.link_columns=\"src,dst,pdr\"; \"_\" skips \
-                      a column, and \"percent\" or \"etx\" may stand for \"pdr\"";
-        FormatError::new(format!("{why}. {advice}")).at_line(line)
-    };
-    match (setting, table.header()) {
-        (Some(setting), header) => match Columns::from_setting(setting, header)? {
-            columns if setting.contains('=') => {
-                let used = [columns.src, columns.dst, columns.value];
-                table.check_header(Some(&used), BY_POSITION).map(|()| columns)
-            }
-            columns if columns.reach() <= width => Ok(columns),
-            columns => Err(SETTING.refuse(format!(
-                "it needs {} columns, but the rows have {width}",
-                columns.reach()
-            ))),
-        },
-        (None, Some(header)) => {
-            let columns = Columns::from_header(header).map_err(|why| ask(why, header.line))?;
-            table.check_header(Some(&[columns.src, columns.dst, columns.value]), BY_POSITION)?;
-            match header.cell(columns.value) {
-                name if name.contains('%') || name.to_lowercase().contains("percent") => {
-                    let why = format!("{} holds percentages", quoted(name));
-                    Err(FormatError::new(percent_advice(&why, columns)).at_line(header.line))
-                }
-                _ => Ok(columns),
-            }
-        }
-        (None, None) if width == 3 => Ok(Columns::PLAIN),
-        (None, None) => {
-            let why = format!(
-                "the columns are ambiguous: a link is a sender, a receiver and a delivery ratio, \
-                 but {} has {} cells and no header names them",
-                quoted(first.text.trim()),
-                first.width()
-            );
-            Err(ask(why, first.line))
-        }
-    }
-}
-
-/// `None` if the row has no measurement.
-pub(super) fn quality_of(
+fn choose_columns(
     table: &TextTable,
-    row: &Row,
-    columns: Columns,
-) -> Result<Option<Quality>, String> {
-    let cell = row.cell(columns.value);
-    // A row of one cell was written with another separator, and may well hold a link.
-    if is_missing(cell) && (2..=table.width().max(columns.reach())).contains(&row.cells.len()) {
-        return Ok(None);
+    setting: Option<&str>,
+    sample: &[Row],
+) -> Result<Columns, FormatError> {
+    let width = table.width().max(table.header().map_or(0, Row::width));
+    let columns = match (setting, table.header()) {
+        (Some(setting), header) => Columns::from_setting(setting, header, sample)?,
+        (None, Some(header)) => Columns::from_header(header, sample)
+            .map_err(|why| FormatError::new(why).at_line(header.line))?,
+        (None, None) if width == 3 => Columns::plain(Some(("pdr", 2))),
+        (None, None) if sample.iter().all(|row| row.width() == 2) => Columns::plain(None),
+        (None, None) => {
+            return Err(FormatError::new("the columns are ambiguous, as no header names them"));
+        }
+    };
+    if setting.is_none_or(|setting| setting.contains('=')) {
+        let used: Vec<usize> = columns.roles().map(|(_, column)| column).collect();
+        table.check_header(Some(&used), BY_POSITION)?;
+    } else if columns.reach() > width {
+        let reach = columns.reach();
+        return Err(SETTING.refuse(format!("it needs {reach} columns, but the rows have {width}")));
     }
-    table.check_width(row, table.header(), columns.reach())?;
+    Ok(columns)
+}
+
+/// Refuses a row whose cells may have shifted. A row that only lacks its measurement passes.
+pub(super) fn check_row(table: &TextTable, row: &Row, columns: Columns) -> Result<(), String> {
+    // A row of one cell was written with another separator, and may well hold a link.
     if row.cells.len() < 2 {
         return Err(format!("{} is not a sender, a receiver and a ratio", quoted(row.text.trim())));
     }
-    let percentage = cell.strip_suffix('%').map(str::trim).filter(|number| is_number(number));
-    if percentage.is_some() && columns.measure != "percent" {
-        return Err(percent_advice(&format!("{} is a percentage", quoted(cell)), columns));
-    }
-    let Some(value) = table.small_number(percentage.unwrap_or(cell))? else { return Ok(None) };
-    let quality = match columns.measure {
-        "etx" => Quality::etx(value),
-        "percent" => Quality::ratio(value / 100.0)
-            .map_err(|_| format!("the percentage {value:?} is outside 0 to 100")),
-        _ if (0.0..=100.0).contains(&value) => {
-            Quality::ratio(value).map_err(|why| percent_advice(&why, columns))
+    match columns.measure {
+        Some((_, column))
+            if is_missing(row.cell(column))
+                && row.cells.len() <= table.width().max(columns.reach()) =>
+        {
+            Ok(())
         }
-        _ => Quality::ratio(value),
-    };
-    quality.map(Some)
-}
-
-fn percent_advice(why: &str, columns: Columns) -> String {
-    let setting = Columns { measure: "percent", ..columns }.advice();
-    format!("{why}; give ratios from 0 to 1, or for a table of percentages set {setting}")
+        None if row.width() > 2 => {
+            Err(format!("{} has more than the two ids of the other rows", quoted(row.text.trim())))
+        }
+        _ => table.check_width(row, table.header(), columns.reach()),
+    }
 }

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use super::columns::Columns;
-use super::degrees::has_minutes;
 use crate::FormatError;
 use crate::error::quoted;
 use crate::table::{Row, TextTable, is_missing, is_number};
@@ -61,10 +60,7 @@ pub(super) fn guess(table: &TextTable, notices: &mut Vec<String>) -> Result<Colu
     let adjacent = |x: usize, y: usize| x + 1 == y;
     let choices = match numeric[..] {
         [] | [_] => {
-            let message = match first_row.cells.iter().any(|cell| has_minutes(cell)) {
-                true => "degrees and minutes are not read; write decimal degrees",
-                false => "a node needs two coordinates, but the rows do not have two numbers",
-            };
+            let message = "a node needs two coordinates, but the rows do not have two numbers";
             return Err(FormatError::new(message).at_line(first_row.line));
         }
         [x, y] if adjacent(x, y) => {
@@ -114,17 +110,9 @@ fn ambiguous(
         cells.collect::<HashSet<Vec<_>>>().len()
     };
     let repeats = |columns: &[usize]| distinct(columns) < sample.len();
-    // Mobility traces have a node and a time, in either order, before the coordinates.
-    let is_trace = numeric.len() >= 4
-        && numeric[..2].iter().all(|&column| repeats(&[column]))
-        && !repeats(&numeric[..2])
-        && numeric[..2].iter().any(|&column| Values::of(table, column).numbers.is_sorted())
-        && numeric[..2].iter().any(|&column| Values::of(table, column).are_whole());
-    // BonnMotion gives each node a line of times and places, from time 0.
-    let is_trace = is_trace
-        || (numeric.len() >= 6
-            && table.width().is_multiple_of(3)
-            && Values::of(table, 0).numbers.iter().all(|&time| time == 0.0));
+    // Rows that only a pair of columns tells apart are not one for each node.
+    let is_keyed_by_pair =
+        numeric[..2].iter().all(|&column| repeats(&[column])) && !repeats(&numeric[..2]);
     let width = table.width().min(12);
     let variety = |columns: &Columns| distinct(&[columns.x]).min(distinct(&[columns.y]));
     let pairs = numeric.windows(2).skip(1).take(10);
@@ -138,18 +126,14 @@ fn ambiguous(
     if fitting.is_empty() {
         fitting.extend(most);
     }
-    fitting.retain(|columns| !is_trace && columns.id.is_none_or(holds_ids));
+    fitting.retain(|columns| !is_keyed_by_pair && columns.id.is_none_or(holds_ids));
     let offer = |columns: &Columns| {
         let setting = columns.advice_as(["x", "y"], width);
-        format!("--set {setting} would read this row as {}. ", columns.show(first_row))
+        format!(". --set {setting} would read this row as {}", columns.show(first_row))
     };
-    let trace = "It may be a mobility trace, whose moves are not read: keep the rows of one time. ";
     format!(
-        "the columns are ambiguous: {} hold numbers, and no header names them. {}{}\
-         network.columns gives each column's role: id, x, y, lat, lon, or \"_\" to skip it. A \
-         table of links is given as network.links",
+        "the columns are ambiguous: {} hold numbers, and no header names them{}",
         numeric.len(),
-        if is_trace { trace } else { "" },
         fitting.iter().map(offer).collect::<String>()
     )
 }

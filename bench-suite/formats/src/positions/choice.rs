@@ -1,13 +1,13 @@
 //! Choosing a table's header and columns, or saying why the user must.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use super::columns::{Columns, SETTING, bad_setting};
-use super::names::{coordinate_role, id_column};
+use super::names::{coordinate_role, id_columns};
 use super::{bare, wkt};
-use crate::FormatError;
-use crate::error::quoted;
 use crate::table::{Row, Separator, TextTable, simplified};
+use crate::{ColumnUse, FormatError};
 
 const BY_POSITION: &str = "go by position, as in network.columns=\"id,x,y\", where \"_\" skips a \
                            column and degrees are \"lat\" and \"lon\"";
@@ -57,16 +57,17 @@ pub(super) fn columns<'a>(
         return Ok((from_setting(table, setting)?, table.header()));
     }
     let header = table.header().filter(|header| !is_prose(header));
+    let id = header.and_then(|header| id_column(table, header, notices));
     if let Some(header) = header {
         let refuse = |message| FormatError::new(message).at_line(header.line);
-        if let Some(columns) = Columns::from_header(header, notices).map_err(refuse)? {
+        if let Some(columns) = Columns::from_header(header, id, notices).map_err(refuse)? {
             table.check_header(Some(&columns.used()), BY_POSITION)?;
             refuse_shifted(table, columns).map_err(refuse)?;
             return Ok((columns, Some(header)));
         }
     }
     if let [column] = wkt::columns(table)[..] {
-        return Ok((of_points(table, header, column, notices), header));
+        return Ok((of_points(table, id, column, notices), header));
     }
     refuse_transposed(table)?;
     let is_title = |row: &&Row| {
@@ -76,8 +77,27 @@ pub(super) fn columns<'a>(
     };
     match header.filter(|header| !is_title(header)) {
         None => Ok((bare::guess(table, notices)?, None)),
-        Some(header) => Err(no_coordinates(table, header)),
+        Some(header) => Err(FormatError::new(
+            "the header does not name both x and y, or both latitude and longitude. If two columns \
+             are coordinates, set network.columns=\"x=NAME,y=NAME\" or \"lat=NAME,lon=NAME\", to \
+             which \"id=NAME\" may be added",
+        )
+        .at_line(header.line)),
     }
+}
+
+/// Chooses the column of the ids. Names take the place of a row index if each node has its own.
+fn id_column(table: &TextTable, header: &Row, notices: &mut Vec<String>) -> Option<usize> {
+    let names: Vec<&str> = header.cells.iter().map(|name| &**name).collect();
+    let (Some(likelier), Some(other)) = id_columns(&names) else { return id_columns(&names).0 };
+    let mut seen = HashSet::from([String::new()]);
+    if !table.rows().flatten().all(|row| seen.insert(row.cell(likelier.max(other)).to_owned())) {
+        return Some(0);
+    }
+    let [used, other] =
+        [likelier, other].map(|at| ColumnUse::of_table("id", at, Some(header)).source);
+    notices.push(format!("the ids were taken from {used}; for {other}, set network.columns"));
+    Some(likelier)
 }
 
 /// A name of two words and a remark of two leave the header as wide as the rows.
@@ -107,13 +127,12 @@ fn from_setting(table: &TextTable, setting: &str) -> Result<Columns, FormatError
 
 fn of_points(
     table: &TextTable,
-    header: Option<&Row>,
+    id: Option<usize>,
     column: usize,
     notices: &mut Vec<String>,
 ) -> Columns {
-    let names: Vec<&str> = header.iter().flat_map(|row| &row.cells).map(|name| &**name).collect();
     let is_geographic = wkt::is_in_degrees(table, column);
-    let columns = Columns { id: id_column(&names), x: column, y: column, z: None, is_geographic };
+    let columns = Columns { id, x: column, y: column, z: None, is_geographic };
     let [[x, y], other] =
         [columns.roles(), Columns { is_geographic: !is_geographic, ..columns }.roles()];
     notices.push(format!(
@@ -125,44 +144,14 @@ fn of_points(
     columns
 }
 
-/// A row for each coordinate, and a column for each node.
+/// Rows called x and y would otherwise pass for two nodes of those names.
 fn refuse_transposed(table: &TextTable) -> Result<(), FormatError> {
     let rows: Vec<Row> = table.rows().take(5).flatten().collect();
     let labels: Vec<&str> = rows.iter().filter_map(|row| coordinate_role(row.cell(0))).collect();
-    let numbers = (0..table.width()).filter(|&column| table.is_numeric(column)).count();
-    let is_flat =
-        (2..=3).contains(&rows.len()) && numbers > 4 && rows[0].cell(0) != rows[1].cell(0);
-    if rows.len() < 5 && (has_pair(&labels) || is_flat) {
-        let message = format!(
-            "the table looks transposed, with a column for each node; save it with a row for each. \
-             If the rows are the nodes, {BY_POSITION}"
-        );
-        return Err(FormatError::new(message).at_line(rows[0].line));
+    match rows.len() < 5 && has_pair(&labels) {
+        true => Err(FormatError::new("its rows are named after coordinates, not after nodes")),
+        false => Ok(()),
     }
-    Ok(())
-}
-
-/// Names that are not those of coordinates are no ground for suggesting any.
-fn no_coordinates(table: &TextTable, header: &Row) -> FormatError {
-    let first = table.rows().flatten().next();
-    let numeric = (0..table.width()).filter(|&column| table.is_numeric(column)).take(12);
-    let cell = |column| {
-        Some(format!("{} = {}", quoted(header.cell(column)), first.as_ref()?.cell(column)))
-    };
-    let numbers: Vec<String> = numeric.filter_map(cell).collect();
-    let advice = match numbers.len() {
-        0 | 1 => "nor do two columns hold numbers".to_owned(),
-        _ => format!(
-            "the first row has {}. If two of these are coordinates, set \
-             network.columns=\"x=NAME,y=NAME\" or \"lat=NAME,lon=NAME\"; \"id=NAME\" may be added",
-            numbers.join(", ")
-        ),
-    };
-    FormatError::new(format!(
-        "the header {} does not name both x and y, or both latitude and longitude; {advice}",
-        quoted(header.text.trim())
-    ))
-    .at_line(header.line)
 }
 
 /// A line such as "x y coordinates" describes the file, and not the order of its columns.

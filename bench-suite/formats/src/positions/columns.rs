@@ -1,6 +1,6 @@
 //! Which column holds what: from the `columns` setting, or from the header.
 
-use super::names::{coordinate_role, id_column};
+use super::names::coordinate_role;
 use crate::error::quoted;
 use crate::table::{ColumnSetting, Row};
 use crate::{ColumnUse, FormatError};
@@ -41,12 +41,16 @@ impl Columns {
         Ok(Columns { id: column("id"), x, y, z: column("z"), is_geographic })
     }
 
-    /// `None` if the header names no pair of coordinates.
-    pub fn from_header(header: &Row, notices: &mut Vec<String>) -> Result<Option<Self>, String> {
+    /// Returns `None` if the header names no pair of coordinates.
+    pub fn from_header(
+        header: &Row,
+        id: Option<usize>,
+        notices: &mut Vec<String>,
+    ) -> Result<Option<Self>, String> {
         let names: Vec<&str> = header.cells.iter().map(|name| &**name).collect();
         let roles: Vec<_> = names.iter().map(|name| coordinate_role(name)).collect();
         let first = |role| roles.iter().position(|&found| found == Some(role));
-        let (id, z) = (id_column(&names), first("z"));
+        let z = first("z");
         let pair = |x, y, is_geographic| {
             Some(Columns { id, x: first(x)?, y: first(y)?, z, is_geographic })
         };

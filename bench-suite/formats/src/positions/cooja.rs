@@ -32,7 +32,7 @@ pub(super) fn read(
         nodes.renumber();
         nodes.notices.push("not every mote has an id, so all are numbered from 0".to_owned());
     }
-    nodes.notices.extend(logistic_loss(simulation));
+    nodes.notices.extend(logistic_loss(simulation).or_else(|| disk_loss(simulation)));
     let columns = vec![
         ColumnUse::new(
             "id",
@@ -57,6 +57,24 @@ fn range(simulation: Node) -> Option<f64> {
     plain_coordinate("the range", text)
         .ok()
         .filter(|range| (MIN_RADIUS..=MAX_LENGTH).contains(range))
+}
+
+/// In the medium UDGM, a frame that goes a share s of the range arrives with the chance
+/// tx·(1 − s²·(1 − rx)), where tx and rx are the two success ratios.
+fn disk_loss(simulation: Node) -> Option<String> {
+    let (medium, _) = medium(simulation)?;
+    let lossy = ["success_ratio_tx", "success_ratio_rx", "success_ratio"].map(|name| {
+        let ratio = plain_coordinate(name, child_text(medium, name)).ok()?;
+        (ratio < 1.0).then(|| format!("{name} is {ratio}"))
+    });
+    let lossy: Vec<String> = lossy.into_iter().flatten().collect();
+    (!lossy.is_empty()).then(|| {
+        format!(
+            "the radio medium loses frames, as {}, but that loss is not read and a link within \
+             network.radius loses none; for lossy links, give network.links or network.shadowing",
+            lossy.join(" and ")
+        )
+    })
 }
 
 /// In this medium the signal falls to the receiver's sensitivity at the range, and half the frames

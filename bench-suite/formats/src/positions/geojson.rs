@@ -11,14 +11,13 @@ use super::crs;
 use super::names::usual_id;
 use super::nodes::{Nodes, plain_coordinate};
 use crate::record::json_error;
+use crate::refusal::Expected;
 use crate::tally::Tally;
 use crate::text::{LineFinder, text_of};
 use crate::{ColumnUse, FormatError, LoadedDeployment, PositionLayout};
 
 /// Collections within collections.
 const MAX_DEPTH: usize = 8;
-const NOT_GEOJSON: &str = "this JSON is not GeoJSON: its \"type\" is missing or unknown. Save the \
-                           nodes as CSV, with the columns id,x,y";
 
 /// Any GeoJSON object. Its parts stay text until they are needed, so a large file makes no tree.
 #[derive(Deserialize)]
@@ -107,8 +106,9 @@ impl<'a> Reader<'a> {
     ) -> Result<(), FormatError> {
         let line = self.lines.line_of(raw.get());
         let refuse = |message: &str| FormatError::new(message).at_line(line);
-        if raw.get().starts_with('[') {
-            return Err(refuse(NOT_GEOJSON));
+        let unknown = || Expected::Positions.refuse_document(raw.get()).at_line(line);
+        if !raw.get().starts_with('{') {
+            return Err(unknown());
         }
         let object: Object =
             serde_json::from_str(raw.get()).map_err(|error| refuse(&json_error(&error).message))?;
@@ -150,10 +150,7 @@ impl<'a> Reader<'a> {
                 self.other_geometries += 1;
                 Ok(())
             }
-            "networkgraph" => {
-                Err(refuse("NetJSON has links, not positions; give it as network.links"))
-            }
-            _ => Err(refuse(NOT_GEOJSON)),
+            _ => Err(unknown()),
         }
     }
 

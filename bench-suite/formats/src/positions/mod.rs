@@ -16,10 +16,12 @@ mod wkt;
 use std::path::Path;
 
 pub(crate) use choice::names_coordinates;
-pub(crate) use names::id_column;
+pub(crate) use names::id_columns;
 
 use crate::cooja::with_simulation;
 use crate::files::without_fence;
+use crate::links::{Likeness, likeness};
+use crate::refusal::Expected;
 use crate::text::{is_json, is_xml, read_data};
 use crate::{FormatError, LoadedDeployment};
 
@@ -27,7 +29,15 @@ use crate::{FormatError, LoadedDeployment};
 ///
 /// `columns` is the scenario's `network.columns`.
 pub fn read_positions(path: &Path, columns: Option<&str>) -> Result<LoadedDeployment, FormatError> {
-    parse_positions(without_fence(&read_data(path)?), columns).map_err(|error| error.in_file(path))
+    let text = read_data(path)?;
+    let text = without_fence(&text);
+    // A Cooja graph places its motes too.
+    if columns.is_none() && !is_xml(text) && likeness(text) == Likeness::Stated {
+        let advice = "it holds links, so give it as network.links; if it is a table with one row \
+                      for each node, say which column is which in network.columns";
+        return Err(FormatError::new(advice).in_file(path));
+    }
+    parse_positions(text, columns).map_err(|error| error.in_file(path))
 }
 
 pub(crate) fn parse_positions(
@@ -42,14 +52,10 @@ pub(crate) fn parse_positions(
         geojson::read(text, columns)
     } else if is_xml(text) {
         only_tables("a Cooja simulation")?;
-        with_simulation(text, cooja::read)
+        with_simulation(text, Expected::Positions, cooja::read)
     } else if ns2::is_movement(text) {
         only_tables("an ns-2 movement file")?;
         ns2::read(text)
-    } else if [".initialX", ".xCoor", "@display("].iter().any(|key| text.contains(key)) {
-        let advice = "OMNeT++ settings are not read, as they may be expressions; list the positions \
-                      as CSV, with the columns id,x,y";
-        Err(FormatError::new(advice))
     } else {
         rows::read(text, columns)
     }

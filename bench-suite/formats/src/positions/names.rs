@@ -29,12 +29,12 @@ const IDS: &[&str] = &[
     "node", "mote", "nodeno", "nodenumber", "mac", "macaddress", "eui", "eui64", "deveui", "uid",
     "uuid", "vertex", "sensor", "station", "device", "nodename",
 ];
+/// pandas and R give these names to a first column that only numbers the rows.
+const ROW_INDEXES: &[&str] = &["", "index", "idx", "unnamed0"];
 /// Further right, these mean other things, such as nitric oxide.
-const LEADING_IDS: &[&str] = &["", "no", "nr", "n", "num", "number", "index", "idx", "unnamed0"];
-/// These name the nodes only where nothing else does.
-const LAST_RESORT_IDS: &[&str] = &["name", "label"];
+const LEADING_IDS: &[&str] = &["no", "nr", "n", "num", "number"];
 
-/// `x`, `y`, `z`, `lat` or `lon`, if the name means one of them.
+/// Returns `x`, `y`, `z`, `lat` or `lon`, if the name means one of them.
 pub(super) fn coordinate_role(name: &str) -> Option<&'static str> {
     // As in `Position (x)`, the brackets may hold the name itself.
     let with_brackets = simplified(&name.replace(['(', '['], " "));
@@ -56,16 +56,31 @@ pub(super) fn usual_id(names: &[&str]) -> Option<usize> {
     first_named(names, IDS)
 }
 
-/// Which column of a header holds the ids, if any does.
-pub(crate) fn id_column(names: &[&str]) -> Option<usize> {
+/// Finds the column of a header that holds the ids, if any does. Where the first column numbers the
+/// rows and another names them, either may be meant, so the less likely one is returned too.
+pub(crate) fn id_columns(names: &[&str]) -> (Option<usize>, Option<usize>) {
     let is_some_id = |name: &str| {
         let stem = name.strip_suffix("id").filter(|stem| stem.ends_with(['_', ' ', '-', '.']));
         stem.is_some() || name.ends_with("Id") || name.ends_with("ID")
     };
-    // pandas and R leave the first column, their row names, unnamed.
-    let leading =
-        names.first().filter(|name| LEADING_IDS.contains(&&*simplified(name)) || is_some_id(name));
-    usual_id(names).or(leading.map(|_| 0)).or_else(|| first_named(names, LAST_RESORT_IDS))
+    let Some(&first) = names.first() else { return (None, None) };
+    if let Some(column) = usual_id(names).or(is_some_id(first).then_some(0)) {
+        return (Some(column), None);
+    }
+    let named = first_named(names, &["name", "label"]);
+    let own = || {
+        let second = names.get(1).is_some_and(|name| is_some_id(name)).then_some(1);
+        second
+            .or(named)
+            .or_else(|| names.iter().position(|name| simplified(name).ends_with("name")))
+    };
+    match simplified(first).as_str() {
+        first if ROW_INDEXES.contains(&first) => {
+            own().map_or((Some(0), None), |own| (Some(own), Some(0)))
+        }
+        first if LEADING_IDS.contains(&first) => (Some(0), own()),
+        _ => (named, None),
+    }
 }
 
 fn first_named(names: &[&str], wanted: &[&str]) -> Option<usize> {
@@ -92,8 +107,10 @@ mod tests {
 
     #[test]
     fn prefers_the_plainest_id() {
-        assert_eq!(id_column(&["project_id", "name", "Node ID"]), Some(2));
-        assert_eq!(id_column(&["PoleID", "name"]), Some(0));
-        assert_eq!(id_column(&["grid", "x", "y"]), None);
+        assert_eq!(id_columns(&["project_id", "name", "Node ID"]), (Some(2), None));
+        assert_eq!(id_columns(&["PoleID", "name"]), (Some(0), None));
+        assert_eq!(id_columns(&["grid", "x", "y"]), (None, None));
+        assert_eq!(id_columns(&["", "name", "x"]), (Some(1), Some(0)));
+        assert_eq!(id_columns(&["No.", "x", "label"]), (Some(0), Some(2)));
     }
 }

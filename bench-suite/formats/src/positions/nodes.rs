@@ -8,6 +8,7 @@ use joinbench_model::limits::{MAX_LENGTH, MAX_NODES};
 
 use super::degrees;
 use crate::error::quoted;
+use crate::ids::lookalike_notice;
 use crate::text::decoded;
 use crate::{FormatError, LoadedDeployment, PositionLayout};
 
@@ -73,6 +74,7 @@ impl Nodes {
             self.coordinates.iter().zip(&self.lines).find_map(fault).map_or(Ok(()), Err)?;
         }
         self.check_ids(remedy)?;
+        self.notices.extend(lookalike_notice(&self.ids));
         let projection = match self.is_geographic {
             true => Some(degrees::project(&mut self.coordinates, &self.lines, &mut self.notices)?),
             false => None,

@@ -1,11 +1,13 @@
 //! Positions from a table.
 
 use joinbench_geometry::Point;
+use joinbench_model::limits::MAX_NODES;
 
 use super::columns::Columns;
 use super::nodes::Nodes;
 use super::{choice, degrees, wkt};
 use crate::error::quoted;
+use crate::refusal::Expected;
 use crate::table::{Row, TextTable, simplified};
 use crate::{FormatError, LoadedDeployment, PositionLayout};
 
@@ -14,7 +16,13 @@ const TOTALS: [&str; 6] = ["total", "totals", "grandtotal", "sum", "mean", "aver
 pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment, FormatError> {
     let mut notices = Vec::new();
     let table = choice::table(without_later_sections(text, &mut notices), setting)?;
-    let (columns, header) = choice::columns(&table, setting, &mut notices)?;
+    // A last row of totals is no node.
+    table.check_length(MAX_NODES + 1)?;
+    let refuse = |cause: FormatError| match cause.key {
+        Some(_) => cause,
+        None => Expected::Positions.refuse_table(&table, cause),
+    };
+    let (columns, header) = choice::columns(&table, setting, &mut notices).map_err(refuse)?;
     let mut nodes = Nodes::new(columns.is_geographic);
     let reader = RowReader { table: &table, columns, header };
     let mut rows = table.rows().peekable();
@@ -25,7 +33,9 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment
             notices.push(skipped(&row));
             break;
         }
-        let (id, at) = reader.node(&row).map_err(|why| FormatError::new(why).at_line(row.line))?;
+        let node = reader.node(&row).map_err(|why| FormatError::new(why).at_line(row.line));
+        // A fault in the very first row is more likely one of form than a slip.
+        let (id, at) = if previous.is_none() { node.map_err(refuse)? } else { node? };
         nodes.push(id, at, row.line)?;
         previous = Some(row);
     }
@@ -39,11 +49,14 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<LoadedDeployment
         nodes.notices.extend(degrees_warning(nodes.coordinates(), columns, header.is_some()));
     }
     let unnamed = Columns { id: None, ..columns }.advice();
-    let remedy = format!(
-        "of a mobility trace, keep the rows of one time. Otherwise give each node its own id, or \
-         number the rows with {unnamed}"
-    );
-    nodes.finish(reader.layout(), &remedy)
+    let mut remedy = "give each node one row, with an id of its own".to_owned();
+    // Without a header, nothing says that the numbers are coordinates at all.
+    if header.is_some() || setting.is_some() {
+        remedy += &format!(". If no two rows are of the same node, number them with {unnamed}");
+    }
+    let is_repeat = |error: &FormatError| error.message.ends_with(&remedy);
+    let finished = nodes.finish(reader.layout(), &remedy);
+    finished.map_err(|error| if is_repeat(&error) { refuse(error) } else { error })
 }
 
 /// In TSPLIB and CVRPLIB files, sections of demands or edges may follow the coordinates.

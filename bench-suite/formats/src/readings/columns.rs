@@ -111,7 +111,8 @@ fn names_of(
             let (named, width) = (header.width(), table.width());
             let advice = format!(
                 "the header has {named} names, but the rows have {width} cells; look for an \
-                 unquoted decimal comma, or name each column here, as in \"date,time,node,value\""
+                 unquoted decimal comma or a space in a timestamp, or name each column here, as in \
+                 \"date,time,node,value\""
             );
             Err(bad_columns(advice).at_line(header.line))
         }

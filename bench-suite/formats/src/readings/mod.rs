@@ -7,6 +7,7 @@ mod nodes;
 mod order;
 mod recording;
 mod rows;
+mod strptime;
 mod time;
 mod time_column;
 mod values;

@@ -1,30 +1,31 @@
 //! From the ids in a file to the instance's nodes.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use joinbench_model::{Instance, Node};
 
+use crate::ids::IdIndex;
 use crate::table::{Row, TextTable};
 
 pub(super) struct Nodes<'a> {
     pub instance: &'a Instance,
-    by_id: HashMap<&'a str, Node>,
+    by_id: IdIndex<'a>,
 }
 
 impl<'a> Nodes<'a> {
     pub fn of(instance: &'a Instance) -> Self {
         let network = &instance.network;
-        Nodes { instance, by_id: network.nodes().map(|node| (network.id(node), node)).collect() }
+        Nodes { instance, by_id: IdIndex::new(network.nodes().map(|node| network.id(node))) }
     }
 
     pub fn count(&self) -> usize {
-        self.by_id.len()
+        self.by_id.count()
     }
 
     /// A column with gaps is often saved as floats, which turns node 7 into "7.0".
     pub fn find(&self, id: &str, table: &TextTable) -> Option<Node> {
-        let respelt = || self.by_id.get(table.number(id).ok()??.to_string().as_str());
-        self.by_id.get(id).or_else(respelt).copied()
+        let respelt = || self.by_id.find(&table.number(id).ok()??.to_string());
+        self.by_id.find(id).or_else(respelt)
     }
 
     /// Whether a row repeats the `given` names, or without them is mostly distinct ids.
@@ -33,12 +34,12 @@ impl<'a> Nodes<'a> {
         if let Some(names) = given {
             return cells.eq(names.iter().map(String::as_str));
         }
-        let ids: HashSet<&str> = cells.filter(|id| self.by_id.contains_key(id)).collect();
+        let ids: HashSet<&str> = cells.filter(|id| self.by_id.has_exactly(id)).collect();
         row.width() > 1 && 2 * ids.len() > row.width()
     }
 
     pub fn has_any_in(&self, row: &Row) -> bool {
-        row.cells.iter().any(|cell| self.by_id.contains_key(&**cell))
+        row.cells.iter().any(|cell| self.by_id.has_exactly(cell))
     }
 
     pub fn is_source(&self, node: Node) -> bool {

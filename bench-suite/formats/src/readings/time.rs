@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 use jiff::fmt::strtime::BrokenDownTime;
 
+use super::strptime;
 use crate::error::quoted;
 use crate::table::{TextTable, is_number};
 
@@ -60,12 +61,19 @@ pub(super) fn values<'a>(
     text: impl Fn(usize) -> &'a str,
 ) -> Result<Vec<i128>, Fault> {
     if let Some(format) = format {
-        let misfit = |at, why| {
-            (at, format!("{} does not fit readings.time_format: {why}", quoted(text(at))))
+        let mut spellings = strptime::spellings(format);
+        let value = |at| {
+            let mut tries = spellings.iter().enumerate();
+            let fit = tries.find_map(|(place, one)| Some((place, formatted(text(at), one).ok()?)));
+            // The spelling that fitted last is the likeliest to fit the next time.
+            spellings.swap(0, fit.map_or(0, |(place, _)| place));
+            fit.map_or_else(|| formatted(text(at), &spellings[0]), |(_, value)| Ok(value)).map_err(
+                |why| {
+                    (at, format!("{} does not fit readings.time_format: {why}", quoted(text(at))))
+                },
+            )
         };
-        return (0..count)
-            .map(|at| formatted(text(at), format).map_err(|why| misfit(at, why)))
-            .collect();
+        return (0..count).map(value).collect();
     }
     let has_minutes = |at| text(at).matches(':').count() == 1 && text(at).contains(['.', ',']);
     let minutes_first = (0..count).any(has_minutes);
@@ -217,6 +225,12 @@ mod tests {
             ("01/02/04 11 PM", "02/02/04 12 AM", 3600.0, Some("%d/%m/%y %I %p")),
             ("2004 366", "2005 1", 86_400.0, Some("%Y %j")),
             ("Feb 29 10:00 +0100", "Feb 29 10:00 +0000", 3600.0, Some("%b %d %H:%M %z")),
+            ("10:00+01:00", "10:00Z", 3600.0, Some("%H:%M%z")),
+            ("10:00 +01", "10:00 -0030", 5400.0, Some("%R %z")),
+            ("1 March 10:00 UTC", "2 Mar 10:00 GMT", 86_400.0, Some("%d %b %H:%M %Z")),
+            ("Mon Mar  1 00:00:00 2004", "Mon Mar  1 00:00:07 2004", 7.0, Some("%c")),
+            ("02/29/04 23:00:00", "03/01/04 00:00:00", 3600.0, Some("%x %X")),
+            ("%z 11:00:00 AM", "%z 01:00:00 PM", 7200.0, Some("%%z %r")),
         ] {
             let values = values_of(&[earlier, later], format).unwrap();
             assert_eq!((values[1] - values[0]) as f64 / 1e9, seconds, "{earlier}, {later}");

@@ -1,7 +1,7 @@
 //! A first scenario for a link file, which needs no positions.
 
 use joinbench_model::scenario::NetworkSpec;
-use joinbench_model::{LeastCosts, Network, Node};
+use joinbench_model::{LeastCosts, Network, Node, Scenario};
 
 use super::template::{Template, one_line};
 use crate::{FormatError, LoadedDeployment};
@@ -15,7 +15,9 @@ pub fn starter_for_links(
     loaded: LoadedDeployment,
     spec: &NetworkSpec,
 ) -> Result<String, FormatError> {
-    let whole = Network::measured(loaded.deployment, spec.max_etx())?;
+    let mut scenario = Scenario::default();
+    scenario.network = spec.clone();
+    let whole = Network::of(&scenario, loaded.deployment)?;
     let network = whole.subnetwork(&whole.components()[0]);
     let left_out = whole.node_count() - network.node_count();
     let [links, file] =
@@ -28,6 +30,7 @@ pub fn starter_for_links(
     ];
     let line = |(key, value): (&str, Option<&str>)| Some(format!("{key} = {}\n", one_line(value?)));
     let mut keys: String = keys.into_iter().filter_map(line).collect();
+    keys.extend(spec.symmetric.map(|symmetric| format!("symmetric = {symmetric}\n")));
     if file.is_none() {
         keys += "# file = \"nodes.csv\"  # positions, for the geometric planners and true maps\n";
     }

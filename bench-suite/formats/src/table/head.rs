@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use super::number::{is_missing, is_number};
+use super::number::{is_infinite, is_missing, is_number};
 use super::separator::is_unsplit;
 use super::split::{Row, Separator, Splitter, comment};
 
@@ -47,7 +47,9 @@ impl Shape {
 
     /// A damaged row of data is no title: it must be refused, not skipped.
     fn is_title(&self, row: &Row) -> bool {
-        let is_word = |cell: &&str| cell.starts_with(char::is_alphabetic) && !is_missing(cell);
+        let is_word = |cell: &&str| {
+            cell.starts_with(char::is_alphabetic) && !is_missing(cell) && !is_infinite(cell)
+        };
         let words = self.numeric_cells(row).filter(is_word).count();
         let numbers = self.numeric_cells(row).filter(|cell| is_number(cell)).count();
         let first = row.cell(0);
@@ -67,6 +69,8 @@ impl Shape {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Head<'a> {
     pub header: Option<Row<'a>>,
+    /// The row of units below the header.
+    pub units: Option<Row<'a>>,
     pub titles: Vec<Row<'a>>,
     /// Data start below this line.
     pub last_line: usize,
@@ -88,9 +92,11 @@ impl<'a> Head<'a> {
             .filter(|(_, row)| is_header(row))
             .min_by_key(|(index, row)| (row.width().abs_diff(shape.width()), usize::MAX - index));
         if let Some((index, header)) = named {
-            let units = sample.get(index + 1).filter(|row| is_units(row));
+            let units =
+                sample.get(index + 1).filter(|row| shape.numeric.contains(&true) && is_units(row));
             let last_line = units.unwrap_or(&header).line;
-            return Head { header: Some(header), titles: sample[..index].to_vec(), last_line };
+            let (units, titles) = (units.cloned(), sample[..index].to_vec());
+            return Head { header: Some(header), units, titles, last_line };
         }
         let mut titles: Vec<Row> =
             sample.iter().take_while(|row| shape.is_title(row)).cloned().collect();
@@ -104,7 +110,7 @@ impl<'a> Head<'a> {
                 && !row.cells.iter().any(|cell| is_number(cell));
             is_names.then(|| titles.pop().and(Some(row)))?
         });
-        Head { header, titles, last_line }
+        Head { header, units: None, titles, last_line }
     }
 }
 
@@ -158,5 +164,7 @@ fn is_units(row: &Row) -> bool {
     let starts_as_units = UNITS.contains(&first.as_str())
         || first.starts_with(['(', '['])
         || first.starts_with("unit");
-    starts_as_units && !row.text.contains(|next: char| next.is_ascii_digit())
+    starts_as_units
+        && !row.text.contains(|next: char| next.is_ascii_digit())
+        && !row.cells.iter().any(|cell| is_infinite(cell))
 }

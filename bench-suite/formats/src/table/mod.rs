@@ -1,6 +1,7 @@
 //! Tables of text as people save them: any usual separator and decimal mark, with comments,
 //! titles, empty rows and perhaps a header.
 
+mod checks;
 mod head;
 mod marks;
 mod number;
@@ -8,12 +9,11 @@ mod separator;
 mod setting;
 mod split;
 
-pub(crate) use number::{is_missing, is_number};
+pub(crate) use number::{is_infinite, is_missing, is_number};
 pub(crate) use setting::{ColumnSetting, simplified};
 pub(crate) use split::{Row, Separator};
 
 use crate::FormatError;
-use crate::error::quoted;
 use head::{Head, Shape};
 use marks::Marks;
 use split::Splitter;
@@ -22,6 +22,8 @@ use split::Splitter;
 #[derive(Clone, Debug)]
 pub(crate) struct TextTable<'a> {
     text: &'a str,
+    /// How many lines of the file stand above the text.
+    lines_above: usize,
     separator: Separator,
     marks: Marks,
     shape: Shape,
@@ -38,7 +40,7 @@ impl<'a> TextTable<'a> {
         Self::separated_by(separator::detect(text), text, is_header)
     }
 
-    /// The same where the separator is known.
+    /// Does what [`Self::new`] does, where the separator is known.
     pub fn separated_by(
         separator: Separator,
         text: &'a str,
@@ -49,7 +51,7 @@ impl<'a> TextTable<'a> {
         let head = Head::find(text, &sample, &shape, separator, &is_header);
         let data = &sample[sample.partition_point(|row| row.line <= head.last_line)..];
         let marks = Marks::of(data, separator);
-        let mut table = TextTable { text, separator, marks, shape, head };
+        let mut table = TextTable { text, lines_above: 0, separator, marks, shape, head };
         // R quotes the names of its rows but not its numbers, and pandas indents the header.
         let is_marked = |header: &Row, first: &Row| {
             let is_r = header.text.starts_with('"') && first.text.starts_with('"');
@@ -63,6 +65,35 @@ impl<'a> TextTable<'a> {
             table.allow_row_names();
         }
         table
+    }
+
+    /// Returns a table with no rows, to read the numbers of a format that has only decimal points.
+    pub fn with_decimal_points() -> Self {
+        TextTable::new("", |_| false)
+    }
+
+    /// Numbers the rows as in a file in which the table's text starts on this line.
+    pub fn starting_at(mut self, line: usize) -> Self {
+        self.lines_above = line - 1;
+        self.head.last_line += self.lines_above;
+        self
+    }
+
+    /// Adds each unit in the row below the header to its column's name, as in `battery (mAh)`.
+    pub fn join_units_to_names(&mut self) {
+        let (Some(header), Some(units)) = (&mut self.head.header, self.head.units.take()) else {
+            return;
+        };
+        // Between spaces, the first columns may have no unit at all.
+        let blank = match self.separator.keeps_empty_cells() {
+            true => 0,
+            false => header.cells.len().saturating_sub(units.cells.len()),
+        };
+        for (name, unit) in header.cells[blank..].iter_mut().zip(&units.cells) {
+            if !is_missing(unit) && !name.is_empty() {
+                *name = format!("{name} ({unit})").into();
+            }
+        }
     }
 
     /// R and pandas give no name to the column of row names, so their header is one cell short.
@@ -108,12 +139,17 @@ impl<'a> TextTable<'a> {
         self.shape.numeric.get(column) == Some(&true)
     }
 
+    /// Lists every row, with the titles and the header.
+    pub fn rows_from_top(&self) -> Splitter<'a> {
+        Splitter::new(self.text, self.lines_above + 1, self.separator)
+    }
+
     /// The rows of data, of whatever width they have. A repeat of the header is passed over.
     pub fn rows(&self) -> impl Iterator<Item = Result<Row<'a>, FormatError>> + '_ {
         let is_data = |row: &Row| {
             row.line > self.head.last_line && self.header().is_none_or(|top| top.text != row.text)
         };
-        Splitter::new(self.text, 1, self.separator)
+        self.rows_from_top()
             .filter(move |row| match row {
                 Ok(row) => is_data(row),
                 Err(error) => error.line > Some(self.head.last_line),
@@ -141,75 +177,7 @@ impl<'a> TextTable<'a> {
         self.number(cell).or_else(|cause| decimal().map(Some).ok_or(cause))
     }
 
-    /// Refuses a header with more names than the rows have cells: a name of two words would put
-    /// those after it over the wrong columns. If only some columns matter, they are `used`.
-    pub fn check_header(&self, used: Option<&[usize]>, remedy: &str) -> Result<(), FormatError> {
-        let Some(header) = self.header().filter(|header| header.width() > self.width()) else {
-            return Ok(());
-        };
-        let (names, sample) = (header.width(), self.rows().take(500).flatten());
-        let full: Vec<Row> = sample.filter(|row| row.cells.len() >= names).collect();
-        let is_sound = if used.is_some_and(|used| self.cannot_shift(used, names - self.width())) {
-            true
-        } else if self.separator.keeps_empty_cells() {
-            // Rows may stop early.
-            !full.is_empty() || used.is_none()
-        } else {
-            let ends_in_remark = |row: &Row| !is_number(row.cell(names - 1));
-            used.is_none() && 10 * full.len() > self.rows().take(500).count()
-                || !full.is_empty() && full.iter().all(ends_in_remark)
-        };
-        let Some(Ok(first)) = self.rows().next().filter(|_| !is_sound) else { return Ok(()) };
-        Err(FormatError::new(format!(
-            "the columns are ambiguous: the header has {names} names, but rows such as {} have {} \
-             cells. Put a name of several words in quotes, or {remedy}",
-            quoted(first.text.trim()),
-            self.width()
-        ))
-        .at_line(header.line))
-    }
-
-    /// Whether these columns of numbers are side by side, with no others up to `by` places to their
-    /// left that their names could belong to.
-    fn cannot_shift(&self, used: &[usize], by: usize) -> bool {
-        let (Some(&first), Some(&last)) = (used.iter().min(), used.iter().max()) else {
-            return true;
-        };
-        let starts_with_ids = self.separator.keeps_empty_cells() || self.counts_rows();
-        let could_be_meant = |column| self.is_numeric(column) && !(column == 0 && starts_with_ids);
-        last - first < used.len() && !(first.saturating_sub(by)..first).any(could_be_meant)
-    }
-
-    /// With a cell too many or too few, a row's numbers may be in the wrong columns. The
-    /// caller reads the first `reach` of them.
-    pub fn check_width(&self, row: &Row, header: Option<&Row>, reach: usize) -> Result<(), String> {
-        let keeps_empty = self.separator.keeps_empty_cells();
-        // The header's last columns count without names only if most rows fill them.
-        let named = |header: &Row| self.width().clamp(header.width(), header.cells.len());
-        let width = header.map_or(self.width(), named);
-        let is_text = |cell: &str| !is_number(cell) && !is_missing(cell);
-        let is_sound = if row.width() > width {
-            // A remark may follow the columns, or run on from the last of them.
-            let last = width.saturating_sub(1);
-            let runs_on = is_text(row.cell(last)) && last >= reach;
-            runs_on || (is_text(row.cell(width)) && (header.is_none() || !keeps_empty))
-        } else {
-            let lacks_number = (row.cells.len()..width).any(|column| self.is_numeric(column));
-            !lacks_number || (keeps_empty && header.is_some())
-        };
-        if is_sound {
-            return Ok(());
-        }
-        Err(format!(
-            "{} has {} cells where {} {width}, so its columns are ambiguous; look for a missing \
-             value, a stray separator or an unquoted decimal comma",
-            quoted(row.text.trim()),
-            row.width(),
-            if header.is_some() { "the header has" } else { "the other rows have" }
-        ))
-    }
-
-    /// Such as "a table separated by commas, with a header".
+    /// Describes the table, as in "a table separated by commas, with a header".
     pub fn describe(&self, has_header: bool) -> String {
         format!(
             "a table separated by {}, with {}{} header",

@@ -8,6 +8,11 @@ pub(crate) fn is_missing(cell: &str) -> bool {
     MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
+/// Whether a cell holds positive infinity, as Python, R, MATLAB or olsrd writes it.
+pub(crate) fn is_infinite(cell: &str) -> bool {
+    ["inf", "+inf", "infinity", "infinite", "∞"].iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
 /// Whether a cell is a finite number under either decimal mark.
 pub(crate) fn is_number(cell: &str) -> bool {
     with_mark(cell, '.').or_else(|| with_mark(cell, ',')).is_some()

@@ -17,6 +17,11 @@ const DEVIATIONS: f64 = 5.0;
 const LONGEST_FRAME: u64 = 133;
 /// The nodes whose pairs are drawn between checks of the limits.
 const BATCH: usize = 256;
+/// The nodes from which the numbers of pairs and links are estimated, before any link is stored.
+const SAMPLE: usize = 256;
+/// A node with this many others in reach is enough to pass the limit on pairs. Seven disks of half
+/// the reach cover them, and all the nodes in one such disk are in reach of each other.
+const CROWD: usize = 100_000;
 
 pub(super) fn edges(
     scenario: &Scenario,
@@ -34,37 +39,64 @@ pub(super) fn edges(
     let reach = 10f64.powf(margin / (10.0 * spec.exponent)) / metres;
 
     let index = SpatialIndex::new(positions);
+    let in_reach = |a: Node| index.within(positions[a], reach).filter(move |&b| b != a);
+    let snr = |a: Node, b: Node| {
+        let distance = positions[a].distance(positions[b]) * metres;
+        let shadow = spec.sigma * normal(scenario.network.seed, a.min(b), a.max(b));
+        snr_at_1m - 10.0 * spec.exponent * distance.log10() - shadow
+    };
+    let too_many = || {
+        let advice = format!(
+            "these radios can reach {:.0} m, which makes over {MAX_SHADOWED_LINKS} links or \
+             {MAX_SHADOWED_PAIRS} pairs to draw; spread the nodes out with network.area or \
+             energy.metres_per_unit, or lower the power",
+            (reach * metres).min(1e9)
+        );
+        InputError::new("network.shadowing", advice)
+    };
+    let nodes = positions.len();
+    let linked = |a: Node| in_reach(a).filter(|&b| snr(a, b) >= least_snr).count();
+    if surely_passes(MAX_SHADOWED_PAIRS, nodes, |a| in_reach(a).take(CROWD).count())
+        || surely_passes(MAX_SHADOWED_LINKS, nodes, linked)
+    {
+        return Err(too_many());
+    }
     let edges_of = |a: Node| {
         let (mut edges, mut pairs) = (Vec::new(), 0);
-        for b in index.within(positions[a], reach).filter(|&b| b != a) {
+        for b in in_reach(a).filter(|&b| a < b) {
             pairs += 1;
-            if a < b {
-                let distance = positions[a].distance(positions[b]) * metres;
-                let shadow = spec.sigma * normal(scenario.network.seed, a, b);
-                let snr = snr_at_1m - 10.0 * spec.exponent * distance.log10() - shadow;
-                edges.extend((snr >= least_snr).then(|| (a as u32, b as u32, cost(snr) as f32)));
-            }
+            let snr = snr(a, b);
+            edges.extend((snr >= least_snr).then(|| (a as u32, b as u32, cost(snr) as f32)));
         }
         (edges, pairs)
     };
     let (mut edges, mut pairs) = (Vec::new(), 0);
-    for first in (0..positions.len()).step_by(BATCH) {
-        let batch = (first..positions.len().min(first + BATCH)).into_par_iter();
+    for first in (0..nodes).step_by(BATCH) {
+        let batch = (first..nodes.min(first + BATCH)).into_par_iter();
         for (found, tried) in batch.map(edges_of).collect::<Vec<_>>() {
             edges.extend(found);
             pairs += tried;
         }
-        if edges.len() > MAX_SHADOWED_LINKS || pairs / 2 > MAX_SHADOWED_PAIRS {
-            let advice = format!(
-                "these radios can reach {:.0} m, which makes over {MAX_SHADOWED_LINKS} links or \
-                 {MAX_SHADOWED_PAIRS} pairs to draw; spread the nodes out with network.area or \
-                 energy.metres_per_unit, or lower the power",
-                (reach * metres).min(1e9)
-            );
-            return Err(InputError::new("network.shadowing", advice));
+        if edges.len() > MAX_SHADOWED_LINKS || pairs > MAX_SHADOWED_PAIRS {
+            return Err(too_many());
         }
     }
     Ok(edges)
+}
+
+/// Says whether a graph surely has more than `limit` edges, from the `degree` of a sample of its
+/// nodes. The estimate must pass the limit by four standard errors; nearer to it, edges are counted.
+fn surely_passes(limit: usize, nodes: usize, degree: impl Fn(Node) -> usize + Sync) -> bool {
+    if nodes * (nodes - 1) / 2 <= limit {
+        return false;
+    }
+    // Multiples of the golden ratio spread evenly, and never fall in step with a lattice's rows.
+    let node = |draw: usize| ((draw as f64 * 0.618_033_988_749_895).fract() * nodes as f64) as Node;
+    let degrees: Vec<f64> =
+        (1..=SAMPLE).into_par_iter().map(|at| degree(node(at)) as f64).collect();
+    let mean = degrees.iter().sum::<f64>() / SAMPLE as f64;
+    let error = degrees.iter().map(|one| (one - mean).powi(2)).sum::<f64>().sqrt() / SAMPLE as f64;
+    (mean - 4.0 * error) * nodes as f64 / 2.0 > limit as f64
 }
 
 /// For 802.15.4's O-QPSK at a signal-to-noise ratio in dB:
@@ -124,6 +156,13 @@ mod tests {
         // (1 − 1.6153e-4)^(−2·360) = 1.1234, or 144/128.
         let edges = pairs_at_zero_decibels(0.0);
         assert_eq!((edges.len(), edges[0]), (4000, (0, 1, 1.125)));
+    }
+
+    #[test]
+    fn a_sample_tells_only_what_is_clearly_past_a_limit() {
+        // Degrees from 0 to 200 make 5 million edges among 100,000 nodes.
+        let passes = |limit| surely_passes(limit, 100_000, |node| node * 7919 % 201);
+        assert!(passes(4_000_000) && !passes(5_000_000));
     }
 
     #[test]

@@ -44,6 +44,10 @@ pub struct NetworkSpec {
     /// Which column of `links` is which.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub link_columns: Option<String>,
+    /// Whether a delivery ratio also holds for the way back, where `links` does not list that.
+    /// Without this key, the file decides.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symmetric: Option<bool>,
     /// Draws lossy links for the positions, in place of `radius`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shadowing: Option<ShadowingSpec>,
@@ -96,6 +100,7 @@ impl Default for NetworkSpec {
             columns: None,
             links: None,
             link_columns: None,
+            symmetric: None,
             shadowing: None,
             max_etx: None,
             resources: None,
@@ -138,6 +143,8 @@ impl NetworkSpec {
             ("shadowing", "links are either measured or drawn; remove this or network.links")
         } else if self.link_columns.is_some() && self.links.is_none() {
             ("link_columns", "this has no effect alone; give network.links too, or remove it")
+        } else if self.symmetric.is_some() && self.links.is_none() {
+            ("symmetric", "this has no effect alone; give network.links too, or remove it")
         } else if !self.is_unit_disk() {
             require_range("network.max_etx", self.max_etx(), 1.0, MAX_ETX)?;
             return self.shadowing.as_ref().map_or(Ok(()), ShadowingSpec::validate);

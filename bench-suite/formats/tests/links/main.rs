@@ -1,7 +1,12 @@
-use std::fs;
-use std::io::Write;
+mod forms;
+mod refusals;
 
-use joinbench_formats::{FormatError, LoadedDeployment, read_deployment, read_scenario};
+use std::fs;
+
+use joinbench_formats::LinkQuality::{Etx, Ratio};
+use joinbench_formats::{
+    FormatError, LoadedDeployment, measured_network, read_deployment, read_scenario,
+};
 use joinbench_model::{Routing, Scenario};
 
 const SCENARIO: &str = r#"
@@ -46,38 +51,8 @@ fn assert_fault(error: FormatError, line: usize, cause: &str) {
     assert!(is_right && error.file.is_some(), "line {line}, {cause}: {error}");
 }
 
-#[test]
-fn every_format_gives_the_same_links() {
-    let edge = |from, to, ratio| {
-        format!("<edge><source>{from}</source><dest>x<radio>{to}</radio>{ratio}</dest></edge>")
-    };
-    let edges = [
-        ("b", "a", "<ratio>0.5</ratio>"),
-        ("a", "b", "<ratio>0.8</ratio>"),
-        ("b", "c", ""),
-        ("c", "b", ""),
-    ];
-    let edges = edges.map(|(from, to, ratio)| edge(from, to, ratio)).concat();
-    let cooja = format!(
-        "<simconf><simulation><radiomedium>a.DirectedGraphMedium{edges}</radiomedium></simulation></simconf>"
-    );
-    let netjson = r#"{"type": "NetworkGraph", "metric": "etx", "nodes": [{"id": "c"}], "links": [
-        {"source": "b", "target": "a", "cost": 2.5},
-        {"source": "b", "target": "c", "cost": 1}, {"source": "c", "target": "b", "cost": 1}]}"#;
-    for (text, columns) in [
-        (TABLE, None),
-        ("b a 0.5\na b 0.8\nb c 1\nc b 1\n", None),
-        ("b a 0.5\na b 0.8\n a c \nb c 1\nc b 1\n", None),
-        ("Links\n\nPRR;Receiver ID;Sender ID\n0,5;a;b\n0,8;b;a\n1;c;b\n1;b;c\n", None),
-        ("src,dst,pdr_26,pdr\nb,a,1,.5\na,b,1,.8\nb,c,0,1\nc,b,0,1\n", None),
-        ("from,to,etx\nb,a,2.5\nc,b,1\n", None),
-        ("7,b,a,50\n7,a,b,80%\n7,b,c,100\n7,c,b,100\n", Some("link_columns=_,src,dst,percent")),
-        ("q,u,v\n.5,b,a\n.8,a,b\n1,b,c\n1,c,b\n", Some("link_columns=src=u,dst=v,pdr=q")),
-        (&cooja, None),
-        (netjson, None),
-    ] {
-        assert_eq!(costs(&read(text, columns.as_slice())), "b-a 2.5, b-c 1", "{text}");
-    }
+fn has_notice(loaded: &LoadedDeployment, words: &str) -> bool {
+    loaded.notices.iter().any(|notice| notice.contains(words))
 }
 
 #[test]
@@ -87,29 +62,16 @@ fn an_etx_halfway_between_two_costs_rounds_up() {
 }
 
 #[test]
-fn a_k7_link_is_the_mean_over_the_channels_of_its_means() {
-    // a→b: ((1 + 0.6)/2 + 0)/2 = 0.4. b→a: ((1 + 0.5)/2 + 0.5)/2 = 0.625.
-    let trace = "{\"channels\": [11, 12]}\ndatetime,src,dst,channel,mean_rssi,pdr\n\
-        t,a,b,11,-70,1\nt,a,b,11,-70,0.6\nt,a,b,26,-70,1\nt,b,a,11,-70,1\nt,b,a,,-70,0.5\n";
-    let mut packer = flate2::write::GzEncoder::new(Vec::new(), Default::default());
-    packer.write_all(trace.as_bytes()).unwrap();
-    let packed = load(&[("t.k7.gz", &packer.finish().unwrap())], &["links=t.k7.gz"]).unwrap().1;
-    for loaded in [read(trace, &[]), packed] {
-        assert_eq!(costs(&loaded), "a-b 4");
-        assert!(loaded.notices[0].ends_with("1, the first being line 5"), "{:?}", loaded.notices);
-    }
-}
-
-#[test]
 fn positions_order_the_nodes_and_what_is_left_out_is_counted() {
     let links = format!("{TABLE}a,z,1\nz,a,1\nb,y,\n");
     let files = [("links", links.as_bytes()), ("at", b"id,x,y\na,0,0\nb,1,0\nc,2,0\nd,3,0\n")];
     let (scenario, loaded) = load(&files, &["file=at"]).unwrap();
     assert_eq!(scenario.network.routing, Routing::Etx);
     assert_eq!((costs(&loaded).as_str(), loaded.deployment.ids.len()), ("a-b 2.5, b-c 1", 4));
+    assert_eq!(loaded.delivery_ratios[..3], [(0, 1, 0.8), (1, 0, 0.5), (0, 2, 0.9)]);
     assert_eq!(loaded.link_layout.map(|layout| layout.one_way), Some(1));
     assert!(loaded.notices[0].ends_with("1, the first being line 11"));
-    assert!(loaded.notices[1].ends_with("1, such as \"z\""));
+    assert!(loaded.notices[1].ends_with("1, the first being \"z\""));
 }
 
 #[test]
@@ -128,32 +90,50 @@ fn ids_saved_as_floats_are_the_same_nodes() {
 }
 
 #[test]
-fn doubtful_links_are_refused_with_their_line() {
-    let graph = |metric, cost| {
-        format!(
-            "{{\"type\": \"NetworkGraph\",\n\"metric\": {metric},\n\"links\": [{{\"source\": 1, \"target\": 2, \"cost\": {cost}}}]}}"
-        )
+fn spellings_of_one_id_are_one_node_unless_the_positions_list_both() {
+    let padded = "src,dst,pdr\n07,8,0.5\n08,7,0.8\n";
+    let loaded = read(padded, &[]);
+    assert!(costs(&loaded) == "7-8 2.5" && has_notice(&loaded, "\"8\" and \"08\""));
+    let macs = read("src,dst,pdr\n0A:1F,0b:2e,0.5\n0B:2E,0a:1f,0.8\n", &[]);
+    assert_eq!(costs(&macs), "0A:1F-0b:2e 2.5");
+    let letters = read("src,dst,etx\na,A,2\n", &[]);
+    assert!(costs(&letters) == "a-A 2" && has_notice(&letters, "separate nodes"));
+    let with = |links: &str, at: &str| {
+        let files = [("links", links), ("at", at), ("own", "id,memory\n008,5\n")];
+        let files = files.map(|(name, text)| (name, text.as_bytes()));
+        load(&files, &["file=at", "resources=own"]).unwrap().1
     };
-    for (text, line, cause) in [
-        ("src,dst,pdr\na,b,1\nb,a,85\n", 3, "src,dst,percent"),
-        ("src,dst,pdr\na,b,1%\nb,a,1%\n", 2, "is a percentage"),
-        ("src,dst,PDR (%)\na,b,1\nb,a,1\n", 1, "percentages"),
-        ("a b 1\nb a -0.5\n", 2, "outside 0 to 1"),
-        ("a b 1\nb a 1\na b 0\n", 3, "repeated from line 1"),
-        ("src,dst,pdr,prr\na,b,1,1\n", 1, "ambiguous"),
-        ("src,dst,rssi\na,b,-70\n", 1, "ambiguous"),
-        ("1 2 1 0.5\n2 1 1 0.5\n", 1, "ambiguous"),
-        ("src,dst,pdr\na,b,0,5\nb,a,0,5\n", 2, "4 cells"),
-        ("src,dst,pdr\na,b,1\nb;c;1\nb,a,1\nc,b,1\n", 3, "not a sender"),
-        (&graph("\"hop\"", 1.0), 2, "only ETX"),
-        (&graph("\"ETX\"", 0.5), 3, "below 1"),
-    ] {
-        assert_fault(load(&[("links", text.as_bytes())], &[]).expect_err(text), line, cause);
+    let placed = with(padded, "id,x,y\n7,0,0\n08,1,0\n");
+    assert_eq!((&*costs(&placed), placed.deployment.resources[1].memory), ("7-08 2.5", Some(5)));
+    let apart = with("src,dst,etx\n07,8,2\n7,8,3\n", "id,x,y\n7,0,0\n07,0,1\n8,1,0\n");
+    assert!(costs(&apart) == "7-8 3, 07-8 2" && has_notice(&apart, "separate nodes"));
+}
+
+#[test]
+fn links_that_are_mostly_one_way_name_the_remedy() {
+    let table = "src,dst,pdr\na,b,0.8\nb,a,0.5\nb,c,0.5\nc,d,1\n";
+    assert!(has_notice(&read(table, &[]), "2 of 3, are heard one way only"));
+    assert!(has_notice(&read(table, &[]), "network.symmetric=true"));
+    assert_eq!(costs(&read(table, &["symmetric=true"])), "a-b 2.5, b-c 4, c-d 1");
+    let once = load(&[("links", b"a b 1\nb c 1\n")], &["symmetric=false"]).unwrap_err();
+    assert!(once.message.contains("each direction"));
+}
+
+#[test]
+fn measurements_in_memory_follow_the_rules_of_files() {
+    let rows = TABLE.lines().skip(1).map(|row| row.split(',').collect::<Vec<_>>());
+    let heard = rows.map(|row| (row[0], row[1], Ratio(row[2].parse().unwrap())));
+    assert_eq!(
+        measured_network(heard, None, None).unwrap().deployment,
+        read(TABLE, &[]).deployment
+    );
+    // Enough repeats to be merged several times on the way.
+    let samples = (0..5000).map(|at| ("a", "b", Ratio([0.25, 0.75][at % 2])));
+    assert_eq!(costs(&measured_network(samples, None, Some(true)).unwrap()), "a-b 4");
+    for bad in [Ratio(f64::NAN), Etx(f64::NAN), Ratio(-0.1), Ratio(85.0), Etx(0.5), Etx(2.0)] {
+        let error = measured_network([("a", "b", Ratio(1.0)), ("b", "c", bad)], None, None);
+        assert!(error.unwrap_err().message.starts_with("the link from \"b\" to \"c\""), "{bad:?}");
     }
-    let fault = |text: &str, set| load(&[("links", text.as_bytes())], set).unwrap_err().to_string();
-    assert!(fault("a b 1\nb c 1\n", &[]).contains("each direction"));
-    assert!(fault(TABLE, &["radius=2"]).contains("no radius"));
-    assert!(fault(TABLE, &["nodes=2"]).contains("generated field"));
 }
 
 #[test]
@@ -169,11 +149,29 @@ fn resources_belong_to_their_nodes() {
     for (text, line, cause) in [
         ("a,5\n", 1, "header"),
         ("id,battery (mAh)\na,5\n", 1, "joules"),
+        ("id,memory,battery\n,tuples,mAh\na,5,2400\n", 1, "mAh"),
+        ("id memory battery\n- [kB] [J]\na 5 2400\n", 1, "kB"),
         ("id,memory\na,5\nb,1.5\n", 3, "whole number"),
         ("id,battery\na,0\n", 2, "above zero"),
         ("id,memory\na,5\na,6\n", 3, "repeated from line 2"),
     ] {
         assert_fault(with(text).expect_err(text), line, cause);
+    }
+}
+
+#[test]
+fn a_name_beats_a_row_index() {
+    let memories = |own: &str| {
+        let files = [("links", &b"src,dst,etx\n1,2,1\n"[..]), ("own", own.as_bytes())];
+        let own = load(&files, &["resources=own"]).unwrap().1.deployment.resources;
+        [own[0].memory, own[1].memory].map(Option::unwrap)
+    };
+    for own in [
+        ",name,memory\n0,1,5\n1,2,6\n",
+        "No,label,memory\n1,2,6\n2,1,5\n",
+        "index,name,memory,battery\n,,tuples,J\n1,hall,5,\n2,roof,6,\n",
+    ] {
+        assert_eq!(memories(own), [5, 6], "{own}");
     }
 }
 
