@@ -105,6 +105,26 @@ impl Candidate {
         Candidate::new(tables, workload, nodes)
     }
 
+    /// Drops the leaves that store nothing, where that costs no more. Such a relay can tie with the
+    /// route that it replaces, and the plan is easier to read without it.
+    pub(crate) fn without_idle_relays(mut self, tables: &BoundTables<'_>) -> Candidate {
+        loop {
+            let tree = tables.network.spanning_tree(&self.nodes);
+            let mut ends: Vec<Node> = tree.iter().flat_map(|link| link.ends).collect();
+            ends.sort_unstable();
+            let leaves = ends.chunk_by(Node::eq).filter(|same| same.len() == 1).map(|one| one[0]);
+            let without = |relay: Node| {
+                let rest = self.nodes.iter().copied().filter(|&node| node != relay);
+                Candidate::new(tables, &self.workload, rest.collect())
+            };
+            let relays = leaves.filter(|&leaf| tables.instance.memory(leaf) == 0);
+            match relays.map(without).find(|smaller| smaller.cost <= self.cost) {
+                Some(smaller) => self = smaller,
+                None => return self,
+            }
+        }
+    }
+
     pub(crate) fn placement(&self, tables: &BoundTables<'_>) -> Placement {
         let entries = tables.hops.from_table.each_ref().map(|from| {
             let cheapest = self.nodes.iter().min_by_key(|&&node| OrderedFloat(from[node]));

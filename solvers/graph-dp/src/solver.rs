@@ -153,7 +153,8 @@ impl<'a> Solver<'a> {
         self.open.iter().map(|branch| branch.bound).fold(f64::INFINITY, lesser)
     }
 
-    pub(crate) fn conclude(self) -> Outcome {
+    pub(crate) fn conclude(mut self) -> Outcome {
+        self.best = self.best.without_idle_relays(self.tables);
         let least = self.least_open();
         let bound = if least < self.cutoff() { least } else { self.best.cost };
         self.limits.search.conclude(Plan::Nodes(self.best.placement(self.tables))).with_bound(bound)
