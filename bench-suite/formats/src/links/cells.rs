@@ -20,8 +20,9 @@ pub(super) fn quality(
         let etx = if is_infinite(cell) { Some(f64::INFINITY) } else { table.small_number(cell)? };
         return Ok(etx.map(LinkQuality::Etx));
     }
+    // A ratio is infinite where nothing was sent.
     if is_infinite(cell) {
-        return Ok(Some(LinkQuality::Ratio(0.0)));
+        return Ok(None);
     }
     let Some(value) = table.small_number(number)? else { return Ok(None) };
     let whole = if has_sign || measure.ends_with("percent") { 100.0 } else { 1.0 };

@@ -14,9 +14,12 @@ struct Samples {
     count: f64,
 }
 
-/// The measurements by sender, receiver and channel. Those with no channel count for every one.
+/// A sender and a receiver, and a channel if the measurement names one.
+type Key = ([u32; 2], Option<u16>);
+
+/// The measurements by link and channel. Those with no channel count for every one.
 #[derive(Default)]
-pub(super) struct ByChannel(BTreeMap<([u32; 2], Option<u16>), Samples>);
+pub(super) struct ByChannel(BTreeMap<Key, Samples>);
 
 impl ByChannel {
     /// Adds a measurement, and says whether it repeats an earlier one's link and channel.
@@ -66,7 +69,7 @@ impl ByChannel {
             return Err(format!("it has more than {MAX_CHANNELS} channels, the limit"));
         }
         let all: Vec<_> = self.0.iter().collect();
-        let on_each_channel = |link: &[(&([u32; 2], Option<u16>), &Samples)]| {
+        let on_each_channel = |link: &[(&Key, &Samples)]| {
             let mut channels = vec![Samples::default(); count];
             for (key, samples) in link {
                 let own = key.1.and_then(|channel| named.binary_search(&channel).ok());

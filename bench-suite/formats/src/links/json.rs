@@ -44,7 +44,7 @@ impl<'a> Graph<'a> {
     }
 
     pub fn is(&self, kind: &str) -> bool {
-        self.kind.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(kind))
+        self.kind.as_ref().is_some_and(|own| own.trim().eq_ignore_ascii_case(kind))
     }
 
     pub fn links(&self) -> &[&'a RawValue] {

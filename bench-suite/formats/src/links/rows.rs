@@ -9,6 +9,7 @@ use super::{matrix, names};
 use crate::error::quoted;
 use crate::refusal::Expected;
 use crate::table::{Row, TextTable, is_missing};
+use crate::tally::Tally;
 use crate::{FormatError, LinkLayout};
 
 const BY_POSITION: &str = "list each column's role in network.link_columns, where \"_\" skips one";
@@ -49,8 +50,14 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<Measurements, Fo
     if !are_whole && columns.measure.is_none() && table.is_numeric(0) {
         return Err(refuse(FormatError::new("a link needs two ids and a measurement")));
     }
+    let mut odd_ids = Tally::default();
     for row in table.rows() {
         let row = row?;
+        for column in columns.ends.into_iter().filter(|&column| table.is_numeric(column)) {
+            if !row.cell(column).starts_with(|first: char| first.is_ascii_digit()) {
+                odd_ids.add(|| format!("{} on line {}", quoted(row.cell(column)), row.line));
+            }
+        }
         let [from, to] = columns.ends.map(|column| {
             let cell = row.cell(column);
             table.whole_id(cell).filter(|_| are_whole).map_or(Cow::Borrowed(cell), Cow::Owned)
@@ -60,6 +67,7 @@ pub(super) fn read(text: &str, setting: Option<&str>) -> Result<Measurements, Fo
         if row.line == first.line { added.map_err(refuse)? } else { added? }
     }
     let mut links = reader.finish();
+    links.notices.extend(odd_ids.notice("ids read as nodes, though most others are numbers"));
     links.notices.extend(table.titles().iter().map(|title| skipped(title.line, title.text)));
     links.layout = LinkLayout {
         kind: "table",

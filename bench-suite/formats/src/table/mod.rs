@@ -163,10 +163,11 @@ impl<'a> TextTable<'a> {
         self.marks.read(cell)
     }
 
-    /// The id that a whole number with a decimal mark stands for. A numeric column with gaps is
-    /// often saved as floats, which turns node 7 into "7.0".
+    /// The id that a whole number written as a float stands for. A numeric column with gaps is
+    /// often saved as floats, which turns node 7 into "7.0" or "7E+00".
     pub fn whole_id(&self, cell: &str) -> Option<String> {
-        let number = self.number(Some(cell).filter(|cell| cell.contains(['.', ',']))?).ok()??;
+        let is_float = cell.contains(['.', ',']) || cell.rfind('+') > Some(0);
+        let number = self.number(is_float.then_some(cell)?).ok()??;
         (number.fract() == 0.0).then(|| number.to_string())
     }
 

@@ -91,6 +91,7 @@ fn what_was_assumed_is_noted() {
         ("0 .5 0 0\n0 0 1 0\n0 0 0 1\n0 0 0 0\n", "0-1 4, 1-2 1, 2-3 1", "both ways"),
         (",0,1\n0,1,.5\n1,.8,1\n", "0-1 2.5", "matrix"),
         ("0,1,2\n0,.5,1\n.8,0,0\n1,0,0\n", "0-1 2.5, 0-2 1", "matrix"),
+        ("src,dst,etx\n1E+00,2,1\nNaN,1,2\n", "1-2 1, 1-NaN 2", "\"NaN\" on line 3"),
         ("src,dst,pdr\na,b,1.003\nb,a,1\n", "a-b 1", "just above 1"),
     ] {
         let loaded = guess(text).unwrap_or_else(|error| panic!("{text}\n{error}"));
