@@ -27,6 +27,7 @@ mod claims;
 mod draw;
 mod figures;
 mod findings;
+mod keys;
 mod number;
 mod options;
 mod report;
@@ -37,12 +38,17 @@ mod tables;
 mod view;
 
 pub use claims::{beyond_the_paper, paper_claims};
+pub use draw::Font;
 pub use figures::{Figure, trend};
 pub use findings::{Finding, Verdict};
 pub use options::{Options, Page, Scale, Width};
 pub use report::{Section, report, report_html};
 pub use single::{figure, figure_names, table, table_names};
+pub use style::StyleSheet;
 pub use tables::{Table, column_names, runs_csv, summary};
+
+/// The most characters that a label may have.
+pub const MAX_LABEL_LENGTH: usize = 120;
 
 /// What axes measure, by the names that [`Options::labels`] takes.
 pub const QUANTITIES: [&str; 14] = [
@@ -66,9 +72,9 @@ pub const QUANTITIES: [&str; 14] = [
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct File {
-    /// Such as `figures/maps.pdf`.
+    /// The file's path inside the output folder, such as `figures/maps.pdf`.
     pub name: String,
-    /// Its whole content.
+    /// The file's whole content.
     pub bytes: Vec<u8>,
 }
 

@@ -2,7 +2,7 @@
 
 use crate::statistics::Estimate;
 
-/// Three significant digits, or all the whole ones, with thousands grouped.
+/// Writes three significant digits, or all the whole ones, with thousands grouped.
 pub fn rounded(value: f64) -> String {
     match value.abs() {
         0.0 => "0".to_owned(),
@@ -11,7 +11,7 @@ pub fn rounded(value: f64) -> String {
     }
 }
 
-/// As [`rounded`], with k, M or G for large values.
+/// Writes a value as [`rounded`] does, with k, M or G for large values.
 pub fn short(value: f64) -> String {
     let (unit, suffix) = prefix(value.abs());
     rounded(value / unit) + suffix
@@ -40,6 +40,14 @@ pub fn with_interval(estimate: Estimate) -> String {
 /// An estimate that is in percent, for a sentence.
 pub fn percent(estimate: Option<Estimate>) -> String {
     estimate.map_or("unknown".to_owned(), |estimate| format!("{}%", with_interval(estimate)))
+}
+
+/// Items as a sentence lists them: `a, b and c`.
+pub fn listed(items: &[String]) -> String {
+    match items {
+        [earlier @ .., last] if !earlier.is_empty() => format!("{} and {last}", earlier.join(", ")),
+        _ => items.concat(),
+    }
 }
 
 fn decimals(size: f64) -> usize {

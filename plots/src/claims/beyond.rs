@@ -4,14 +4,14 @@ use super::grid::Grid;
 use crate::Finding;
 use crate::number::percent;
 use crate::tables::{Cell, Table, keyed, planner_rows};
-use crate::view::{BASE_STATION, Group, REGIONS, Reference};
+use crate::view::{BASE_STATION, Group};
 
 pub fn gaps(grid: &Grid, prefix: &str) -> Option<Finding> {
     let (view, all) = (grid.view, grid.view.all());
 
     let mut gaps: Vec<_> = (view.planners.iter().enumerate())
         .filter_map(|(planner, shown)| {
-            Some((all.of(planner).mean_gap(|s| view.gap(s))?, &shown.label))
+            Some((all.of(planner).mean_gap(|s| view.region_gap(s))?, &shown.label))
         })
         .collect();
     gaps.sort_by(|a, b| a.0.mean.total_cmp(&b.0.mean));
@@ -20,19 +20,18 @@ pub fn gaps(grid: &Grid, prefix: &str) -> Option<Finding> {
     let instances = all.instances();
     Some(Finding {
         statement: format!(
-            "{}: each planner's gap to the {}",
+            "{}: how far each planner is above the {}",
             view.results.outline.title,
             view.reference(&all)?.noun()
         ),
         evidence: format!(
-            "{}. The optimum among {REGIONS} is proven on {} of {} instances.",
+            "{}. The best region is proven on {} of {} instances.",
             gaps.first().map(|_| gaps.join(", "))?,
             instances.count(|sample| sample.best_known.is_proven()),
             instances.samples.len()
         ),
         criterion: format!(
-            "{} Every field counts. A gap to a bound is at least the true gap. No bound applies \
-             to naive or base-station.",
+            "{} Every field counts. A plan that is not a region can cost less than the best one.",
             view.gap_method(true)
         ),
         figure: format!("{prefix}gap-by-planner"),
@@ -69,7 +68,7 @@ pub fn base_station(grid: &Grid, prefix: &str) -> Option<Finding> {
         statement: format!("{}: where the base station wins", view.results.outline.title),
         evidence: format!(
             "Sending every tuple to the sink is cheaper than the best region found: {}. On \
-             {proven} of {} instances it is below the lower bound, so no region can match it.",
+             {proven} of {} instances it is below the bound on regions, so no region can match it.",
             phrases.join("; "),
             runs.samples.len()
         ),
@@ -88,9 +87,10 @@ pub fn table(grid: &Grid, prefix: &str) -> Table {
     let caption = format!("{title}: gaps by radius. {}", view.gap_method(true));
     let cells = |runs: &Group| {
         vec![
-            ("gap_percent", Cell::Mean(runs.mean_gap(|sample| view.gap(sample)))),
-            ("gap_against", Cell::text(view.reference(runs).map_or("", Reference::name))),
-            ("gap_median_percent", Cell::Number(runs.median(|sample| view.gap(sample)))),
+            ("gap_percent", Cell::Mean(runs.mean_gap(|sample| view.region_gap(sample)))),
+            ("gap_against", Cell::reference(view.reference(runs))),
+            ("gap_median_percent", Cell::Number(runs.median(|sample| view.region_gap(sample)))),
+            ("optimality_gap_percent", Cell::Mean(runs.mean_gap(|sample| sample.gap()))),
         ]
     };
     let table = Table::new(&format!("{prefix}gaps-by-radius"), caption);

@@ -1,5 +1,6 @@
 //! A sweep over radius and selectivity.
 
+use crate::findings::MIN_FIELDS;
 use crate::statistics::by_seed;
 use crate::view::{Group, Sample, View};
 use crate::{PlotError, number};
@@ -18,6 +19,11 @@ impl<'a> Grid<'a> {
             found.ok_or_else(|| PlotError::new(format!("the claims need a sweep over {key}")))
         };
         Ok(Grid { view, radius: find("network.radius")?, selectivity: find("query.selectivity")? })
+    }
+
+    /// Whether there are enough seeds for any verdict.
+    pub fn can_judge(&self) -> bool {
+        self.view.results.outline.seeds.len() >= MIN_FIELDS
     }
 
     /// A group for each combination of these keys' values. Those without runs come last.

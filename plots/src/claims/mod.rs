@@ -8,6 +8,7 @@ use joinbench_records::experiment::Results;
 
 use self::grid::Grid;
 use crate::findings::MIN_FIELDS;
+use crate::report::Opening;
 use crate::view::View;
 use crate::{Options, PlotError, Section, figures};
 
@@ -31,22 +32,27 @@ pub fn paper_claims(
             paper::PLANNERS.join(", ")
         )));
     }
+    let doubt = format!(
+        " A setting is in doubt if its interval spans the rule's threshold or it has fewer than \
+         {MIN_FIELDS} fields, and a verdict that such settings could change is inconclusive."
+    );
+    let findings = paper::findings(&grid);
     let mut section = Section {
         title: "The claims of §5.2".to_owned(),
         description: format!(
             "The layout is {}. The paper gives no thresholds, so each rule below is ours. Its \
              \"OptBased\" plan is that of exhaustive. Only fields where both tables' disks and the \
-             sink are connected count, which leaves out {passed_over}. A setting is in doubt if \
-             its interval spans the rule's threshold or it has fewer than {MIN_FIELDS} fields, and \
-             a verdict that such settings could change is inconclusive. {}",
+             sink are connected count, which leaves out {passed_over}.{} {}",
             layout(triangle),
+            if grid.can_judge() { &doubt } else { "" },
             view.gap_method(false)
         ),
         facts: vec![
             ("Layout".into(), layout(triangle).into()),
             ("Fields passed over".into(), passed_over),
         ],
-        findings: paper::findings(&grid),
+        opening: Opening::new(&view, paper::answer(&grid, &findings)),
+        findings,
         tables: vec![paper::table(&grid)],
         ..Section::default()
     };

@@ -13,12 +13,38 @@ const CENTROID: usize = 1;
 pub const HEURISTIC: usize = 2;
 const EXHAUSTIVE: usize = 3;
 
-/// In percent.
+/// The largest excess that counts as very close, in percent.
 const VERY_CLOSE: f64 = 5.0;
 const FIGURE: &str = "claims-excess-vs-selectivity";
 
 pub fn findings(grid: &Grid) -> Vec<Finding> {
-    vec![is_close(grid), beats_rivals(grid), naive_worsens(grid), gain_shrinks(grid)]
+    let findings = [is_close(grid), beats_rivals(grid), naive_worsens(grid), gain_shrinks(grid)];
+    let judged = |it: Finding| if grid.can_judge() { it } else { it.judged(Verdict::Inconclusive) };
+    findings.map(judged).to_vec()
+}
+
+/// The verdicts in a sentence, if there can be any, and the three comparisons behind them.
+pub fn answer(grid: &Grid, findings: &[Finding]) -> String {
+    let with = |verdict: Verdict| {
+        let count = findings.iter().filter(|finding| finding.verdict == Some(verdict)).count();
+        (count > 0).then(|| format!("{count} {} {verdict}", if count == 1 { "is" } else { "are" }))
+    };
+    let verdicts = [Verdict::Reproduced, Verdict::NotReproduced, Verdict::Inconclusive];
+    let verdicts = number::listed(&verdicts.into_iter().filter_map(with).collect::<Vec<_>>());
+    let verdicts = grid.can_judge().then(|| format!("Of the paper's four claims, {verdicts}. "));
+    let [close, centroid, naive] =
+        [[HEURISTIC, EXHAUSTIVE], [CENTROID, HEURISTIC], [NAIVE, HEURISTIC]].map(
+            |[first, second]| match excess(&grid.view.all(), first, second).map(|it| it.mean) {
+                Some(excess) if excess < 0.0 => format!("{}% less", number::rounded(-excess)),
+                Some(excess) => format!("{}% more", number::rounded(excess)),
+                None => "an unknown amount more".to_owned(),
+            },
+        );
+    format!(
+        "{}On average the paper's heuristic costs {close} than its exhaustive search. Centroid \
+         costs {centroid} than the heuristic, and naive {naive}.",
+        verdicts.unwrap_or_default()
+    )
 }
 
 /// How much more the first planner costs than the second, in percent.
@@ -26,15 +52,22 @@ fn excess(group: &Group, first: usize, second: usize) -> Option<Estimate> {
     group.paired(first, second).percent_above()
 }
 
-/// Each setting's verdict on whether that excess `holds`.
-fn judge(settings: &[Group], first: usize, second: usize, holds: fn(f64) -> bool) -> Vec<Verdict> {
-    settings.iter().map(|group| Verdict::of(excess(group, first, second), holds)).collect()
+/// Each setting's verdict on whether that excess `holds`. With too few seeds for any interval, the
+/// mean alone decides, so that the evidence can still count settings.
+fn judge(grid: &Grid, first: usize, second: usize, holds: fn(f64) -> bool) -> Vec<Verdict> {
+    let verdict = |group: &Group| match excess(group, first, second) {
+        Some(excess) if !grid.can_judge() && holds(excess.mean) => Verdict::Reproduced,
+        Some(_) if !grid.can_judge() => Verdict::NotReproduced,
+        excess => Verdict::of(excess, holds),
+    };
+    grid.settings().iter().map(verdict).collect()
 }
 
 fn tally(verdicts: &[Verdict]) -> String {
     let [sure, doubtful] = [Verdict::Reproduced, Verdict::Inconclusive]
         .map(|kind| verdicts.iter().filter(|&&verdict| verdict == kind).count());
-    format!("at {sure} of {} settings, with {doubtful} in doubt", verdicts.len())
+    let doubts = if doubtful == 0 { String::new() } else { format!(", with {doubtful} in doubt") };
+    format!("at {sure} of {} settings{doubts}", verdicts.len())
 }
 
 /// The largest excess of any setting, and where it is.
@@ -47,7 +80,7 @@ fn largest_excess(settings: &[Group], first: usize, second: usize) -> String {
 
 fn is_close(grid: &Grid) -> Finding {
     let settings = grid.settings();
-    let close = judge(&settings, HEURISTIC, EXHAUSTIVE, |excess| excess <= VERY_CLOSE);
+    let close = judge(grid, HEURISTIC, EXHAUSTIVE, |excess| excess <= VERY_CLOSE);
     let evidence = format!(
         "The heuristic costs at most {VERY_CLOSE}% more than exhaustive {}. Its excess is {} \
          overall, and at worst {}.",
@@ -65,9 +98,9 @@ fn is_close(grid: &Grid) -> Finding {
 
 fn beats_rivals(grid: &Grid) -> Finding {
     let (settings, rivals) = (grid.settings(), [NAIVE, CENTROID]);
-    let [naive, centroid] = rivals.map(|rival| judge(&settings, rival, HEURISTIC, |e| e > 0.0));
+    let [naive, centroid] = rivals.map(|rival| judge(grid, rival, HEURISTIC, |e| e > 0.0));
     let both: Vec<Verdict> = naive.iter().zip(&centroid).map(|(a, b)| *a.min(b)).collect();
-    let doubled = rivals.map(|rival| judge(&settings, rival, HEURISTIC, |e| e >= 100.0)).concat();
+    let doubled = rivals.map(|rival| judge(grid, rival, HEURISTIC, |e| e >= 100.0)).concat();
     let evidence = format!(
         "The heuristic is cheaper than naive {}; than centroid {}; and than both {}. Naive costs up \
          to {} more, and centroid up to {} more.",

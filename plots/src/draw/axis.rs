@@ -6,6 +6,7 @@ use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::{IntoLogRange, LogCoord, Ranged};
 
+use super::font::Font;
 use super::ticks::{self, Ticks};
 use super::{GUTTER, text};
 use crate::Scale;
@@ -156,8 +157,8 @@ impl Axis {
         self.backward(low + share * (high - low)) / self.factor
     }
 
-    pub fn shows_zero(&self) -> bool {
-        self.scale != Scale::Log
+    pub fn is_linear(&self) -> bool {
+        self.scale == Scale::Linear
     }
 
     /// The title, which names the scale when that is not evident from the ticks.
@@ -169,8 +170,8 @@ impl Axis {
     }
 
     /// The width of the widest label that it may get.
-    pub fn label_width(&self) -> f64 {
-        text::widest(self.ticks.iter().flatten().map(|(_, label)| label))
+    pub fn label_width(&self, font: &Font) -> f64 {
+        font.widest(self.ticks.iter().flatten().map(|(_, label)| label))
     }
 
     pub fn label(&self, tick: f64) -> String {
@@ -178,8 +179,8 @@ impl Axis {
         found.map(|(_, label)| label.clone()).unwrap_or_default()
     }
 
-    pub fn ticked_across(self, length: f64) -> Axis {
-        self.ticked(length, text::width, 6.0, GUTTER / 2.0 - 0.5)
+    pub fn ticked_across(self, length: f64, font: &Font) -> Axis {
+        self.ticked(length, |label| font.width(label), 6.0, GUTTER / 2.0 - 0.5)
     }
 
     pub fn ticked_upward(self, length: f64) -> Axis {
@@ -247,7 +248,7 @@ mod tests {
     }
 
     fn labels(axis: &Axis) -> Vec<String> {
-        let axis = axis.clone().ticked_across(200.0);
+        let axis = axis.clone().ticked_across(200.0, &Font::default());
         axis.ticks.concat().into_iter().map(|(_, label)| label).collect()
     }
 

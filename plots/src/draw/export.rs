@@ -1,4 +1,4 @@
-//! SVG to PDF and PNG, with the built-in font and no other.
+//! SVG to PDF and PNG, with the figure's own font and none of the system's.
 
 use krilla::configure::{ConfigurationBuilder, PdfVersion};
 use krilla::geom::Size;
@@ -8,21 +8,22 @@ use krilla_svg::{SurfaceExt, SvgSettings};
 use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::{Options, Tree};
 
+use super::font::Font;
 use crate::PlotError;
 
 const POINTS_PER_INCH: f32 = 72.0;
 
-fn parse(svg: &str) -> Result<Tree, PlotError> {
+fn parse(svg: &str, font: &Font) -> Result<Tree, PlotError> {
     let mut options = Options { dpi: POINTS_PER_INCH, ..Options::default() };
-    options.fontdb_mut().load_font_source(resvg::usvg::fontdb::Source::Binary(
-        std::sync::Arc::new(dejavu::sans::regular()),
-    ));
+    for source in font.sources() {
+        options.fontdb_mut().load_font_source(source);
+    }
     Tree::from_str(svg, &options).map_err(PlotError::new)
 }
 
-/// One page of the figure's size, with the font's used glyphs embedded as TrueType.
-pub fn pdf(svg: &str) -> Result<Vec<u8>, PlotError> {
-    let tree = parse(svg)?;
+/// One page of the figure's size, with the font's used glyphs embedded.
+pub fn pdf(svg: &str, font: &Font) -> Result<Vec<u8>, PlotError> {
+    let tree = parse(svg, font)?;
     let size = Size::from_wh(tree.size().width(), tree.size().height())
         .ok_or_else(|| PlotError::new("the figure has no area"))?;
     // pdfLaTeX warns of every figure in a later version than its own.
@@ -38,8 +39,8 @@ pub fn pdf(svg: &str) -> Result<Vec<u8>, PlotError> {
     document.finish().map_err(|error| PlotError::new(format!("{error:?}")))
 }
 
-pub fn png(svg: &str, dots_per_inch: u32) -> Result<Vec<u8>, PlotError> {
-    let tree = parse(svg)?;
+pub fn png(svg: &str, font: &Font, dots_per_inch: u32) -> Result<Vec<u8>, PlotError> {
+    let tree = parse(svg, font)?;
     let zoom = dots_per_inch as f32 / POINTS_PER_INCH;
     let pixels = |points: f32| (points * zoom).round() as u32;
     let mut image = Pixmap::new(pixels(tree.size().width()), pixels(tree.size().height()))
@@ -66,16 +67,21 @@ pub fn png(svg: &str, dots_per_inch: u32) -> Result<Vec<u8>, PlotError> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::draw::Canvas;
     use crate::draw::sheet::page;
+
+    fn blank() -> String {
+        page(&Canvas::new(&Font::default(), None, 10.0, None), |_| Ok(())).unwrap()
+    }
 
     #[test]
     fn a_pdf_has_the_version_that_pdflatex_writes() {
-        assert!(pdf(&page(10.0, |_| Ok(())).unwrap()).unwrap().starts_with(b"%PDF-1.5"));
+        assert!(pdf(&blank(), &Font::default()).unwrap().starts_with(b"%PDF-1.5"));
     }
 
     #[test]
     fn a_blank_page_is_white_to_its_edges() {
-        let image = Pixmap::decode_png(&png(&page(10.0, |_| Ok(())).unwrap(), 100).unwrap());
+        let image = Pixmap::decode_png(&png(&blank(), &Font::default(), 100).unwrap());
         assert!(image.unwrap().data().iter().all(|&byte| byte == u8::MAX));
     }
 }

@@ -31,10 +31,6 @@ impl Entry {
         Entry { label: label.into(), swatch }
     }
 
-    pub fn cross(label: &str, colour: Colour) -> Self {
-        Entry::new(label, Swatch::Flag(Flag::Hole, colour))
-    }
-
     pub(super) fn of_flag(flag: Flag) -> Self {
         let label = match flag {
             Flag::Partial => "some runs missing",
@@ -45,7 +41,7 @@ impl Entry {
     }
 }
 
-/// The first of each entry.
+/// Keeps the first of several equal entries.
 pub fn distinct(entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
     let mut kept = Vec::new();
     for entry in entries {
@@ -63,11 +59,11 @@ impl Sheet<'_> {
             return Ok(());
         }
         let swatch = entries.iter().map(|entry| entry.swatch.width()).fold(0.0, f64::max);
-        let room = self.width - 2.0 * MARGIN;
-        let wrap = |entry: &Entry| text::wrap(&entry.label, room - swatch - PADDING);
+        let (font, room) = (self.font.clone(), self.width - 2.0 * MARGIN);
+        let wrap = |entry: &Entry| font.wrap(&entry.label, room - swatch - PADDING);
         let labels: Vec<Vec<String>> = entries.iter().map(wrap).collect();
         let column_width =
-            |labels: &[Vec<String>]| swatch + PADDING + text::widest(labels.iter().flatten());
+            |labels: &[Vec<String>]| swatch + PADDING + font.widest(labels.iter().flatten());
         let total = |rows: usize| {
             labels.chunks(rows).map(|column| column_width(column) + SPACING).sum::<f64>() - SPACING
         };

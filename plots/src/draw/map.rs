@@ -6,20 +6,24 @@ use joinbench_geometry::{Point, Rect};
 use plotters::prelude::Rectangle;
 
 use super::axis::{Axis, AxisSpec};
+use super::canvas::Canvas;
 use super::grid::{Cell, Frames, Grid};
 use super::legend::Entry;
 use super::pen::Colour;
 use super::sheet::{Align, Drawn, Mesh, Plot, Sheet, TICK_ROOM, place, rect};
-use super::symbol::{Flag, Marker};
+use super::symbol::Marker;
 use super::text;
 use crate::Scale;
 
 /// Ids are printed where nodes are about this far apart, or more.
 const ROOM_FOR_IDS: f64 = 21.0;
+/// A frame has this many cells, and shows one dot of a kind in each. Cells and dots both scale with
+/// the frame, so a network looks the same in a panel of any size.
+const CELLS: f64 = 8000.0;
 
 /// Layers are drawn in order, but marks and ids always lie above dots and links.
 pub enum Layer<'a> {
-    /// `weight` scales the size that suits the network's density.
+    /// A dot on each node. `weight` scales the size that suits the network's density.
     Dots {
         nodes: &'a [Point],
         colour: Colour,
@@ -40,9 +44,11 @@ pub enum Layer<'a> {
         marker: Marker,
         colour: Colour,
     },
-    Crosses {
+    /// Discs that show as rings once dots of this weight are drawn on the same nodes.
+    Rings {
         nodes: Vec<Point>,
         colour: Colour,
+        weight: f64,
     },
     /// The earlier ones win where they would touch.
     Ids(Vec<(Point, &'a str)>),
@@ -65,7 +71,7 @@ pub struct MapChart<'a> {
     pub extent: Rect,
     /// The number of nodes, which sets the size of dots.
     pub nodes: usize,
-    /// `None` for a graph layout, whose coordinates mean nothing.
+    /// The unit of length. A graph layout has none, since its coordinates mean nothing.
     pub unit: Option<&'a str>,
     pub panels: Vec<MapPanel<'a>>,
     pub legend: Vec<Entry>,
@@ -73,7 +79,8 @@ pub struct MapChart<'a> {
 }
 
 impl MapChart<'_> {
-    pub fn draw(&self, width: f64) -> Drawn<Vec<String>> {
+    pub fn draw(&self, canvas: &Canvas) -> Drawn<Vec<String>> {
+        let font = canvas.font;
         let view = self.view();
         let axis = |low, high| match self.unit {
             Some(_) => Axis::between(low, high, Scale::Linear),
@@ -83,14 +90,22 @@ impl MapChart<'_> {
         let title = |side: &str| self.unit.map(|unit| format!("{side} ({unit})"));
         let heights = |width: f64| [width * view.size().y / view.size().x; 2];
         let grid = Grid {
+            canvas,
             legend: &self.legend,
             titles: self.panels.iter().map(|panel| panel.title.as_str()).collect(),
             x_title: title("x").unwrap_or("Graph layout: the nodes have no positions".to_owned()),
             y_title: title("y").unwrap_or_default(),
-            labels: y.label_width(),
+            labels: y.label_width(font),
             notes: 0.0,
+            notes_title: "",
             footer: if self.colour_bar.is_some() { 46.0 } else { 0.0 },
-            frames: Frames { roomy: 100.0, narrowest: 66.0, widest: 330.0, heights: &heights },
+            frames: Frames {
+                roomy: 100.0,
+                narrowest: 66.0,
+                widest: 330.0,
+                heights: &heights,
+                keeps_shape: true,
+            },
         };
         let panel = |sheet: &mut Sheet, Cell { index, frame, starts_row }: Cell| {
             let mesh = Mesh { grid: false, y_labels: starts_row };
@@ -98,9 +113,7 @@ impl MapChart<'_> {
             let mut layers = self.panels[index].layers.iter();
             layers.try_for_each(|layer| self.draw_layer(sheet, &plot, layer, frame))
         };
-        grid.draw(width, panel, |sheet| {
-            self.colour_bar.iter().try_for_each(|bar| bar.append_to(sheet))
-        })
+        grid.draw(panel, |sheet| self.colour_bar.iter().try_for_each(|bar| bar.append_to(sheet)))
     }
 
     /// The extent with a border, widened so that a line of nodes still gives a usable panel.
@@ -117,33 +130,32 @@ impl MapChart<'_> {
 
     fn draw_layer(&self, sheet: &mut Sheet, plot: &Plot, layer: &Layer, frame: Rect) -> Drawn {
         let place = |at: Point| place(plot, (at.x, at.y));
-        let dots = |nodes: &[Point], cell| thinned(nodes.iter().map(|&at| [place(at); 2]), cell);
-        let spacing = (frame.size().x * frame.size().y / self.nodes.max(1) as f64).sqrt();
-        let dot = (0.45 * spacing).clamp(0.7, 3.2);
+        let thinned = |segments: Vec<[Point; 2]>, cell| thinned(segments, frame.min, cell);
+        let dots =
+            |nodes: &[Point], cell| thinned(nodes.iter().map(|&at| [place(at); 2]).collect(), cell);
+        let area = frame.size().x * frame.size().y;
+        let (spacing, cell) = ((area / self.nodes.max(1) as f64).sqrt(), (area / CELLS).sqrt());
+        let dot = (0.45 * spacing).max(0.65 * cell).min(3.2);
+        let diameter = |weight: f64| (dot * weight).min(5.0);
         match layer {
             Layer::Dots { nodes, colour, weight } => {
-                let centres = dots(nodes, 1.0);
-                // Where thinning removed most nodes, the rest must cover for them.
-                let crowded = nodes.len() > 2 * centres.len() && spacing < 1.0;
-                let diameter = (dot * weight).min(5.0).max(if crowded { 1.7 } else { 0.0 });
-                sheet.underlay(&centres, *colour, diameter);
+                sheet.underlay(&dots(nodes, cell), *colour, diameter(*weight));
+            }
+            Layer::Rings { nodes, colour, weight } => {
+                let ring = (0.3 * dot).max(0.45);
+                sheet.underlay(&dots(nodes, cell), *colour, diameter(*weight) + 2.0 * ring);
             }
             Layer::Region { nodes, colour } => {
                 let diameter = (1.6 * dot).clamp(2.0, 4.4);
                 sheet.underlay(&dots(nodes, 0.35 * diameter), *colour, diameter);
             }
             Layer::Links { ends, colour, width } => {
-                let ends = thinned(ends.iter().map(|ends| ends.map(place)), 1.0);
+                let ends = thinned(ends.iter().map(|ends| ends.map(place)).collect(), 1.0);
                 sheet.underlay(&ends, *colour, *width);
             }
             Layer::Landmarks { nodes, marker, colour } => {
                 for [at, _] in dots(nodes, 2.0) {
                     sheet.landmark(*marker, *colour, at, (dot + 1.0).max(3.2))?;
-                }
-            }
-            Layer::Crosses { nodes, colour } => {
-                for [at, _] in dots(nodes, 3.0) {
-                    sheet.flag(Flag::Hole, *colour, at)?;
                 }
             }
             Layer::Ids(ids) if spacing >= ROOM_FOR_IDS => {
@@ -158,10 +170,12 @@ impl MapChart<'_> {
 
 /// The first segment between each two square cells. This bounds a map's size, however many nodes
 /// it has.
-fn thinned(segments: impl Iterator<Item = [Point; 2]>, cell: f64) -> Vec<[Point; 2]> {
+fn thinned(mut segments: Vec<[Point; 2]>, corner: Point, cell: f64) -> Vec<[Point; 2]> {
     let mut taken = HashSet::new();
-    let cell_of = |at: Point| ((at.x / cell) as i16, (at.y / cell) as i16);
-    segments.filter(|ends| taken.insert(ends.map(cell_of))).collect()
+    let cell_of =
+        |at: Point| (((at.x - corner.x) / cell) as i16, ((at.y - corner.y) / cell) as i16);
+    segments.retain(|ends| taken.insert(ends.map(cell_of)));
+    segments
 }
 
 /// Each id goes on the first side of its node where it is in the frame, and on no node or other id.
@@ -169,8 +183,8 @@ fn draw_ids(sheet: &Sheet, ids: &[(Point, &str)], frame: Rect) -> Drawn {
     let around = |at: Point, half: Point| Rect { min: at - half, max: at + half };
     let mut taken: Vec<Rect> = ids.iter().map(|id| around(id.0, Point::new(2.0, 2.0))).collect();
     for &(node, id) in ids {
-        let lines = text::wrap(id, frame.size().x);
-        let half = Point::new(text::widest(&lines), text::height(&lines)) * 0.5;
+        let lines = sheet.font.wrap(id, frame.size().x);
+        let half = Point::new(sheet.font.widest(&lines), text::height(&lines)) * 0.5;
         let sides = [(1.0, 0.0), (0.0, -1.0), (-1.0, 0.0), (0.0, 1.0)];
         let places = sides.map(|(x, y)| node + Point::new(x * (half.x + 5.0), y * (half.y + 3.0)));
         let is_free = |room: &Rect| {

@@ -5,10 +5,13 @@
 //! that nothing overlaps. Lengths are in points, y downward.
 
 mod axis;
+mod canvas;
 mod chart;
 mod export;
+mod font;
 mod grid;
 mod legend;
+mod lines;
 mod map;
 mod pen;
 mod rows;
@@ -20,14 +23,16 @@ mod ticks;
 mod tiles;
 
 pub(crate) use axis::{AxisSpec, LARGEST, is_drawable};
+pub(crate) use canvas::Canvas;
 pub(crate) use chart::{Chart, Coverage, Datum, Guide, Join, Panel, Series};
 pub(crate) use export::{pdf, png};
+pub use font::Font;
 pub(crate) use legend::{Entry, Swatch};
 pub(crate) use map::{ColourBar, Layer, MapChart, MapPanel};
 pub(crate) use pen::{Colour, Dash, Pen};
 pub(crate) use rows::{Row, RowChart, RowPanel, RowValue, Rule};
 pub(crate) use sheet::Drawn;
-pub(crate) use symbol::{Marker, Outline, Style};
+pub(crate) use symbol::{Emphasis, Marker, Outline, Style};
 pub(crate) use tiles::{Tile, TileChart, TilePanel};
 
 /// The blank border of a figure.

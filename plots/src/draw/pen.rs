@@ -14,7 +14,7 @@ pub fn pixel(at: Point) -> (i32, i32) {
     (pixels(at.x), pixels(at.y))
 }
 
-/// 0xRRGGBB.
+/// A colour, written as 0xRRGGBB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Colour(pub u32);
 

@@ -4,13 +4,14 @@ use joinbench_geometry::Point;
 use plotters::prelude::{ErrorBar, Rectangle};
 
 use super::axis::{Axis, AxisSpec, is_drawable};
+use super::canvas::Canvas;
 use super::grid::{Cell, Frames, Grid};
 use super::legend::{Entry, Swatch, distinct};
 use super::pen::{Colour, Pen, pixels};
 use super::sheet::{Align, Drawn, Mesh, Plot, Sheet, line, place};
-use super::symbol::Style;
+use super::symbol::{Emphasis, Style};
 use super::{spread, text};
-use crate::statistics::Estimate;
+use crate::statistics::{Estimate, quantile};
 
 const BAND: Colour = Colour(0xfff3c4);
 
@@ -19,7 +20,7 @@ pub enum RowValue {
     Mean(Estimate),
     /// Parts laid end to end from zero, the negative ones to its left.
     Stack(Vec<(f64, Colour)>),
-    /// Every value, as a dot, under a box plot.
+    /// Every value, from the least up, as a dot under a box plot.
     Spread(Vec<f64>),
 }
 
@@ -31,7 +32,17 @@ impl RowValue {
         }
     }
 
-    /// What an axis must hold.
+    /// The one number that the row stands for: its mean, its total or its median.
+    pub fn summary(&self) -> Option<f64> {
+        match self {
+            RowValue::Missing => None,
+            RowValue::Mean(estimate) => Some(estimate.mean),
+            RowValue::Stack(parts) => Some(parts.iter().map(|(part, _)| part).sum()),
+            RowValue::Spread(values) => quantile(values, 0.5),
+        }
+    }
+
+    /// The values that an axis must hold.
     pub fn values(&self) -> Vec<f64> {
         match self {
             RowValue::Missing => Vec::new(),
@@ -48,7 +59,7 @@ pub struct Row {
     pub label: String,
     pub style: Style,
     pub value: RowValue,
-    /// Printed at the right: the value, or why there is none.
+    /// The text at the right of the row, which gives the value or says why there is none.
     pub note: String,
 }
 
@@ -73,21 +84,24 @@ pub struct RowChart {
     pub parts: Vec<Entry>,
     /// Whether each panel has a range of its own, because they measure different things.
     pub separate: bool,
+    /// The heading of the printed values, where they are not simply those of the marks.
+    pub notes_title: &'static str,
 }
 
 impl RowChart {
     pub fn new(x: AxisSpec, panels: Vec<RowPanel>) -> Self {
-        RowChart { x, panels, parts: Vec::new(), separate: false }
+        RowChart { x, panels, parts: Vec::new(), separate: false, notes_title: "" }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
         self.panels.iter().flat_map(|panel| &panel.rows)
     }
 
-    pub fn draw(&self, width: f64) -> Drawn<Vec<String>> {
+    pub fn draw(&self, canvas: &Canvas) -> Drawn<Vec<String>> {
+        let &Canvas { font, width, .. } = canvas;
         let shared = self.axis(&self.panels);
         let first = self.panels.first().map_or(&[][..], |panel| &panel.rows);
-        let labels: Vec<_> = first.iter().map(|row| text::wrap(&row.label, 0.34 * width)).collect();
+        let labels: Vec<_> = first.iter().map(|row| font.wrap(&row.label, 0.34 * width)).collect();
         let pitch = labels.iter().map(|lines| text::height(lines)).fold(text::LINE, f64::max) + 2.0;
         // Row i lies at y = −i.
         let (count, border) = (labels.len() as f64, 0.5 + 2.0 / pitch);
@@ -97,14 +111,23 @@ impl RowChart {
         let rules = rules.map(|rule| Entry::new(&rule.label, Swatch::Rule(rule.pen)));
         let heights = |_| [pitch * count + 4.0; 2];
         let grid = Grid {
+            canvas,
             legend: &distinct(self.parts.iter().cloned().chain(rules)),
             titles: self.panels.iter().map(|panel| panel.title.as_str()).collect(),
             x_title: shared.title(&self.x),
             y_title: String::new(),
-            labels: text::widest(labels.iter().flatten()),
-            notes: text::widest(self.rows().map(|row| &row.note)) + 4.0,
+            labels: font.widest(labels.iter().flatten()),
+            notes: font.widest(self.rows().map(|row| &row.note)).max(font.width(self.notes_title))
+                + 4.0,
+            notes_title: self.notes_title,
             footer: 0.0,
-            frames: Frames { roomy: 72.0, narrowest: 60.0, widest: width, heights: &heights },
+            frames: Frames {
+                roomy: 72.0,
+                narrowest: 60.0,
+                widest: width,
+                heights: &heights,
+                keeps_shape: false,
+            },
         };
         let panel = |sheet: &mut Sheet, Cell { index, frame, starts_row }: Cell| {
             let panel = &self.panels[index];
@@ -112,10 +135,12 @@ impl RowChart {
                 if self.separate { self.axis(&self.panels[index..=index]) } else { shared.clone() };
             let mut plot = sheet.plot(frame, x, y.clone(), Mesh { grid: true, y_labels: false })?;
             let rows = || panel.rows.iter().zip((0..).map(|row| -f64::from(row)));
+            // The reader may have asked for a higher figure than the rows need.
+            let pitch = frame.size().y / (count - 1.0 + 2.0 * border);
             let right = frame.max.x + grid.notes;
             for ((row, y), label) in rows().zip(&labels) {
                 let middle = place(&plot, (0.0, y)).y;
-                if row.style.strong {
+                if row.style.emphasis == Emphasis::Strong {
                     let ends = [frame.min.x + 5.0, right - 5.0].map(|x| Point::new(x, middle));
                     sheet.underlay(&[ends], BAND, text::LINE + 1.0);
                 }
@@ -131,7 +156,7 @@ impl RowChart {
             }
             rows().try_for_each(|(row, y)| row.draw_marks(sheet, &mut plot, y, pitch))
         };
-        grid.draw(width, panel, |_| Ok(()))
+        grid.draw(panel, |_| Ok(()))
     }
 
     fn axis(&self, panels: &[RowPanel]) -> Axis {
@@ -150,8 +175,8 @@ impl Row {
     fn draw_bars(&self, plot: &mut Plot, y: f64, pitch: f64) -> Drawn {
         let (bars, height) = match (&self.value, self.value.estimate()) {
             (RowValue::Stack(parts), _) => (stacked(parts).collect(), 8.0),
-            // A bar that does not start at zero would misstate ratios.
-            (_, Some(estimate)) if plot.as_coord_spec().x_spec().shows_zero() => {
+            // On any other scale, the lengths of two bars would misstate their ratio.
+            (_, Some(estimate)) if plot.as_coord_spec().x_spec().is_linear() => {
                 (vec![([0.0, estimate.mean], self.style.colour.tint(0.25))], 4.5)
             }
             _ => (Vec::new(), 0.0),

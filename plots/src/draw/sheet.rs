@@ -8,6 +8,8 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::Axis;
+use super::canvas::Canvas;
+use super::font::Font;
 use super::pen::{Colour, PIXELS_PER_POINT, Pen, pixel, pixels};
 use super::{MARGIN, text};
 
@@ -27,7 +29,7 @@ pub enum Align {
     Left,
     Centre,
     Right,
-    /// Centred, and read from the bottom up.
+    /// The text is centred, and reads from the bottom up.
     Upward,
 }
 
@@ -41,6 +43,7 @@ pub struct Mesh {
 /// Layout runs down the page, so `height` is also its cursor.
 pub struct Sheet<'a> {
     pub area: DrawingArea<SVGBackend<'a>, Shift>,
+    pub font: Font,
     pub width: f64,
     pub height: f64,
     /// SVG that lies beneath all that plotters draws.
@@ -48,12 +51,13 @@ pub struct Sheet<'a> {
 }
 
 /// The SVG of what `draw` puts on a sheet, cut off below it.
-pub fn page(width: f64, draw: impl FnOnce(&mut Sheet) -> Drawn) -> Drawn<String> {
-    let mut drawn = String::new();
+pub fn page(canvas: &Canvas, draw: impl FnOnce(&mut Sheet) -> Drawn) -> Drawn<String> {
+    let (mut drawn, &Canvas { font, width, zoom, .. }) = (String::new(), canvas);
     let (height, underlay) = {
         let size = (pixels(width) as u32, i32::MAX as u32 / 2);
         let area = SVGBackend::with_string(&mut drawn, size).into_drawing_area();
-        let mut sheet = Sheet { area, width, height: MARGIN, underlay: String::new() };
+        let mut sheet =
+            Sheet { area, font: font.clone(), width, height: MARGIN, underlay: String::new() };
         draw(&mut sheet)?;
         sheet.area.present()?;
         (sheet.height.ceil(), sheet.underlay)
@@ -62,8 +66,9 @@ pub fn page(width: f64, draw: impl FnOnce(&mut Sheet) -> Drawn) -> Drawn<String>
     let outline = pixels(0.5);
     let (_, marks) = drawn.split_once('\n').unwrap_or_default();
     let (view_width, view_height) = (width * PIXELS_PER_POINT, height * PIXELS_PER_POINT);
+    let (width, height) = (width * zoom, height * zoom);
     Ok(format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.3}pt\" height=\"{height}pt\" \
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width:.3}pt\" height=\"{height:.3}pt\" \
          viewBox=\"0 0 {view_width:.2} {view_height}\" stroke-linejoin=\"round\" \
          stroke-width=\"{outline}\">\n\
          <rect width=\"100%\" height=\"100%\" fill=\"#FFFFFF\"/>\n{underlay}{marks}"
@@ -73,7 +78,7 @@ pub fn page(width: f64, draw: impl FnOnce(&mut Sheet) -> Drawn) -> Drawn<String>
 impl<'a> Sheet<'a> {
     /// A chart whose plotting area is `frame`, with its grid, ticks and labels drawn.
     pub fn plot(&self, frame: Rect, x: Axis, y: Axis, mesh: Mesh) -> Drawn<Plot<'a>> {
-        let x = x.ticked_across(frame.size().x);
+        let x = x.ticked_across(frame.size().x, &self.font);
         let y = y.ticked_upward(frame.size().y);
         let left = if mesh.y_labels { pixels(LABEL_GAP) + 1 } else { 0 };
         let ((x0, y0), (x1, y1), below) = (pixel(frame.min), pixel(frame.max), pixels(TICK_ROOM));
@@ -86,7 +91,7 @@ impl<'a> Sheet<'a> {
             .set_all_tick_mark_size(pixels(TICK))
             .axis_style(Colour::FRAME.stroke(0.5))
             .bold_line_style(if mesh.grid { Colour::GRID.stroke(0.4) } else { TRANSPARENT.into() })
-            .label_style(text::style())
+            .label_style(self.font.style())
             .y_label_offset(pixels(TEXT_DROP))
             .x_label_formatter(&|&value| x.label(value))
             .y_label_formatter(&|&value| y.label(value))
@@ -110,7 +115,8 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// Many segments with round ends, beneath all else. One of no length is a dot. plotters would
+    /// Draws many segments with round ends, beneath all else. A segment of no length is a dot.
+    /// plotters would
     /// write an element for each, at ten times the size of this one path.
     pub fn underlay(&mut self, segments: &[[Point; 2]], colour: Colour, width: f64) {
         if segments.is_empty() {
@@ -131,7 +137,7 @@ impl<'a> Sheet<'a> {
         );
     }
 
-    /// Lines of text whose block is centred on `at`, across the direction of reading.
+    /// Draws lines of text whose block is centred on `at`, across the direction of reading.
     pub fn text(&self, lines: &[String], at: Point, align: Align) -> Drawn {
         let (side, turn, across) = match align {
             Align::Left => (HPos::Left, FontTransform::None, Point::new(0.0, 1.0)),
@@ -139,7 +145,7 @@ impl<'a> Sheet<'a> {
             Align::Right => (HPos::Right, FontTransform::None, Point::new(0.0, 1.0)),
             Align::Upward => (HPos::Center, FontTransform::Rotate270, Point::new(1.0, 0.0)),
         };
-        let style = text::style().transform(turn).pos(Pos::new(side, VPos::Center));
+        let style = self.font.style().transform(turn).pos(Pos::new(side, VPos::Center));
         for (index, line) in lines.iter().enumerate().filter(|(_, line)| !line.is_empty()) {
             let offset = (index as f64 - (lines.len() - 1) as f64 / 2.0) * text::LINE + TEXT_DROP;
             self.area.draw_text(line, &style, pixel(at + across * offset))?;
@@ -149,15 +155,15 @@ impl<'a> Sheet<'a> {
 
     /// Adds a title at the bottom, as nearly centred on `middle` as the sheet allows.
     pub fn append_title(&mut self, title: &str, middle: f64) -> Drawn {
-        let lines = text::wrap(title, self.width - 2.0 * MARGIN);
-        let (half, height) = (text::widest(&lines) / 2.0 + MARGIN, text::height(&lines));
+        let lines = self.font.wrap(title, self.width - 2.0 * MARGIN);
+        let (half, height) = (self.font.widest(&lines) / 2.0 + MARGIN, text::height(&lines));
         let at = Point::new(middle.max(half).min(self.width - half), self.height + height / 2.0);
         self.height += height + MARGIN;
         self.text(&lines, at, Align::Centre)
     }
 }
 
-/// A line through values of a chart.
+/// Draws a line through values of a chart.
 pub fn line(plot: &mut Plot, values: Vec<(f64, f64)>, pen: Pen) -> Drawn {
     let style = pen.colour.stroke(pen.width);
     match pen.dash.map(|dash| dash.map(pixels)) {

@@ -12,11 +12,13 @@ use super::sheet::{Drawn, Sheet};
 type Pixel = (i32, i32);
 type Element<'a, At> = ComposedElement<At, SVGBackend<'a>, Polygon<Pixel>, PathElement<Pixel>>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Outline {
     Circle,
     Square,
     Diamond,
+    #[serde(alias = "triangle")]
     Up,
     Down,
     Left,
@@ -68,19 +70,31 @@ pub struct Style {
     pub colour: Colour,
     pub dash: Dash,
     pub marker: Marker,
-    /// Whether it is the one series that is set off from the others.
-    pub strong: bool,
+    pub emphasis: Emphasis,
+}
+
+/// A highlighted series is strong, and the others are then weak. All keep their colours, since a
+/// faded black would look like a grey reference line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Emphasis {
+    Weak,
+    Normal,
+    Strong,
 }
 
 impl Style {
     pub(super) fn pen(self) -> Pen {
-        Pen { colour: self.colour, width: if self.strong { 1.8 } else { 0.9 }, dash: self.dash }
+        Pen {
+            colour: self.colour,
+            width: [0.55, 0.9, 2.0][self.emphasis as usize],
+            dash: self.dash,
+        }
     }
 
-    /// Its marker, for a plotters series. A hollow one is larger, so as to show round a filled one.
+    /// The marker, for a plotters series. A hollow one is larger, so as to show round a filled one.
     pub(super) fn element<'a, At>(self, at: At, size: f64) -> Element<'a, At> {
         let size = size * if self.marker.filled { 1.0 } else { 1.1 };
-        self.marker.element(self.colour, at, size * if self.strong { 1.25 } else { 1.0 })
+        self.marker.element(self.colour, at, size * [0.8, 1.0, 1.3][self.emphasis as usize])
     }
 }
 

@@ -4,25 +4,26 @@ use joinbench_geometry::Point;
 use plotters::prelude::Rectangle;
 
 use super::axis::Axis;
+use super::canvas::Canvas;
 use super::grid::{Cell, Frames, Grid};
 use super::legend::{Entry, Swatch, distinct};
 use super::pen::{Colour, pixels};
 use super::sheet::{Align, Drawn, Mesh, Sheet, place};
 use super::symbol::Style;
-use super::text;
 
 const HEIGHT: f64 = 22.0;
 
 pub struct Tile {
     pub column: usize,
-    /// From the bottom.
+    /// The tile's row, counted from the bottom.
     pub row: usize,
     /// What the legend calls tiles of this style.
     pub label: String,
     pub style: Style,
     /// The depth of its colour, from 0 to 1.
     pub strength: f64,
-    /// Printed in it, if there is room.
+    pub is_outlined: bool,
+    /// The text that is printed in the tile, if there is room.
     pub note: String,
 }
 
@@ -40,23 +41,34 @@ pub struct TileChart {
 }
 
 impl TileChart {
-    pub fn draw(&self, width: f64) -> Drawn<Vec<String>> {
+    pub fn draw(&self, canvas: &Canvas) -> Drawn<Vec<String>> {
+        let font = canvas.font;
         let (x, y) = (Axis::of_labels(&self.columns), Axis::of_labels(&self.rows));
         let tiles = self.panels.iter().flat_map(|panel| &panel.tiles);
         let entry = |Tile { label, style, .. }: &Tile| {
             Entry::new(label, Swatch::Marker(style.marker, style.colour))
         };
-        let heights = |_| [(HEIGHT * self.rows.len() as f64).clamp(110.0, 400.0); 2];
-        let roomy = 28.0 * self.columns.len() as f64;
+        let least = (HEIGHT * self.rows.len() as f64).min(400.0);
+        let heights = |_| [least, least.max(110.0)];
+        let tile_width = font.widest(tiles.clone().map(|tile| &tile.note)).max(25.0) + 3.0;
+        let roomy = tile_width * self.columns.len() as f64;
         let grid = Grid {
+            canvas,
             legend: &distinct(tiles.map(entry)),
             titles: self.panels.iter().map(|panel| panel.title.as_str()).collect(),
             x_title: self.x_title.clone(),
             y_title: self.y_title.clone(),
-            labels: y.label_width(),
+            labels: y.label_width(font),
             notes: 0.0,
+            notes_title: "",
             footer: 0.0,
-            frames: Frames { roomy, narrowest: roomy, widest: 2.0 * roomy, heights: &heights },
+            frames: Frames {
+                roomy,
+                narrowest: roomy,
+                widest: 2.0 * roomy,
+                heights: &heights,
+                keeps_shape: false,
+            },
         };
         let panel = |sheet: &mut Sheet, Cell { index, frame, starts_row }: Cell| {
             let mesh = Mesh { grid: false, y_labels: starts_row };
@@ -67,11 +79,14 @@ impl TileChart {
                 let fill: Colour = style.colour.tint(0.12 + 0.38 * tile.strength);
                 let (mut block, gap) = (Rectangle::new(corners, fill.filled()), pixels(0.4) as u32);
                 block.set_margin(gap, gap, gap, gap);
-                plot.draw_series([block])?;
+                let (mut outline, inset) =
+                    (Rectangle::new(corners, Colour::INK.stroke(0.7)), 2 * gap);
+                outline.set_margin(inset, inset, inset, inset);
+                plot.draw_series([block].into_iter().chain(tile.is_outlined.then_some(outline)))?;
 
                 let size = place(&plot, corners[1]) - place(&plot, corners[0]);
                 let mut at = place(&plot, (x, y));
-                if size.y > HEIGHT - 1.0 && size.x > text::width(&tile.note) + 1.0 {
+                if size.y > HEIGHT - 1.0 && size.x > font.width(&tile.note) + 1.0 {
                     let note = std::slice::from_ref(&tile.note);
                     sheet.text(note, at + Point::new(0.0, 4.5), Align::Centre)?;
                     at.y -= 5.0;
@@ -80,6 +95,6 @@ impl TileChart {
             }
             Ok(())
         };
-        grid.draw(width, panel, |_| Ok(()))
+        grid.draw(panel, |_| Ok(()))
     }
 }

@@ -1,10 +1,11 @@
 //! Any quantity against each swept key.
 
 use super::axes::{Side, scale_for};
-use super::cases;
 use super::draft::Draft;
 use super::subject::Subject;
+use super::{cases, data};
 use crate::draw::{Chart, Join};
+use crate::keys;
 use crate::view::View;
 
 impl Subject<'_> {
@@ -31,15 +32,20 @@ impl Subject<'_> {
     /// The swept key's values stand at `numbers`, which are those of the scenario key `name`.
     fn along(&self, view: &View, key: usize, name: &str, numbers: &[f64]) -> Option<Draft> {
         let (groups, pooled) = view.panel_groups(&[key]);
-        let panel = |group| self.line_panel(view, group, |sample| numbers[sample.point[key]]);
-        let panels: Vec<_> = groups.iter().map(panel).collect();
-        let series = panels.iter().flat_map(|panel| &panel.series);
-        let values: Vec<f64> = series.flat_map(|s| &s.data).map(|datum| datum.y.mean).collect();
-        let x = view.axis(Side::X, view.key_quantity(name), scale_for(numbers));
-        let y = view.amount_axis(Side::Y, self.quantity.clone(), &values);
+        let chart = |subject: &Subject| {
+            let panel =
+                |group| subject.line_panel(view, group, |sample| numbers[sample.point[key]]);
+            let panels: Vec<_> = groups.iter().map(panel).collect();
+            let series = panels.iter().flat_map(|panel| &panel.series);
+            let values: Vec<f64> = series.flat_map(|s| &s.data).map(|datum| datum.y.mean).collect();
+            let x = view.axis(Side::X, view.key_quantity(name), scale_for(numbers));
+            let y = view.amount_axis(Side::Y, subject.quantity.clone(), &values);
+            Chart::new(x, y, Join::Lines, panels)
+        };
         let method = self.method(view, pooled);
         let caption = format!("{} against {}. {method}", self.noun, view.key_name(name));
-        view.chart(&self.file_name(name), caption, Chart::new(x, y, Join::Lines, panels))
+        let draft = view.chart(&self.file_name(name), caption, chart(self))?;
+        Some(self.with_released(draft, |released| data::of_chart(&chart(released))))
     }
 
     fn in_panels(&self, view: &View, key: usize) -> Option<Draft> {
@@ -50,7 +56,6 @@ impl Subject<'_> {
     }
 
     fn file_name(&self, key: &str) -> String {
-        let short = key.strip_prefix("network.").or(key.strip_prefix("query.")).unwrap_or(key);
-        format!("{}-vs-{short}", self.quantity.name)
+        format!("{}-vs-{}", self.quantity.name, keys::short(key))
     }
 }

@@ -1,13 +1,13 @@
 //! The titles, units and scales of axes.
 
-use crate::Scale;
 use crate::draw::AxisSpec;
 use crate::view::View;
+use crate::{Scale, keys};
 
 /// Linear axes suit values that span less than this ratio.
 const WIDE_RATIO: f64 = 20.0;
-/// Shorter runtimes, in seconds, are mostly noise, which a ratio or a log axis would magnify.
-pub const INSTANT: f64 = 1e-3;
+/// Reading the clock takes about this many seconds, so no shorter runtime can be told from it.
+pub const INSTANT: f64 = 1e-7;
 
 #[derive(Clone, Copy)]
 pub enum Side {
@@ -75,37 +75,12 @@ impl View<'_> {
     }
 
     pub(super) fn key_quantity(&self, key: &str) -> Quantity {
-        if let Some((planner, setting)) = planner_setting(key) {
-            return Quantity::new(
-                key,
-                format!("{setting} of {}", self.options.label(planner, planner)),
-            );
-        }
-        let length = self.length_unit();
-        let (name, unit) = match (key, key.rsplit('.').next().unwrap_or(key)) {
-            ("network.radius", _) => ("Radio radius", length),
-            ("network.nodes", _) => ("Network size", "nodes"),
-            ("network.memory", _) => ("Memory per node", "tuples"),
-            ("query.selectivity", _) => ("Join selectivity", "share of pairs"),
-            ("energy.battery", _) => ("Battery", "J"),
-            (_, "tuples" | "window") => (key, "tuples"),
-            (_, "radius" | "hop_length" | "hole_radius" | "cluster_spread" | "corridor_width") => {
-                (key, length)
-            }
-            (_, "tuple_bytes") => (key, "bytes"),
-            (_, "holes" | "clusters" | "corridors" | "retries") => (key, "count"),
-            _ => (key, "as in the scenario"),
-        };
-        Quantity::new(key, format!("{name} ({unit})"))
+        let unit = keys::unit(key, self.length_unit()).map(|unit| format!(" ({unit})"));
+        Quantity::new(key, keys::noun(key) + &unit.unwrap_or_default())
     }
 }
 
-/// The planner and the setting of a swept key such as `planners.rotation.max_traffic`.
-pub fn planner_setting(key: &str) -> Option<(&str, &str)> {
-    key.strip_prefix("planners.")?.rsplit_once('.')
-}
-
-/// Log where the positive values span a wide ratio.
+/// Chooses a log scale where the positive values span a wide ratio.
 pub fn scale_for(values: &[f64]) -> Scale {
     let positive = || values.iter().copied().filter(|&value| value > 0.0);
     match (positive().reduce(f64::min), positive().reduce(f64::max)) {

@@ -2,6 +2,7 @@
 
 use super::axes::{Quantity, Side};
 use super::draft::Draft;
+use super::finish::Best;
 use super::panels::missing_row;
 use crate::draw::{AxisSpec, Colour, Coverage, Entry, RowChart, RowValue, Swatch};
 use crate::view::{Group, View};
@@ -21,14 +22,15 @@ pub fn figures(view: &View) -> Vec<Draft> {
     let caption = format!(
         "Why each region costs more than the best one: routes that take detours, the cost of \
          crossing it, and where it lies. A part left of zero is a saving. The parts add up to the \
-         printed gap, which is {}.",
+         total, which is {}.",
         match view.all().instances().samples.len() {
             1 => "that of one instance".to_owned(),
             count => format!("a geometric mean over {count} instances"),
         }
     );
-    let chart = RowChart { parts, ..RowChart::new(x.with_zero(), vec![panel]) };
-    view.row_chart("causes", caption, chart).into_iter().collect()
+    let chart =
+        RowChart { parts, notes_title: "Total", ..RowChart::new(x.with_zero(), vec![panel]) };
+    view.row_chart("causes", caption, chart, Best::Least).into_iter().collect()
 }
 
 fn row(runs: &Group) -> (RowValue, String) {

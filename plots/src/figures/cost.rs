@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use joinbench_records::{CostTerms, Improvement};
+use joinbench_records::{CostTerms, Run};
 
 use super::axes::{INSTANT, Quantity, Side, scale_for};
 use super::draft::Draft;
+use super::finish::Best;
 use super::panels::missing_row;
-use super::references::{self, BOUND, CLASS_BOUND};
+use super::references::{self, BOUND, REGION_BOUND};
 use super::subject::{Average, Subject};
 use crate::draw::{
     AxisSpec, Chart, Colour, Datum, Entry, Guide, Join, RowChart, RowPanel, RowValue, Rule, Swatch,
@@ -19,11 +20,12 @@ use crate::{Scale, number};
 type Term = (&'static str, Colour, fn(CostTerms) -> f64);
 
 /// Neighbours differ in lightness, so that the parts stay apart in greyscale.
-const TERMS: [Term; 4] = [
+const TERMS: [Term; 5] = [
     ("routing R", Colour(0x004488), |terms| terms.route_r),
     ("routing S", Colour(0x6699cc), |terms| terms.route_s),
     ("in the region", Colour(0xeecc66), |terms| terms.spread),
     ("results", Colour(0x994455), |terms| terms.results),
+    ("fetch", Colour(0xbbbbbb), |terms| terms.fetch),
 ];
 
 pub fn figures(view: &View) -> Vec<Draft> {
@@ -33,11 +35,8 @@ pub fn figures(view: &View) -> Vec<Draft> {
 
 fn against_each_key(view: &View) -> Vec<Draft> {
     let cost = Subject {
-        quantity: Quantity::cost(),
-        noun: "Cost",
-        value: &|sample| sample.run.cost,
-        average: Average::Arithmetic,
         references: references::costs,
+        ..Subject::new(Quantity::cost(), "Cost", &|sample| sample.run.cost, Average::Arithmetic)
     };
     cost.against_each_key(view)
 }
@@ -46,23 +45,22 @@ pub fn relative_to(view: &View, planner: usize) -> Vec<Draft> {
     let label = &view.planners[planner].label;
     let rivals: HashMap<usize, &Sample> =
         view.all().of(planner).samples.into_iter().map(|rival| (rival.instance, rival)).collect();
-    let excess = Subject {
-        quantity: Quantity::new("excess", format!("Cost above {label} (%)")),
-        noun: &format!("Cost above that of {label} on the same networks,"),
-        value: &|sample| sample.percent_above(rivals.get(&sample.instance)?),
-        average: Average::Gaps,
-        references: references::none,
-    };
+    let quantity = Quantity::new("excess", format!("Cost above {label} (%)"));
+    let noun = format!("Cost above that of {label} on the same networks,");
+    let value = |sample: &Sample| sample.percent_above(rivals.get(&sample.instance)?);
+    let excess = Subject::new(quantity, &noun, &value, Average::Gaps);
     against_each_key(view).into_iter().chain(excess.against_each_key(view)).collect()
 }
 
 fn by_term(view: &View) -> Option<Draft> {
     let example = view.example_point();
     example.mean(|sample| sample.run.cost)?;
+    let fetches = example.count(|s| s.run.terms.is_some_and(|terms| terms.fetch > 0.0)) > 0;
+    let terms = &TERMS[..TERMS.len() - usize::from(!fetches)];
     let stack = |runs: &Group| {
         let part =
             |&(_, colour, term): &Term| Some((runs.mean(|s| s.run.terms.map(term))?.mean, colour));
-        match TERMS.iter().map(part).collect::<Option<Vec<_>>>() {
+        match terms.iter().map(part).collect::<Option<Vec<_>>>() {
             Some(parts) => {
                 let total = number::short(parts.iter().map(|(part, _)| part).sum());
                 (RowValue::Stack(parts), total)
@@ -73,15 +71,17 @@ fn by_term(view: &View) -> Option<Draft> {
     // Stacked parts add up only on a linear axis, whatever the user chose for the others.
     let x = view.axis(Side::X, Quantity::cost(), Scale::Linear);
     let x = AxisSpec { scale: Scale::Linear, anchor: Some(0.0), ..x };
-    let parts = TERMS.map(|(label, colour, _)| Entry::new(label, Swatch::Block(colour))).to_vec();
+    let parts =
+        terms.iter().map(|&(label, colour, _)| Entry::new(label, Swatch::Block(colour))).collect();
     let panel = RowPanel { rules: references::costs(&example), ..view.row_panel(&example, stack) };
-    let chart = RowChart { parts, ..RowChart::new(x, vec![panel]) };
+    let chart = RowChart { parts, notes_title: "Total", ..RowChart::new(x, vec![panel]) };
     let caption = format!(
-        "Mean cost by term{}: routing each table to its entry, crossing the join region, and \
-         routing the results to the sink.",
-        view.setting_of(&example)
+        "Cost by term{}: routing each table to its entry, crossing the join region, and \
+         routing the results to the sink.{}",
+        view.setting_of(&example),
+        if fetches { " A semi-join then fetches the tuples that have a match." } else { "" }
     );
-    view.row_chart("cost-by-term", caption, chart)
+    view.row_chart("cost-by-term", caption, chart, Best::Least)
 }
 
 fn predicted_against_simulated(view: &View) -> Option<Draft> {
@@ -114,10 +114,17 @@ fn predicted_against_simulated(view: &View) -> Option<Draft> {
 
 fn over_time(view: &View) -> Option<Draft> {
     let example = view.example_instance();
-    let times = example.samples.iter().flat_map(|s| &s.run.trace).map(|step| step.seconds);
+    let times = example.samples.iter().flat_map(|s| held_plans(s.run)).map(|step| step.x.mean);
     let end = 2.0 * times.filter(|&time| is_drawable(2.0 * time)).reduce(f64::max)?.max(INSTANT);
     let mut panel = view.panel(&example, |runs| {
-        runs.samples.iter().flat_map(|sample| best_so_far(&sample.run.trace, end)).collect()
+        runs.samples
+            .iter()
+            .flat_map(|sample| {
+                let mut steps = held_plans(sample.run);
+                steps.extend(steps.last().map(|last| Datum::exact(end, last.y.mean)));
+                steps
+            })
+            .collect()
     });
     let costs: Vec<f64> = panel.series.iter().flat_map(|s| &s.data).map(|d| d.y.mean).collect();
 
@@ -127,23 +134,26 @@ fn over_time(view: &View) -> Option<Draft> {
         best_known.lower_bound.filter(|_| rules.is_empty() || !best_known.is_proven())
     {
         let label = if best_known.is_proven() { "best region" } else { "bound on regions" };
-        rules.push(Rule { label: label.to_owned(), pen: CLASS_BOUND, value });
+        rules.push(Rule { label: label.to_owned(), pen: REGION_BOUND, value });
     }
     panel.guides = rules.into_iter().map(Guide::level).collect();
     let (x, y) =
         (view.runtime_axis(Side::X), view.axis(Side::Y, Quantity::cost(), scale_for(&costs)));
     let caption = format!(
-        "The cheapest plan that each planner has held so far{}. A geometric planner goes by its \
-         model, so it may return a dearer one. Times under 1 ms are drawn at 1 ms.",
+        "The cost of each planner's best plan so far{}, down to the plan that it returned. A \
+         geometric planner judges by its model, so it may pass over cheaper plans, which are not drawn.",
         view.setting_of(&example)
     );
     view.chart("cost-over-time", caption, Chart::new(x, y, Join::Steps, vec![panel]))
 }
 
-/// The steps that lowered the cost, with the last one held until `end`.
-fn best_so_far(trace: &[Improvement], end: f64) -> Vec<Datum> {
-    let mut steps: Vec<Datum> = trace.iter().map(|it| Datum::exact(it.seconds, it.cost)).collect();
+/// The steps that lowered the cost on the way to the plan that the run returned.
+fn held_plans(run: &Run) -> Vec<Datum> {
+    let Some(cost) = run.cost else { return Vec::new() };
+    let held = run.trace.iter().filter(|step| step.cost >= cost);
+    let mut steps: Vec<Datum> = held.map(|step| Datum::exact(step.seconds, step.cost)).collect();
+    let last = steps.last().map_or(0.0, |last| last.x.mean);
+    steps.push(Datum::exact(run.seconds.max(last), cost));
     steps.dedup_by(|later, best| later.y.mean >= best.y.mean);
-    steps.extend(steps.last().map(|last| Datum::exact(end, last.y.mean)));
     steps
 }

@@ -40,6 +40,8 @@ pub fn of_rows(chart: &RowChart) -> Table {
     for Rule { label, .. } in chart.panels.iter().flat_map(|panel| &panel.rules) {
         references.extend((!references.contains(&label.as_str())).then_some(label.as_str()));
     }
+    // The bound's column is the newest, so it goes last.
+    references.sort_by_key(|&label| label == "bound");
     let has_spreads = chart.rows().any(|row| matches!(row.value, RowValue::Spread(_)));
     let mut table = Table::default();
     let mut push = |panel: &RowPanel, row: &Row, values: Vec<(&str, Cell)>| {

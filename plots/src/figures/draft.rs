@@ -1,25 +1,22 @@
-//! From a chart to a named figure and its files.
+//! From a drawing to a named figure and its files.
 
 use askama::Template;
 
-use super::data;
-use crate::draw::{self, Chart, Drawn, RowChart, is_drawable};
+use crate::draw::{self, Canvas, Drawn};
 use crate::tables::Table;
-use crate::view::View;
+use crate::view::{UNLIMITED_MEMORY, View};
 use crate::{File, Options, PlotError};
-
-const TOO_LARGE: &str = " Values too large for an axis are in the CSV only.";
 
 /// A drawn figure, with the data behind it.
 #[derive(Clone, Debug)]
 pub struct Figure {
-    /// Safe as a file name.
+    /// The figure's name, which is safe as a file name.
     pub name: String,
-    /// What it shows, in plain text.
+    /// What the figure shows, in plain text.
     pub caption: String,
     /// The drawing, at its printed size.
     pub svg: String,
-    /// The values drawn.
+    /// The values that are drawn, as CSV.
     pub csv: Vec<u8>,
     /// Whether it only enlarges one panel of another figure.
     pub is_detail: bool,
@@ -34,13 +31,13 @@ struct Captioned<'a> {
 
 impl Figure {
     /// The figure as a PDF of one page. Give the options that it was drawn with.
-    pub fn pdf(&self, _options: &Options) -> Result<Vec<u8>, PlotError> {
-        draw::pdf(&self.svg)
+    pub fn pdf(&self, options: &Options) -> Result<Vec<u8>, PlotError> {
+        draw::pdf(&self.svg, &options.style.font)
     }
 
     /// The figure as a PNG image. Give the options that it was drawn with.
     pub fn png(&self, options: &Options) -> Result<Vec<u8>, PlotError> {
-        draw::png(&self.svg, options.dots_per_inch)
+        draw::png(&self.svg, &options.style.font, options.dots_per_inch)
     }
 
     /// The figure and its caption, as an HTML `<figure>` element.
@@ -80,6 +77,8 @@ pub fn render(drafts: Vec<Draft>) -> Result<Vec<Figure>, PlotError> {
     let mut figures: Vec<Figure> = Vec::new();
     for Draft { name: stem, caption, pages, data, is_detail } in drafts {
         let pages = pages.map_err(PlotError::new)?;
+        // Some of a caption's sentences may be empty.
+        let caption = caption.replace("  ", " ").trim_end().to_owned();
         let count = pages.len();
         for (index, svg) in pages.into_iter().enumerate() {
             let mut names =
@@ -123,31 +122,13 @@ impl View<'_> {
         Draft { name, caption, pages, data, is_detail: false }
     }
 
-    pub(super) fn chart(&self, name: &str, mut caption: String, chart: Chart) -> Option<Draft> {
-        chart.data().next()?;
-        let absent = self.planners.iter().filter(|it| chart.series().all(|s| s.name != it.name));
-        let absent: Vec<&str> = absent.map(|shown| shown.label.as_str()).collect();
-        if !absent.is_empty() {
-            caption += &format!(" There is no value for {}.", absent.join(", "));
-        }
-        if !chart.data().all(|datum| datum.is_drawable()) {
-            caption += TOO_LARGE;
-        }
-        let width = self.options.points(chart.panels.len());
-        Some(self.draft(name, caption, data::of_chart(&chart), || chart.draw(width)))
-    }
-
-    pub(super) fn row_chart(
-        &self,
-        name: &str,
-        mut caption: String,
-        chart: RowChart,
-    ) -> Option<Draft> {
-        chart.rows().next()?;
-        if !chart.rows().flat_map(|row| row.value.values()).all(is_drawable) {
-            caption += TOO_LARGE;
-        }
-        let width = self.options.points(chart.panels.len());
-        Some(self.draft(name, caption, data::of_rows(&chart), || chart.draw(width)))
+    /// The size and font of a figure with this many panels. `marked` says whether it shows a dagger.
+    pub(super) fn canvas(&self, name: &str, panels: usize, marked: bool) -> Canvas<'_> {
+        let (style, short) = (&self.options.style, file_name(name));
+        let height = style.height([&format!("{}{short}", self.prefix), &short]);
+        let mut canvas =
+            Canvas::new(&style.font, style.font_size(), self.options.points(panels), height);
+        canvas.footnote = if marked { UNLIMITED_MEMORY } else { "" };
+        canvas
     }
 }

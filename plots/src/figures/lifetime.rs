@@ -4,6 +4,7 @@ use joinbench_records::NetworkState;
 
 use super::axes::{Quantity, Side, scale_for};
 use super::draft::Draft;
+use super::finish::Best;
 use super::subject::{Average, Subject};
 use super::{references, trade};
 use crate::Scale;
@@ -16,12 +17,12 @@ pub fn figures(view: &View) -> Vec<Draft> {
     if !view.has_lifetimes() {
         return Vec::new();
     }
+    let quantity = view.time_quantity("first-death", "First death");
+    let (noun, average) =
+        ("Time to the first node's death", Average::Lifetime(Milestone::FirstDeath));
     let first_death = Subject {
-        quantity: view.time_quantity("first-death", "First death"),
-        noun: "Time to the first node's death",
-        value: &|sample| sample.first_death(),
-        average: Average::Lifetime(Milestone::FirstDeath),
         references: references::ceilings,
+        ..Subject::new(quantity, noun, &|sample| sample.first_death(), average)
     };
     let live = Quantity::new("live-nodes", "Live nodes (count)");
     let result_yield = Quantity::new("yield", "Result yield (%)");
@@ -44,12 +45,12 @@ fn by_planner(view: &View) -> Option<Draft> {
     let panel = |milestone: Milestone| {
         let (noun, references): (_, fn(&Group) -> Vec<Rule>) = match milestone {
             Milestone::FirstDeath => ("First death", references::ceilings),
-            Milestone::LowYield => ("Low yield", references::none),
-            Milestone::CutOff => ("Table cut off", references::none),
+            Milestone::LowYield => ("Low yield", |_| Vec::new()),
+            Milestone::CutOff => ("Table cut off", |_| Vec::new()),
         };
         let (quantity, average) = (quantity.clone(), Average::Lifetime(milestone));
         let value = &|sample: &Sample| sample.reached(milestone);
-        let subject = Subject { quantity, noun, value, average, references };
+        let subject = Subject { references, ..Subject::new(quantity, noun, value, average) };
         RowPanel { title: noun.to_owned(), ..subject.row_panel(view, &example, "not reached") }
     };
     let panels = Vec::from(Milestone::ALL.map(panel));
@@ -63,7 +64,7 @@ fn by_planner(view: &View) -> Option<Draft> {
         view.method(false)
     );
     let chart = RowChart { separate: true, ..RowChart::new(x, panels) };
-    view.row_chart("lifetime-by-planner", caption, chart)
+    view.row_chart("lifetime-by-planner", caption, chart, Best::Most)
 }
 
 fn over_time(

@@ -5,7 +5,7 @@ use joinbench_records::experiment::{Record, Results};
 use crate::PlotError;
 use crate::draw::LARGEST;
 
-/// Refuses results with such a number, and says where it is.
+/// Refuses results with a number that no axis can show, and says where it is.
 pub fn check(results: &Results) -> Result<(), PlotError> {
     let is_absurd = |value: &f64| value.is_finite() && value.abs() > LARGEST;
     let refuse = |place: String, value: f64| {
@@ -37,10 +37,14 @@ fn measures(Record { run, setting, lifetime, .. }: &Record) -> Vec<(&'static str
         ("cost", Vec::from_iter(run.cost)),
         ("seconds", vec![run.seconds]),
         ("lower_bound", Vec::from_iter(run.lower_bound)),
-        ("a term", terms.flat_map(|t| [t.route_r, t.route_s, t.spread, t.results]).collect()),
+        (
+            "a term",
+            terms.flat_map(|t| [t.route_r, t.route_s, t.spread, t.results, t.fetch]).collect(),
+        ),
         ("trace", run.trace.iter().flat_map(|step| [step.seconds, step.cost]).collect()),
         ("traffic", run.traffic.iter().map(|&(_, _, load)| load).collect()),
         ("floor", Vec::from_iter(bounds.floor)),
+        ("a bound", bounds.on_cost().chain(run.open_bound).map(|bound| bound.cost).collect()),
         ("ceiling", bounds.ceiling.into_iter().chain(bounds.ceiling_within_memory).collect()),
     ];
     if let Some(life) = lifetime {

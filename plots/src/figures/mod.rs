@@ -7,7 +7,9 @@ mod causes;
 mod cost;
 mod data;
 mod draft;
+mod finish;
 mod gap;
+mod guides;
 mod lifetime;
 mod limits;
 mod maps;
@@ -43,5 +45,5 @@ pub(crate) fn all(view: &View) -> Vec<Draft> {
 
 /// The gaps of sweeps that differ in their routing.
 pub(crate) fn gaps_by_routing(views: &[View]) -> Vec<Draft> {
-    gap::side_by_side("gap-by-routing", views).into_iter().collect()
+    gap::side_by_side(views).into_iter().collect()
 }

@@ -1,23 +1,21 @@
 //! Panels with a series or a row for each planner.
 
-use crate::draw::{Datum, Panel, Row, RowPanel, RowValue, Series, Style};
+use crate::draw::{Datum, Emphasis, Panel, Row, RowPanel, RowValue, Series, Style};
 use crate::view::{Group, View};
 
 /// With more combinations of keys than this, a figure averages over some of them.
 const MAX_PANELS: usize = 12;
-/// How much colour the other planners keep beside a highlighted one.
-const FADED: f64 = 0.55;
 
 impl View<'_> {
-    /// The planner's style, set off or faded if the reader highlights one.
+    /// The planner's style, made bolder or thinner if the reader highlights one.
     pub(super) fn style(&self, planner: usize) -> Style {
         let wanted = self.options.highlight.as_deref().map(str::trim);
         let is_wanted = |name: &str| wanted.is_some_and(|wanted| wanted.eq_ignore_ascii_case(name));
         let style = self.planners[planner].style;
         match self.planners.iter().position(|shown| is_wanted(&shown.name)) {
             None => style,
-            Some(chosen) if chosen == planner => Style { strong: true, ..style },
-            Some(_) => Style { colour: style.colour.tint(FADED), ..style },
+            Some(chosen) if chosen == planner => Style { emphasis: Emphasis::Strong, ..style },
+            Some(_) => Style { emphasis: Emphasis::Weak, ..style },
         }
     }
 
@@ -29,7 +27,7 @@ impl View<'_> {
     ) -> Panel {
         let series = self.planners.iter().enumerate().map(|(planner, shown)| Series {
             name: shown.name.clone(),
-            label: shown.label.clone(),
+            label: shown.marked_label(),
             style: self.style(planner),
             data: data(&group.of(planner)),
             holes: Vec::new(),
@@ -45,7 +43,7 @@ impl View<'_> {
     ) -> RowPanel {
         let rows = self.planners.iter().enumerate().map(|(planner, shown)| {
             let (value, note) = value(&group.of(planner));
-            let (name, label) = (shown.name.clone(), shown.label.clone());
+            let (name, label) = (shown.name.clone(), shown.marked_label());
             Row { name, label, style: self.style(planner), value, note }
         });
         RowPanel { title: group.title.clone(), rows: rows.collect(), rules: Vec::new() }

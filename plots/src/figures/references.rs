@@ -4,33 +4,46 @@ use joinbench_records::BestKnown;
 
 use crate::draw::{Colour, Pen, Rule};
 use crate::statistics::Estimate;
+use crate::style::ReferenceLine;
 use crate::view::{Group, Sample};
 
-/// The bounds that hold for every plan: the floor of cost and the ceiling of lifetime.
-pub const BOUND: Pen = Pen::solid(Colour(0x999999), 1.6);
-/// The bounds that hold for some plans only.
-pub const CLASS_BOUND: Pen = Pen::dashed(Colour(0x999999), 1.2, [3.0, 1.5]);
-/// The two best plans often coincide, with each other and with a series, so one is the wider.
-const BEST_REGION: Pen = Pen::solid(Colour(0xb3d4f0), 3.4);
-const BEST_PLAN: Pen = Pen::solid(Colour(0x7cc79a), 1.6);
+/// The bound on cost and the ceiling on lifetime. It is wide enough to show on both sides of a series
+/// that meets it.
+pub const BOUND: Pen = Pen::solid(Colour(0xb4b4b4), 3.0);
+/// The floor, and the ceiling on the plans that fit the nodes' memory.
+const OTHER_BOUND: Pen = Pen::dashed(Colour(0x888888), 1.2, [4.0, 2.0]);
+pub const REGION_BOUND: Pen = Pen::dashed(BEST_REGION.colour, 1.2, [4.0, 2.0]);
+const BEST_REGION: Pen = Pen::solid(Colour(0x7fb2e0), 1.2);
+const BEST_PLAN: Pen = Pen::solid(Colour(0x5cb885), 1.2);
 
 type Reference = (&'static str, Pen, fn(&BestKnown) -> Option<f64>);
 
-const COSTS: [Reference; 3] = [
+const COSTS: [Reference; 4] = [
+    ("bound", BOUND, |best_known| best_known.bound),
     ("best region", BEST_REGION, |best_known| best_known.best_cost),
     ("best plan", BEST_PLAN, |best_known| best_known.best_plan),
-    ("floor", BOUND, |best_known| best_known.floor),
+    ("floor", OTHER_BOUND, |best_known| best_known.floor),
 ];
 
-pub fn none(_: &Group) -> Vec<Rule> {
-    Vec::new()
+/// The name by which a style hides the line with this label.
+pub fn kind(label: &str) -> Option<ReferenceLine> {
+    match label {
+        "bound" => Some(ReferenceLine::Bound),
+        "floor" => Some(ReferenceLine::Floor),
+        "best region" | "bound on regions" => Some(ReferenceLine::BestRegion),
+        "best plan" => Some(ReferenceLine::BestPlan),
+        _ => label
+            .trim_start_matches("mean ")
+            .starts_with("ceiling")
+            .then_some(ReferenceLine::Ceiling),
+    }
 }
 
-/// The mean costs of the best region, the best plan and the floor. Without a floor, the two best
+/// The mean costs of the best region, the best plan, the floor and the bound. Without a bound, the two best
 /// would only repeat planners' own values.
 pub fn costs(group: &Group) -> Vec<Rule> {
     let instances = solved(group).instances();
-    if instances.count(|sample| sample.best_known.floor.is_none()) > 0 {
+    if instances.count(|sample| sample.best_known.bound.is_none()) > 0 {
         return Vec::new();
     }
     let mean = |(label, pen, cost): Reference| {
@@ -40,7 +53,7 @@ pub fn costs(group: &Group) -> Vec<Rule> {
     COSTS.into_iter().filter_map(mean).collect()
 }
 
-/// The same three, in percent above the floor.
+/// The same lines, in percent above the floor.
 pub fn gaps_to_floor(group: &Group) -> Vec<Rule> {
     let instances = solved(group).only(|s| s.best_known.floor.is_some_and(|f| f > 0.0)).instances();
     let mean = |(label, pen, cost): Reference| {
@@ -60,7 +73,7 @@ pub fn ceilings(group: &Group) -> Vec<Rule> {
     let name = if varies { "mean ceiling" } else { "ceiling" };
     let ceiling = rule(name, BOUND, &instances, any, instances.mean(any));
     let name = format!("{name} within memory");
-    let within = rule(&name, CLASS_BOUND, &instances, within, instances.mean(within));
+    let within = rule(&name, OTHER_BOUND, &instances, within, instances.mean(within));
     let within =
         within.filter(|it| ceiling.as_ref().is_none_or(|ceiling| it.value < ceiling.value));
     ceiling.into_iter().chain(within).collect()

@@ -6,7 +6,6 @@ use joinbench_records::{BestKnown, Status};
 
 use super::axes::{INSTANT, Quantity, Side};
 use super::draft::Draft;
-use super::references;
 use super::subject::{Average, Subject};
 use crate::draw::{Chart, Datum, Join, is_drawable};
 use crate::tables::growth;
@@ -18,35 +17,28 @@ pub fn figures(view: &View) -> Vec<Draft> {
     let runtime = profile(view, "runtime", "Runtime ÷ least runtime (ratio)", |sample| {
         Some(sample.seconds()?.max(INSTANT)).filter(|_| sample.run.status != Status::TimeLimit)
     });
-    let runtime = runtime.map(|draft| Draft {
-        caption: draft.caption + " Runtimes under 1 ms count as 1 ms.",
-        ..draft
-    });
     [against_size(view), cost, runtime].into_iter().flatten().collect()
 }
 
 fn against_size(view: &View) -> Option<Draft> {
     let finished = growth::finished(view);
-    let runtime = Subject {
-        quantity: Quantity::runtime(),
-        noun: "Runtime",
-        value: &|sample| sample.seconds().filter(|_| sample.run.status != Status::TimeLimit),
-        average: Average::Arithmetic,
-        references: references::none,
-    };
+    let value =
+        |sample: &Sample| sample.seconds().filter(|_| sample.run.status != Status::TimeLimit);
+    let runtime = Subject::new(Quantity::runtime(), "Runtime", &value, Average::Arithmetic);
     let built = view.all().only(|sample| sample.record.setting.network.nodes > 0);
     let mut panel = runtime.line_panel(view, &built, |s| s.record.setting.network.nodes as f64);
     panel.series.iter().find(|series| series.data.len() > 1)?;
+    let mut fit = "";
     for (planner, series) in panel.series.iter_mut().enumerate() {
         if let Some(exponent) = growth::exponent(&finished.of(planner)) {
             series.label += &format!(", b = {}", number::fixed(exponent.mean, 2));
+            fit = ", with the exponent b of a fitted a·nᵇ";
         }
     }
     let x = view.axis(Side::X, view.key_quantity("network.nodes"), Scale::Log);
     let y = view.runtime_axis(Side::Y);
     let caption = format!(
-        "Runtime against network size n, with the exponent b of a fitted a·nᵇ. Runs stopped by \
-         the time limit count as missing, and runtimes under 1 ms are drawn at 1 ms. {}",
+        "Runtime against network size n{fit}. Runs stopped by the time limit count as missing. {}",
         view.method(false)
     );
     view.chart("runtime-vs-size", caption, Chart::new(x, y, Join::Lines, vec![panel]))

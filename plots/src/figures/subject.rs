@@ -1,11 +1,14 @@
 //! A quantity of each run, and how a figure averages it.
 
 use super::axes::{Quantity, Side};
+use super::data;
 use super::draft::Draft;
+use super::finish::Best;
 use super::panels::missing_row;
 use crate::draw::{Coverage, Datum, Guide, Panel, RowChart, RowPanel, RowValue, Rule};
 use crate::number;
 use crate::statistics::Estimate;
+use crate::tables::Table;
 use crate::view::{Group, Milestone, Sample, View};
 
 #[derive(Clone, Copy)]
@@ -13,7 +16,7 @@ pub enum Average {
     Arithmetic,
     /// The geometric mean of the ratios that percentages stand for.
     Gaps,
-    /// Arithmetic, and a lower limit if a run was stopped before the milestone.
+    /// The arithmetic mean, which is a lower limit if a run was stopped before the milestone.
     Lifetime(Milestone),
 }
 
@@ -25,9 +28,37 @@ pub struct Subject<'a> {
     pub average: Average,
     /// What to draw beside the runs of a group, such as bounds.
     pub references: fn(&Group) -> Vec<Rule>,
+    /// What the released CSV of these figures holds under the quantity's name, if it is something
+    /// else. This subject then gets a column beside it.
+    pub released: Option<&'a Subject<'a>>,
 }
 
-impl Subject<'_> {
+/// The CSV column of the gap to the bound. The released column `gap` is that to the best region.
+pub const GAP_COLUMN: &str = "optimality_gap";
+
+impl<'a> Subject<'a> {
+    /// A subject without reference lines.
+    pub fn new(
+        quantity: Quantity,
+        noun: &'a str,
+        value: &'a dyn Fn(&Sample) -> Option<f64>,
+        average: Average,
+    ) -> Self {
+        Subject { quantity, noun, value, average, references: |_| Vec::new(), released: None }
+    }
+
+    /// Puts the released column back into a figure's CSV. `data` makes that CSV for any subject.
+    pub fn with_released(&self, mut draft: Draft, data: impl Fn(&Subject) -> Table) -> Draft {
+        if let Some(released) = self.released {
+            draft.data = data(released).joined(draft.data, &self.quantity.name, GAP_COLUMN);
+        }
+        draft
+    }
+
+    pub fn best(&self) -> Best {
+        if matches!(self.average, Average::Lifetime(_)) { Best::Most } else { Best::Least }
+    }
+
     fn estimate(&self, runs: &Group) -> Option<Estimate> {
         match self.average {
             Average::Arithmetic => runs.mean(self.value),
@@ -99,24 +130,22 @@ impl Subject<'_> {
         caption: String,
         groups: &[Group],
     ) -> Option<Draft> {
-        let panels = groups.iter().map(|group| self.row_panel(view, group, "none")).collect();
-        view.amount_rows(name, caption, self.quantity.clone(), panels)
+        let chart = |subject: &Subject| {
+            let panels = groups.iter().map(|group| subject.row_panel(view, group, "none"));
+            view.amount_rows(subject.quantity.clone(), panels.collect())
+        };
+        let own = chart(self);
+        own.rows().find_map(|row| row.value.summary())?;
+        let draft = view.row_chart(name, caption, own, self.best())?;
+        Some(self.with_released(draft, |released| data::of_rows(&chart(released))))
     }
 }
 
 impl View<'_> {
-    /// A figure of these panels, on one axis that suits their values.
-    pub(super) fn amount_rows(
-        &self,
-        name: &str,
-        caption: String,
-        quantity: Quantity,
-        panels: Vec<RowPanel>,
-    ) -> Option<Draft> {
+    /// A chart of these panels, on one axis that suits their values.
+    pub(super) fn amount_rows(&self, quantity: Quantity, panels: Vec<RowPanel>) -> RowChart {
         let rows = panels.iter().flat_map(|panel| &panel.rows);
-        let means: Vec<f64> = rows.flat_map(|row| row.value.values()).collect();
-        means.first()?;
-        let x = self.amount_axis(Side::X, quantity, &means);
-        self.row_chart(name, caption, RowChart::new(x, panels))
+        let values: Vec<f64> = rows.flat_map(|row| row.value.values()).collect();
+        RowChart::new(self.amount_axis(Side::X, quantity, &values), panels)
     }
 }

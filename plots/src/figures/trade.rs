@@ -1,10 +1,11 @@
 //! Traffic against lifetime: what a later first death costs.
 
-use super::axes::{Quantity, Side, planner_setting, scale_for};
+use super::axes::{Quantity, Side, scale_for};
 use super::draft::Draft;
 use super::references;
 use super::subject::Subject;
 use crate::draw::{Chart, Guide, Join, Pen, Series};
+use crate::keys::planner_setting;
 use crate::style;
 use crate::view::{Group, Sample, View};
 

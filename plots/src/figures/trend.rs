@@ -4,13 +4,13 @@ use joinbench_geometry::Point;
 
 use super::data;
 use super::draft::{Draft, Figure, file_name, render};
-use crate::draw::{AxisSpec, Chart, Datum, Join, Panel, Series};
+use crate::draw::{AxisSpec, Canvas, Chart, Datum, Font, Join, Panel, Series};
 use crate::{Options, PlotError, Scale, Width, style};
 
 /// Labelled lines.
 type Lines = Vec<(String, Vec<Point>)>;
 
-/// Any values over a count of runs, at the page's width, or `None` if there are none.
+/// Draws any values over a count of runs, at the page's width. It gives `None` if there are none.
 ///
 /// Each panel is a title and its lines. A line labelled with a planner's name has its style.
 pub fn trend(
@@ -47,7 +47,8 @@ pub fn trend(
     if chart.panels.is_empty() {
         return Ok(None);
     }
-    let pages = chart.draw(Options { width: Some(Width::Full), ..Options::default() }.points(1));
+    let width = Options::default().points_of(Width::Full);
+    let pages = chart.draw(&Canvas::new(&Font::default(), None, width, None));
     let (name, caption, data) = (file_name(name), y_title.to_owned(), data::of_chart(&chart));
     Ok(render(vec![Draft { name, caption, pages, data, is_detail: false }])?.pop())
 }

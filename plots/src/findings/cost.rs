@@ -1,8 +1,10 @@
 //! Who is cheapest, how far any plan could go, and why a region falls short.
 
+use joinbench_records::BestKnown;
+
 use super::{Finding, mention};
 use crate::number;
-use crate::view::{Group, REGIONS, Sample, View};
+use crate::view::{Group, Sample, View};
 
 /// A smaller gap, in percent, needs no explaining.
 const NOTABLE_GAP: f64 = 1.0;
@@ -11,7 +13,6 @@ const NOTABLE_GAP: f64 = 1.0;
 type Winner<'a> = (usize, Vec<Group<'a>>);
 
 pub fn cheapest(view: &View) -> Option<Finding> {
-    view.planners.get(1)?;
     let is_unlimited = |planner: usize| view.planners[planner].unlimited_memory;
     let won = winners(view, &view.all());
     let most = won.first()?.1.len();
@@ -21,20 +22,16 @@ pub fn cheapest(view: &View) -> Option<Finding> {
     let mut evidence = describe(view, &won);
     let ordinary = winners(view, &view.all().only(|sample| !is_unlimited(sample.planner)));
     if won.iter().any(|&(planner, _)| is_unlimited(planner)) && !ordinary.is_empty() {
-        evidence += &format!(" Within the nodes' memory: {}", describe(view, &ordinary));
+        evidence += &format!(" Within the nodes' memory, {}", describe(view, &ordinary));
     }
     let scope = if view.varied().is_empty() { "" } else { " most often" };
+    let statement = format!("The cheapest plan{scope} comes from {}.", number::listed(&leaders));
     let rule = "Planners are ranked by the geometric mean of their costs, and a tie counts for \
                 each. One that gave no plan where another did is not ranked.";
-    Some(Finding::new(
-        format!("Cheapest{scope}: {}.", leaders.join(", ")),
-        evidence,
-        rule,
-        "winners",
-    ))
+    Some(Finding::new(statement, evidence, rule, "winners"))
 }
 
-/// Those with the most settings come first.
+/// The planners that are cheapest at some setting. Those with the most settings come first.
 fn winners<'a>(view: &'a View, runs: &Group<'a>) -> Vec<Winner<'a>> {
     let mut won: Vec<Winner> = (0..view.planners.len()).map(|planner| (planner, vec![])).collect();
     for setting in view.split(runs, &view.varied()) {
@@ -49,16 +46,24 @@ fn winners<'a>(view: &'a View, runs: &Group<'a>) -> Vec<Winner<'a>> {
 
 fn describe(view: &View, winners: &[Winner]) -> String {
     let all = view.split(&view.all(), &view.varied()).len();
+    if let (1, Some((planner, settings))) = (all, winners.first()) {
+        let (label, runs) = (&view.planners[*planner].label, &settings[0]);
+        let cost = runs.mean(|sample| sample.run.cost).map(number::with_interval);
+        let gap = runs.mean_gap(|sample| sample.gap()).map(|gap| match gap.mean {
+            0.0 => ", which is optimal".to_owned(),
+            _ => format!(", which is within {} of optimal", number::percent(Some(gap))),
+        });
+        return format!(
+            "{label} needs {} tuple-hops{}.",
+            cost.unwrap_or_default(),
+            gap.unwrap_or_default()
+        );
+    }
     let phrase = |(planner, settings): &Winner| {
-        let label = &view.planners[*planner].label;
-        Some(if all == 1 {
-            let cost = settings[0].mean(|sample| sample.run.cost)?;
-            format!("{label} costs {} tuple-hops", number::with_interval(cost))
-        } else {
-            format!("{label} at {} of {all} settings{}", settings.len(), extent(view, settings))
-        })
+        let (label, count) = (&view.planners[*planner].label, settings.len());
+        format!("{label} is cheapest at {count} of {all} settings{}", extent(view, settings))
     };
-    winners.iter().filter_map(phrase).collect::<Vec<_>>().join("; ") + "."
+    winners.iter().map(phrase).collect::<Vec<_>>().join("; ") + "."
 }
 
 /// The values of each swept key among these settings, in brackets, where they are not all of them.
@@ -69,7 +74,7 @@ fn extent(view: &View, settings: &[Group]) -> String {
         places.sort_unstable();
         places.dedup();
         let values: Vec<String> =
-            places.iter().map(|&p| number::setting(&swept.values[p])).collect();
+            places.iter().map(|&p| view.options.value_label(&swept.values[p])).collect();
         let is_range = swept.values.is_sorted_by_key(|value| value.as_f64())
             && swept.values[0].is_number()
             && places.windows(2).all(|pair| pair[0] + 1 == pair[1]);
@@ -84,29 +89,56 @@ fn extent(view: &View, settings: &[Group]) -> String {
     if parts.is_empty() { String::new() } else { format!(" (only at {})", parts.join(", ")) }
 }
 
+/// How far the best plan can be from the optimum, and how far the best region is from that plan.
 pub fn references(view: &View) -> Option<Finding> {
-    let instances = view.all().instances();
-    let bounded =
-        instances.only(|s| s.best_known.best_cost.is_some() && s.best_known.floor > Some(0.0));
-    let above_floor = |cost: fn(&Sample) -> Option<f64>| {
-        bounded.mean_gap(|sample| Some(100.0 * (cost(sample)? / sample.best_known.floor? - 1.0)))
+    let instances = view.all().instances().only(|sample| view.least_gap(sample).is_some());
+    let gap = instances.mean_gap(|sample| view.least_gap(sample))?;
+    let count = instances.samples.len();
+    let optimal = instances.count(|sample| view.least_gap(sample) == Some(0.0));
+    let (statement, mut evidence) = if count == 1 {
+        let bound = number::rounded(instances.samples[0].best_known.bound?);
+        let verdict = match optimal {
+            0 => format!("within {} of optimal", number::percent(Some(gap))),
+            _ => "optimal".to_owned(),
+        };
+        (
+            format!("The best plan is {verdict}."),
+            format!("No plan that fits the nodes' memory can cost less than {bound} tuple-hops."),
+        )
+    } else {
+        (
+            format!(
+                "On average the best plan is within {} of optimal.",
+                number::percent(Some(gap))
+            ),
+            format!("It meets the bound, and so is optimal, on {optimal} of {count} instances."),
+        )
     };
-    let plan = above_floor(|sample| sample.best_known.best_plan)?;
-    let region = above_floor(|sample| sample.best_known.best_cost)?;
-    let evidence = format!(
-        "The best region is {} above the floor, and the best plan of any kind within the nodes' \
-         memory {}. The region is proven optimal on {} of {} instances.",
-        number::percent(Some(region)),
-        number::percent(Some(plan)),
-        bounded.count(|sample| sample.best_known.is_proven()),
-        bounded.samples.len(),
-    );
+    let above_best_plan = |Sample { best_known, .. }: &Sample| {
+        Some(100.0 * (best_known.best_cost? / best_known.best_plan.filter(|&it| it > 0.0)? - 1.0))
+    };
+    if let Some(excess) = instances.mean_gap(above_best_plan) {
+        let cost = match excess.mean > 100.0 * BestKnown::TOLERANCE {
+            true => format!("costs {} more than that plan", number::percent(Some(excess))),
+            false => "is that plan".to_owned(),
+        };
+        let proof = match instances.count(|sample| sample.best_known.is_proven()) {
+            0 => "not proven to be the best region".to_owned(),
+            proven if proven == count => "proven to be the best region".to_owned(),
+            proven => format!("proven to be the best region on {proven} instances"),
+        };
+        evidence += &format!(" The cheapest region found {cost}, and is {proof}.");
+    }
+    if instances.count(|sample| sample.best_known.bound_stopped_early) > 0 {
+        evidence += " A limit stopped the proof of a bound, which holds but might be raised.";
+    }
     let reading = format!(
-        "No plan that sends every tuple whole costs less than the floor, which may be out of \
-         reach. \"Optimal\" holds only among {REGIONS}. {}",
+        "A tuple-hop is one tuple sent over one link. The bound is a proven limit on the cost of \
+         every plan that fits the nodes' memory and ships what the query ships, and a plan's gap is \
+         how far it is above the bound. A region is a connected set of nodes that share the join. {}",
         view.gap_method(true)
     );
-    Some(Finding::new("Best region, best plan and floor.", evidence, reading, "gap-to-floor"))
+    Some(Finding::new(statement, evidence, reading, "gap-by-planner"))
 }
 
 /// Explains the planner whose regions are furthest from the best.
@@ -126,7 +158,7 @@ pub fn largest_cause(view: &View) -> Option<Finding> {
         number::rounded(total(&causes))
     );
     let reading = "Detours are what the routing spends beyond least-cost routes. The three causes \
-                   add up to the geometric mean of the gap.";
-    let statement = format!("The widest gap, that of {label}, comes most from {largest}.");
+                   add up to the whole excess.";
+    let statement = format!("The dearest regions, those of {label}, lose most through {largest}.");
     (total(&causes) >= NOTABLE_GAP).then(|| Finding::new(statement, evidence, reading, "causes"))
 }

@@ -13,15 +13,15 @@ pub const MIN_FIELDS: usize = 3;
 pub struct Finding {
     /// One sentence, which heads the finding.
     pub statement: String,
-    /// Present for a claim of the paper: whether its `verdict` is [`Verdict::Reproduced`].
+    /// Whether the verdict is [`Verdict::Reproduced`]. Only a claim of the paper has this.
     pub reproduced: Option<bool>,
-    /// Present wherever a claim's rule was applied.
+    /// The verdict, if the finding applies the rule of a claim.
     pub verdict: Option<Verdict>,
     /// The rule that turns the results into a verdict, or how to read them.
     pub criterion: String,
-    /// The numbers behind it.
+    /// The numbers behind the statement.
     pub evidence: String,
-    /// The name of the figure that shows it. Empty if none does.
+    /// The name of the figure that shows it. It is empty if none does.
     pub figure: String,
 }
 
@@ -46,11 +46,11 @@ impl Finding {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It fails all through the 95% intervals.
+    /// The rule fails all through the 95% intervals.
     NotReproduced,
     /// An interval spans its threshold, or there are too few fields for one.
     Inconclusive,
-    /// It holds all through the 95% intervals.
+    /// The rule holds all through the 95% intervals.
     Reproduced,
 }
 

@@ -7,7 +7,7 @@ use crate::view::{Group, Milestone, View};
 /// A longer list of bottleneck nodes is cut short.
 const MAX_NAMED_NODES: usize = 8;
 
-/// At the example point only, since lifetimes at different settings differ too much to pool.
+/// Ranks the planners at the example point only, since other settings differ too much to pool.
 pub fn longest(view: &View) -> Option<Finding> {
     let example = view.example_point();
     let lasting = |planner| Some((planner, example.of(planner).lifetime(Milestone::FirstDeath)?));
@@ -25,11 +25,10 @@ pub fn longest(view: &View) -> Option<Finding> {
         evidence.push(format!("{role} is {name}, with {}.", span(&example.of(second))));
     }
     evidence.extend(limits(view, &example));
-    let statement =
-        format!("Latest first death{}: {}.", view.setting_of(&example), mention(view, first));
+    let (name, setting) = (mention(view, first), view.setting_of(&example));
+    let statement = format!("The first node dies latest under {name}{setting}.");
     let reading = format!(
-        "A plan called optimal has the least traffic of any region, which says nothing of how long \
-         it lasts. {}",
+        "The plan with the least traffic need not be the one that lasts longest. {}",
         view.method(false)
     );
     Some(Finding::new(statement, evidence.join(" "), reading, "lifetime-by-planner"))

@@ -11,11 +11,14 @@ use joinbench_records::Status;
 
 use crate::view::{Sample, View};
 
-/// Each names its figure without a prefix.
+/// The main answer comes first, and any cautions next. Each names its figure without a prefix.
 pub(crate) fn all(view: &View) -> Vec<Finding> {
-    let kinds =
-        [cautions, lifetime::longest, cost::cheapest, cost::references, cost::largest_cause];
-    kinds.iter().filter_map(|kind| kind(view)).collect()
+    let kinds = [lifetime::longest, cost::cheapest, cost::references, cost::largest_cause];
+    let mut findings: Vec<Finding> = kinds.iter().filter_map(|kind| kind(view)).collect();
+    if let Some(cautions) = cautions(view) {
+        findings.insert(findings.len().min(1), cautions);
+    }
+    findings
 }
 
 /// A planner's label in a sentence, which must not hide what the base station needs.
@@ -46,7 +49,7 @@ fn cautions(view: &View) -> Option<Finding> {
     let sentences: Vec<String> =
         sentences.map(|(count, all, what)| format!("{count} of {all} {what}.")).collect();
     sentences.first()?;
-    let advice = "An average covers every run that gave a plan, and results.csv or the table of \
+    let advice = "An average covers every run in which the planner made a plan, and results.csv or the table of \
                   remarks says which these are.";
     Some(Finding::new("Some runs need care.", sentences.join(" "), advice, ""))
 }

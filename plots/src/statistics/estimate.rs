@@ -47,7 +47,7 @@ impl Estimate {
         Some(Estimate { mean, ends, count, at_least: false })
     }
 
-    /// One observation gives none.
+    /// The ends of the interval. A single observation gives none.
     pub fn interval(&self) -> Option<[f64; 2]> {
         self.ends
     }

@@ -15,7 +15,7 @@ pub fn by_seed<T>(values: impl IntoIterator<Item = (u64, T)>) -> Vec<Vec<T>> {
     groups.into_values().collect()
 }
 
-/// Equal values give exactly that value.
+/// The arithmetic mean. The mean of equal values is exactly that value.
 pub fn mean(values: &[f64]) -> Option<f64> {
     let first = *values.first()?;
     let is_constant = values.iter().all(|&value| value == first);

@@ -6,15 +6,20 @@ const COLUMNS: &[(&str, &str)] = &[
     ("rival", "Against"),
     ("status", "Status"),
     ("cost", "Cost (tuple-hops)"),
-    ("gap_percent", "Gap (%)"),
-    ("gap_median_percent", "Median gap (%)"),
-    ("gap_against", "Gap against"),
+    ("optimality_gap_percent", "Gap (%)"),
+    ("optimality_gap_median_percent", "Median gap (%)"),
+    ("gap_percent", "Above best region (%)"),
+    ("gap_median_percent", "Median above best region (%)"),
+    ("gap_against", "Region measured as"),
     ("gap_to_floor_percent", "Above floor (%)"),
     ("seconds", "Runtime (s)"),
-    ("best_region", "Best region (tuple-hops)"),
+    ("bound", "Bound (tuple-hops)"),
     ("best_plan", "Best plan (tuple-hops)"),
+    ("best_plan_gap_percent", "Its gap (%)"),
+    ("best_region", "Best region (tuple-hops)"),
     ("floor", "Floor (tuple-hops)"),
     ("cheapest", "Cheapest planner"),
+    ("optimal", "Optimal plans"),
     ("proven", "Regions proven"),
     ("instances", "Instances"),
     ("detours_percent", "Detours (%)"),
@@ -56,7 +61,7 @@ pub fn column_names() -> impl Iterator<Item = &'static str> {
     COLUMNS.iter().map(|&(name, _)| name)
 }
 
-/// Any other column, such as a swept key's, has no place and so comes first.
+/// A column's place for a reader. An unlisted one, such as a swept key's, has none and comes first.
 pub fn place(column: &str) -> Option<usize> {
     column_names().position(|name| name == column)
 }

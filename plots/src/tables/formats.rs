@@ -5,6 +5,7 @@ use joinbench_records::csv_cell;
 
 use super::{Cell, Table};
 use crate::PlotError;
+use crate::view::Shown;
 
 #[derive(Template)]
 #[template(path = "table.html")]
@@ -58,7 +59,7 @@ impl Table {
             line(row.iter().map(cell).collect())
         });
         let below = self.notes.iter().chain([&self.caption]);
-        let below = below.map(|text| format!("\n{}\n", escape_markdown(text)));
+        let below = below.map(|text| format!("\n{}\n", escape_markdown(text.trim_end())));
         [header, line(sides.map(String::from).collect())]
             .into_iter()
             .chain(rows)
@@ -76,7 +77,8 @@ fn fields(cell: &Cell) -> Vec<String> {
     let exact = |value: Option<f64>| value.map_or(String::new(), |value| format!("{value:?}"));
     match cell {
         Cell::Text(text)
-        | Cell::Planner { label: text, .. }
+        | Cell::Term { saved: text, .. }
+        | Cell::Planner(Shown { label: text, .. })
         | Cell::Setting(serde_json::Value::String(text)) => vec![csv_cell(text).into_owned()],
         Cell::Setting(value) => vec![value.to_string()],
         Cell::Count(count) => vec![count.map_or(String::new(), |count| count.to_string())],

@@ -1,5 +1,7 @@
 //! How runtime grows with the network.
 
+use std::collections::HashSet;
+
 use joinbench_records::Status;
 
 use super::{Cell, Table};
@@ -12,11 +14,17 @@ pub fn finished<'a>(view: &'a View) -> Group<'a> {
         .only(|s| s.run.status != Status::TimeLimit && s.seconds().is_some_and(|time| time > 0.0))
 }
 
-/// One exponent is fitted to each seed's runs.
+/// Any line passes through two points, so they say nothing about a law of growth.
+pub const MIN_SIZES: usize = 3;
+
+/// Fits an exponent to each seed that has runs at enough sizes, and averages them.
 pub fn exponent(runs: &Group) -> Option<Estimate> {
     let point =
         |s: &&Sample| (s.record.seed, (s.record.setting.network.nodes as f64, s.run.seconds));
-    let seeds = by_seed(runs.samples.iter().map(point));
+    let mut seeds = by_seed(runs.samples.iter().map(point));
+    seeds.retain(|points| {
+        points.iter().map(|(nodes, _)| nodes.to_bits()).collect::<HashSet<_>>().len() >= MIN_SIZES
+    });
     Estimate::of(
         &seeds.iter().filter_map(|points| statistics::exponent(points)).collect::<Vec<_>>(),
     )

@@ -8,9 +8,9 @@ pub fn table(view: &View, keys: &[usize]) -> Table {
     if !view.has_lifetimes() {
         return Table::default();
     }
-    let mut caption = "The three lifetimes, and how many runs did not reach each. A run stopped \
-                       by max_rounds counts up to there, and ≥ marks such a lower limit. A plan \
-                       called optimal has the least cost of any region, and not the longest life. "
+    let mut caption = "The time until the first node dies, until the yield of results is low, and \
+                       until a table is cut off, with the runs that did not reach each. A run stopped \
+                       by max_rounds counts up to there, and ≥ marks such a lower limit. "
         .to_owned();
     if view.all().count(|sample| sample.ceiling().is_some()) > 0 {
         caption += "No plan's first death comes after the ceiling, and none that keeps within the \

@@ -5,7 +5,7 @@ use super::{Cell, Table};
 use crate::view::{Sample, View};
 use crate::{Options, PlotError};
 
-/// Tidy CSV: a row for each run, and a column for each variable. Gaps are ratios, as in the JSON.
+/// Makes a CSV with a row for each run and a column for each variable. Gaps are ratios, as in JSON.
 pub fn runs_csv(results: &Results) -> Result<Vec<u8>, PlotError> {
     let options = Options::default();
     let view = View::new(results, &options)?;
@@ -15,7 +15,7 @@ pub fn runs_csv(results: &Results) -> Result<Vec<u8>, PlotError> {
         let point = keys.map(|(index, key)| {
             (key.key.as_str(), Cell::Setting(view.value(index, sample).clone()))
         });
-        let parts = [planning, simulation, origin, references, optimality];
+        let parts = [planning, simulation, origin, references, optimality, sizes];
         table.push(point.chain(parts.iter().flat_map(|part| part(sample))));
     }
     table.csv()
@@ -123,5 +123,13 @@ fn optimality(Sample { record, run, best_known, .. }: &Sample) -> Vec<(&'static 
         ("this_plan_is_best_region", truth(is_best_region)),
         ("instance_has_proven_region", truth(best_known.is_proven())),
         ("stand_in_cost", Cell::Number(record.run.cost.filter(|_| record.run.is_stand_in()))),
+    ]
+}
+
+fn sizes(Sample { record, run, .. }: &Sample) -> Vec<(&'static str, Cell)> {
+    let kept = record.setting.sizes.as_ref().and_then(|sizes| sizes.kept_bytes.values().max());
+    vec![
+        ("fetch", Cell::Number(run.terms.map(|terms| terms.fetch))),
+        ("most_kept_bytes", Cell::Count(kept.copied())),
     ]
 }

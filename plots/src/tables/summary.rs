@@ -7,7 +7,7 @@ use joinbench_records::experiment::Results;
 
 use super::build::named;
 use super::{Cell, Table, keyed, planner_rows};
-use crate::view::{Group, REGIONS, Reference, Sample, View};
+use crate::view::{Group, Sample, View};
 use crate::{Options, PlotError};
 
 /// Each planner's mean cost, gap and runtime, with its counts of runs that went wrong.
@@ -18,9 +18,9 @@ pub fn summary(results: &Results, options: &Options) -> Result<Table, PlotError>
 
 pub fn by_planner(view: &View, keys: &[usize]) -> Table {
     let caption = format!(
-        "Cost, gap and runtime, over the runs that gave a plan. A gap is a geometric mean of cost \
-         ratios, and its reference holds for {REGIONS}. A timed-out run counts with its best plan \
-         so far. Declined runs were skipped or infeasible. {}",
+        "Each planner's cost and runtime, over the runs in which it made a plan. The gap is how far \
+         a cost is above the bound, which no plan that fits the nodes' memory can beat, so a plan \
+         with no gap is optimal. Percentages are geometric means. {}",
         view.method(keys.is_empty())
     );
     let cells = |runs: &Group| {
@@ -28,30 +28,33 @@ pub fn by_planner(view: &View, keys: &[usize]) -> Table {
             |statuses: &[Status]| Cell::count(runs.count(|s| statuses.contains(&s.run.status)));
         vec![
             ("cost", Cell::Mean(runs.mean(|sample| sample.run.cost))),
-            ("gap_percent", Cell::Mean(runs.mean_gap(|sample| view.gap(sample)))),
-            ("gap_against", Cell::text(view.reference(runs).map_or("", Reference::name))),
+            ("gap_percent", Cell::Mean(runs.mean_gap(|sample| view.region_gap(sample)))),
+            ("gap_against", Cell::reference(view.reference(runs))),
             ("seconds", Cell::Mean(runs.mean(|sample| sample.seconds()))),
             ("runs", Cell::count(runs.samples.len())),
             ("failed", with(&[Status::Failed])),
             ("timed_out", with(&[Status::TimeLimit])),
             ("declined", with(&[Status::Skipped, Status::Infeasible])),
-            ("gap_median_percent", Cell::Number(runs.median(|sample| view.gap(sample)))),
+            ("gap_median_percent", Cell::Number(runs.median(|sample| view.region_gap(sample)))),
             ("gap_to_floor_percent", Cell::Mean(runs.mean_gap(|sample| sample.gap_to_floor()))),
+            ("optimality_gap_percent", Cell::Mean(runs.mean_gap(|sample| sample.gap()))),
+            ("optimality_gap_median_percent", Cell::Number(runs.median(|sample| sample.gap()))),
+            ("bound", Cell::Number(runs.mean(|sample| sample.best_known.bound).map(|it| it.mean))),
         ]
     };
     let table = Table::new(&named("summary", keys), caption);
     keyed(view, keys, table, |group| planner_rows(view, group, cells))
 }
 
-/// The three references of each setting, where the results have a floor.
+/// What is known of each setting's optimum, where the results have a bound.
 pub fn references(view: &View, keys: &[usize]) -> Table {
-    if view.all().count(|sample| sample.best_known.floor.is_some()) == 0 {
+    if view.all().count(|sample| sample.best_known.bound.is_some()) == 0 {
         return Table::default();
     }
     let caption = format!(
-        "The best region found, the best plan of any kind within the nodes' memory, and the floor, \
-         which no plan that sends every tuple whole can beat. A proven region is optimal among \
-         {REGIONS}. {}",
+        "The optimum lies between the bound and the best plan found that fits the nodes' memory. A \
+         plan is optimal if it meets the bound. A proven region is the best of all regions, which \
+         other kinds of plan can beat. The floor holds for the base station too. {}",
         view.method(false)
     );
     keyed(view, keys, Table::new("references", caption), |group| {
@@ -64,6 +67,9 @@ pub fn references(view: &View, keys: &[usize]) -> Table {
             ("cheapest", cheapest.map_or(Cell::text(Cell::ABSENT), Cell::planner)),
             ("proven", Cell::count(instances.count(|sample| sample.best_known.is_proven()))),
             ("instances", Cell::count(instances.samples.len())),
+            ("bound", Cell::Mean(instances.mean(|sample| sample.best_known.bound))),
+            ("best_plan_gap_percent", Cell::Mean(instances.mean_gap(|s| view.least_gap(s)))),
+            ("optimal", Cell::count(instances.count(|s| view.least_gap(s) == Some(0.0)))),
         ]]
     })
 }
@@ -72,7 +78,7 @@ pub fn causes(view: &View) -> Table {
     let caption = format!(
         "Why each planner's region costs more than the best one, in percent of the best one's \
          cost: routes that cost more than the least, the cost of crossing the region, and where it \
-         lies. The three add up to the gap. {}",
+         lies. The three add up to the whole excess. {}",
         view.gap_method(true)
     );
     let cells = |runs: &Group| {
@@ -95,7 +101,10 @@ pub fn remarks(view: &View) -> Table {
     for ((planner, status, reason), runs) in counts {
         table.push([
             ("planner", Cell::planner(&view.planners[planner])),
-            ("status", Cell::Text(status)),
+            (
+                "status",
+                Cell::Term { shown: status.replace("optimal", "best region"), saved: status },
+            ),
             ("runs", Cell::count(runs)),
             ("reason", Cell::Text(reason)),
         ]);

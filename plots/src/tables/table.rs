@@ -1,21 +1,24 @@
 //! Rows of typed cells.
 
+use std::collections::{HashMap, VecDeque};
+
 use super::columns;
 use crate::number;
 use crate::statistics::Estimate;
-use crate::view::Shown;
+use crate::view::{Reference, Shown};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Cell {
     Text(String),
-    Planner {
-        name: String,
-        label: String,
-        unlimited_memory: bool,
+    /// A released value of a CSV column, and the clearer words that a reader is shown for it.
+    Term {
+        saved: String,
+        shown: String,
     },
+    Planner(Shown),
     Count(Option<u64>),
     Number(Option<f64>),
-    /// In CSV, four columns: the mean, the ends of its interval, and the number of seeds.
+    /// An average. In CSV it takes four columns: the mean, the interval's ends and the seeds.
     Mean(Option<Estimate>),
     /// The value of a swept key.
     Setting(serde_json::Value),
@@ -30,18 +33,40 @@ impl Cell {
     }
 
     pub fn planner(shown: &Shown) -> Cell {
-        let (name, label) = (shown.name.clone(), shown.label.clone());
-        Cell::Planner { name, label, unlimited_memory: shown.unlimited_memory }
+        Cell::Planner(shown.clone())
+    }
+
+    pub fn reference(reference: Option<Reference>) -> Cell {
+        let [saved, shown] = reference.map_or([""; 2], |it| [it.name(), it.noun()]);
+        Cell::Term { saved: saved.to_owned(), shown: shown.to_owned() }
+    }
+
+    /// The number in the cell, without its interval.
+    pub fn value(&self) -> Option<f64> {
+        match self {
+            Cell::Number(value) => *value,
+            Cell::Mean(mean) => mean.map(|mean| mean.mean),
+            _ => None,
+        }
     }
 
     pub fn count(count: usize) -> Cell {
         Cell::Count(Some(count as u64))
     }
 
-    /// Rounded for reading.
+    /// A cell that has this value, and takes as many CSV fields as this one.
+    fn holding(&self, value: Option<f64>) -> Cell {
+        match self {
+            Cell::Mean(_) => Cell::Mean(value.map(Estimate::exact)),
+            _ => Cell::Number(value),
+        }
+    }
+
+    /// The cell as text, rounded for reading.
     pub fn shown(&self) -> String {
         match self {
-            Cell::Text(text) | Cell::Planner { label: text, .. } => text.clone(),
+            Cell::Text(text) | Cell::Term { shown: text, .. } => text.clone(),
+            Cell::Planner(planner) => planner.marked_label(),
             Cell::Setting(value) => number::setting(value),
             Cell::Count(Some(count)) => count.to_string(),
             Cell::Number(Some(value)) => number::rounded(*value),
@@ -62,6 +87,8 @@ pub struct Table {
     pub(super) notes: Vec<String>,
     /// The name of the planner whose rows are bold.
     pub(super) highlight: Option<String>,
+    /// The widths of the lines that LaTeX may set it in, in points, from the narrowest.
+    pub(super) line_widths: Vec<f64>,
 }
 
 impl Table {
@@ -77,6 +104,39 @@ impl Table {
         }
         debug_assert_eq!(self.columns, columns);
         self.rows.push(cells);
+    }
+
+    /// Adds the other table's `column` under the name `name`. Rows are matched by the cells before
+    /// that column, in order where several match. A row that only one table has is kept.
+    pub(crate) fn joined(mut self, mut other: Table, column: &str, name: &str) -> Table {
+        let Some(place) = other.columns.iter().position(|it| it == column) else { return self };
+        if self.rows.is_empty() {
+            other.columns[place] = name.to_owned();
+            return other;
+        }
+        let key = |row: &[Cell]| -> Vec<_> {
+            row[..place].iter().map(|it| it.value().map_or(it.shown(), |v| v.to_string())).collect()
+        };
+        let (first, absent) = (self.rows[0].clone(), other.rows[0][place].holding(None));
+        let mut unmatched: HashMap<Vec<String>, VecDeque<usize>> = HashMap::new();
+        for (index, row) in self.rows.iter_mut().enumerate() {
+            unmatched.entry(key(row)).or_default().push_back(index);
+            row.push(absent.clone());
+        }
+        for row in other.rows {
+            if let Some(index) = unmatched.get_mut(&key(&row)).and_then(VecDeque::pop_front) {
+                self.rows[index][first.len()] = row[place].clone();
+                continue;
+            }
+            let cells =
+                first.iter().enumerate().map(|(index, like)| match row[..place].get(index) {
+                    Some(text @ Cell::Text(_)) => text.clone(),
+                    cell => like.holding(cell.and_then(Cell::value)),
+                });
+            self.rows.push(cells.chain([row[place].clone()]).collect());
+        }
+        self.columns.push(name.to_owned());
+        self
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -115,7 +175,7 @@ impl Table {
     /// Whether each column holds words, which align left.
     pub(crate) fn text_columns(&self) -> Vec<bool> {
         let is_text =
-            |cell: &Cell| matches!(cell, Cell::Text(_) | Cell::Planner { .. } | Cell::Setting(_));
+            |cell: &Cell| !matches!(cell, Cell::Count(_) | Cell::Number(_) | Cell::Mean(_));
         self.rows.first().into_iter().flatten().map(is_text).collect()
     }
 
@@ -123,7 +183,7 @@ impl Table {
     pub(crate) fn marked_rows(&self) -> impl Iterator<Item = (bool, Vec<String>)> {
         let column = self.columns.iter().position(|column| column == "planner");
         let is_bold = move |row: &Vec<Cell>| match (column.map(|c| &row[c]), &self.highlight) {
-            (Some(Cell::Planner { name, .. }), Some(chosen)) => name.eq_ignore_ascii_case(chosen),
+            (Some(Cell::Planner(shown)), Some(chosen)) => shown.name.eq_ignore_ascii_case(chosen),
             _ => false,
         };
         self.rows.iter().map(is_bold).zip(self.shown_rows())

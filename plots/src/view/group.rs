@@ -73,7 +73,7 @@ impl<'a> Group<'a> {
         Some(logarithm.map(|logarithm| 100.0 * logarithm.exp_m1()))
     }
 
-    /// From the least up.
+    /// The values of the runs, from the least up.
     pub fn values(&self, value: impl Fn(&Sample) -> Option<f64>) -> Vec<f64> {
         let mut values = self.observations(value).concat();
         values.sort_by(f64::total_cmp);
@@ -90,7 +90,7 @@ impl<'a> Group<'a> {
         Some(self.limited_by(milestone, self.mean(|sample| sample.reached(milestone))?))
     }
 
-    /// `None` unless the scenario says how long a round takes.
+    /// The same mean in days, if the scenario says how long a round takes.
     pub fn lifetime_in_days(&self, milestone: Milestone) -> Option<Estimate> {
         Some(self.limited_by(milestone, self.mean(|s| s.days(s.reached(milestone)?))?))
     }

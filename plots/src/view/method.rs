@@ -6,27 +6,24 @@ use super::{Group, View};
 const FEW_SEEDS: usize = 5;
 
 impl View<'_> {
-    /// For arithmetic means. `pooled` says whether they also run over the settings.
+    /// Describes arithmetic means. `pooled` says whether they also run over the settings.
     pub fn method(&self, pooled: bool) -> String {
         self.method_of("Means", pooled)
     }
 
-    /// For gaps, and other ratios of costs.
+    /// Describes the means of gaps, and of other ratios of costs.
     pub fn gap_method(&self, pooled: bool) -> String {
-        self.method_of("Geometric means of cost ratios", pooled)
+        self.method_of("Geometric means", pooled)
     }
 
-    /// `averages` is the subject of the sentence, such as "Means".
+    /// Describes any averages. `averages` is the subject of the sentence, such as "Means".
     pub fn method_of(&self, averages: &str, pooled: bool) -> String {
         let seeds = self.results.outline.seeds.len();
         let pooled = pooled && !self.varied().is_empty();
         let over = if pooled { " over the settings," } else { "" };
         if seeds <= 1 {
-            return if pooled {
-                format!("{averages}{over} with one seed.")
-            } else {
-                "One seed.".into()
-            };
+            // The report says once, at its top, what a single seed cannot show.
+            return if pooled { format!("{averages} over the settings.") } else { String::new() };
         }
         let settings = self.split(&self.all(), &self.varied());
         let repeated = settings.iter().filter(|setting| self.repeats_itself(setting)).count();

@@ -11,14 +11,17 @@ use std::collections::{BTreeMap, HashMap};
 
 pub use group::Group;
 use joinbench_records::experiment::{CASE, Record, Results, SweptKey};
-use joinbench_records::{BestKnown, PlanClass, Run};
+use joinbench_records::{BestKnown, PlanClass, Run, Status};
 pub use pairs::Pairs;
 pub use reference::Reference;
-pub use sample::{BASE_STATION, Milestone, REGIONS, Sample};
+pub use sample::{BASE_STATION, Milestone, Sample};
 
 use crate::draw::Style;
 use crate::statistics::mean;
-use crate::{Options, PlotError, number, style};
+use crate::{Options, PlotError, keys, style};
+
+/// The note under every table and figure that shows a base station.
+pub const UNLIMITED_MEMORY: &str = "† Needs a sink with unlimited memory.";
 
 pub struct View<'a> {
     pub results: &'a Results,
@@ -27,18 +30,24 @@ pub struct View<'a> {
     /// What the names of this view's figures start with.
     pub prefix: String,
     samples: Vec<Sample<'a>>,
-    /// Whether gaps are against bounds. They are only if every instance has one.
+    /// The least gap on each instance, in percent. Hidden planners count too.
+    least_gaps: HashMap<usize, f64>,
+    /// Whether gaps to the best region are measured from its bound, which every instance must have.
     bounded: bool,
     /// Whether some fields were left out, for having a place cut off.
     passed_over: bool,
 }
 
+/// A planner as the reader sees it.
+#[derive(Clone, Debug)]
 pub struct Shown {
     pub name: String,
     pub label: String,
     pub style: Style,
     /// Whether some plan of its has the sink join alone, with unlimited memory.
     pub unlimited_memory: bool,
+    /// Whether it was skipped on every instance.
+    pub is_skipped: bool,
 }
 
 impl<'a> View<'a> {
@@ -56,23 +65,27 @@ impl<'a> View<'a> {
             instances.entry((point, record.seed)).or_default().push(record);
         }
         let (mut samples, mut bounded) = (Vec::new(), !options.gap_to_best);
+        let mut least_gaps = HashMap::new();
         for (instance, ((point, _), records)) in instances.into_iter().enumerate() {
             let best_known = BestKnown::of_records(records.iter().copied());
             bounded &= best_known.best_cost.is_none() || best_known.open_gap().is_some();
+            let gaps = records.iter().filter_map(|record| best_known.gap(&record.run));
+            least_gaps.extend(gaps.reduce(f64::min).map(|gap| (instance, 100.0 * gap)));
             samples.extend(records.into_iter().filter_map(|record| {
                 let planner = planners.iter().position(|shown| shown.name == record.run.planner)?;
                 Some(Sample::new(record, planner, instance, point.clone(), best_known))
             }));
         }
         let prefix = String::new();
-        Ok(View { results, options, planners, prefix, samples, bounded, passed_over: false })
+        let passed_over = false;
+        Ok(View { results, options, planners, prefix, samples, least_gaps, bounded, passed_over })
     }
 
     pub fn with_prefix(self, prefix: &str) -> Self {
         View { prefix: prefix.to_owned(), ..self }
     }
 
-    /// Only the runs whose tables and sink are connected.
+    /// Keeps only the runs whose tables and sink are connected.
     pub fn on_connected_fields(mut self) -> Self {
         self.passed_over = !self.samples.iter().all(Sample::is_connected);
         self.samples.retain(Sample::is_connected);
@@ -87,7 +100,7 @@ impl<'a> View<'a> {
         Group { title: String::new(), samples: self.samples.iter().collect() }
     }
 
-    /// Every seed at the example point.
+    /// The runs of every seed at the example point.
     pub fn example_point(&self) -> Group<'_> {
         self.all().only(|sample| sample.record.point == self.results.outline.example)
     }
@@ -96,7 +109,7 @@ impl<'a> View<'a> {
         self.all().only(|s| self.results.outline.is_example(&s.record.point, s.record.seed))
     }
 
-    /// For a caption, the setting that these runs share, in brackets. Empty if there is only one.
+    /// The setting that these runs share, in brackets for a caption. It is empty if nothing varies.
     pub fn setting_of(&self, group: &Group) -> String {
         let Some(first) = group.samples.first() else { return String::new() };
         let point = self.describe(&self.varied(), first);
@@ -134,7 +147,8 @@ impl<'a> View<'a> {
 
     fn describe(&self, keys: &[usize], sample: &Sample) -> String {
         let part = |&key: &usize| {
-            let (name, value) = (&self.swept()[key].key, number::setting(self.value(key, sample)));
+            let name = &self.swept()[key].key;
+            let value = self.options.value_label(self.value(key, sample));
             if name == CASE { value } else { format!("{} = {value}", self.key_name(name)) }
         };
         keys.iter().map(part).collect::<Vec<_>>().join(", ")
@@ -142,15 +156,7 @@ impl<'a> View<'a> {
 
     /// A short name for a swept key: without its section, where that leaves no doubt.
     pub fn key_name(&self, key: &str) -> String {
-        let short = key.strip_prefix("network.").or(key.strip_prefix("query.")).unwrap_or(key);
-        self.options.label(key, short)
-    }
-
-    /// In percent.
-    pub fn gap(&self, Sample { best_known, run, .. }: &Sample) -> Option<f64> {
-        let gap =
-            if self.bounded { best_known.gap_to_bound(run) } else { best_known.gap_to_best(run) };
-        gap.map(|gap| 100.0 * gap)
+        self.options.label(key, keys::short(key))
     }
 
     /// The planners with the least geometric mean of cost in the group, which are several only if
@@ -177,6 +183,13 @@ impl<'a> View<'a> {
     }
 }
 
+impl Shown {
+    /// The label, with the dagger that [`UNLIMITED_MEMORY`] explains if the planner needs one.
+    pub fn marked_label(&self) -> String {
+        format!("{}{}", self.label, if self.unlimited_memory { "†" } else { "" })
+    }
+}
+
 fn shown_planners(results: &Results, options: &Options) -> Vec<Shown> {
     let known = &results.outline.planners;
     let styles = style::styles(known);
@@ -188,12 +201,15 @@ fn shown_planners(results: &Results, options: &Options) -> Vec<Shown> {
         if let Some((name, &style)) =
             found.filter(|(name, _)| shown.iter().all(|s| s.name != **name))
         {
-            let mut runs = results.records.iter().map(|record| &record.run);
+            let runs = || results.records.iter().map(|it| &it.run).filter(|it| it.planner == *name);
             let is_unlimited = |run: &Run| run.class() == Some(PlanClass::Unlimited);
-            let unlimited_memory =
-                name == BASE_STATION || runs.any(|run| run.planner == *name && is_unlimited(run));
-            let label = options.label(name, name);
-            shown.push(Shown { name: name.clone(), label, style, unlimited_memory });
+            shown.push(Shown {
+                name: name.clone(),
+                label: options.label(name, name),
+                style: options.style.restyle(name, style),
+                unlimited_memory: name == BASE_STATION || runs().any(is_unlimited),
+                is_skipped: runs().all(|run| run.status == Status::Skipped),
+            });
         }
     }
     shown

@@ -8,9 +8,6 @@ use joinbench_records::{BestKnown, Ending, InstanceRecord, Lifetime, PlaceSummar
 /// The built-in planner that sends every tuple to the sink.
 pub const BASE_STATION: &str = "base-station";
 
-/// The class of plans that a planner's bound, and so the word "optimal", holds for.
-pub const REGIONS: &str = "connected regions that both tables enter";
-
 const SECONDS_A_DAY: f64 = 86_400.0;
 
 /// Takes the place of a run whose plan is a baseline's, so that no statistic can credit that plan.
@@ -91,7 +88,12 @@ impl<'a> Sample<'a> {
         }
     }
 
-    /// In percent.
+    /// How far the plan is above the bound on every plan that fits the nodes' memory, in percent.
+    pub fn gap(&self) -> Option<f64> {
+        self.best_known.gap(self.run).map(|gap| 100.0 * gap)
+    }
+
+    /// How far the plan is above the floor, in percent.
     pub fn gap_to_floor(&self) -> Option<f64> {
         self.best_known.gap_to_floor(self.run).map(|gap| 100.0 * gap)
     }

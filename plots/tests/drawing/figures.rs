@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::layout::{check, figures};
 use crate::results::{At, RADII, costing, doubling_costs, sweep};
 
-fn figure(results: &Results, name: &str) -> Figure {
+pub fn figure(results: &Results, name: &str) -> Figure {
     let figure = joinbench_plots::figure(results, &Options::default(), name).unwrap();
     check(&figure);
     figure
@@ -29,7 +29,7 @@ fn a_figure_drawn_alone_is_the_one_that_the_report_has() {
 }
 
 /// A column of the figure's CSV, in the lines that have the cell `key`.
-fn cells(figure: &Figure, key: &str, column: &str) -> Vec<String> {
+pub fn cells(figure: &Figure, key: &str, column: &str) -> Vec<String> {
     let mut reader = csv::Reader::from_reader(&figure.csv[..]);
     let index = reader.headers().unwrap().iter().position(|name| name == column).expect(column);
     let lines = reader.records().map(Result::unwrap).filter(|line| line.iter().any(|c| c == key));
@@ -42,12 +42,12 @@ pub fn assert_numbers(figure: &Figure, key: &str, column: &str, expected: &[f64]
     assert!(is_close && found.len() == expected.len(), "{column} of {key}: {found:?}");
 }
 
-fn has_text(figure: &Figure, text: &str) -> bool {
+pub fn has_text(figure: &Figure, text: &str) -> bool {
     figure.svg.lines().any(|line| line == text)
 }
 
 /// Gives the sweep's radius another name and other values.
-fn rekeyed(mut results: Results, key: &str, values: [Value; 3]) -> Results {
+pub fn rekeyed(mut results: Results, key: &str, values: [Value; 3]) -> Results {
     let points = results.records.iter_mut().map(|record| &mut record.point);
     for point in points.chain([&mut results.outline.example]) {
         let radius = point.remove("network.radius").unwrap();
@@ -57,7 +57,7 @@ fn rekeyed(mut results: Results, key: &str, values: [Value; 3]) -> Results {
     results
 }
 
-fn outside(cost: f64) -> Run {
+pub fn outside(cost: f64) -> Run {
     let mut run = costing(cost);
     (run.in_class, run.parts) = (false, vec![Part::default()]);
     run
@@ -76,28 +76,14 @@ fn causes_add_up_to_the_geometric_mean_gap() {
 }
 
 #[test]
-fn the_three_references_stand_beside_the_plans() {
-    let mut results =
-        sweep(&["graph-dp", "split"], |at| [costing(150.0), outside(120.0)][at.planner].clone());
-    results.records.iter_mut().for_each(|record| record.setting.bounds.floor = Some(100.0));
-    let gaps = figure(&results, "gap-to-floor");
-    for (reference, percent) in [("best region", 50.0), ("best plan", 20.0), ("floor", 0.0)] {
-        assert_numbers(&gaps, "split", reference, &[percent]);
-        for name in ["cost-by-term", "cost-vs-radius", "cost-over-time"] {
-            assert!(has_text(&figure(&results, name), reference), "{name} lacks {reference}");
-        }
-    }
-}
-
-#[test]
-fn an_axis_says_that_its_optimum_is_a_regions() {
+fn without_a_bound_the_gap_is_to_the_best_region() {
     let results = sweep(&["graph-dp", "split"], |at| {
         let mut run = [costing(150.0), outside(120.0)][at.planner].clone();
         run.lower_bound = Some(150.0);
         run
     });
     let gaps = figure(&results, "gap-by-planner");
-    assert!(has_text(&gaps, "Gap to optimal region (%)") && has_text(&gaps, "−20.0"));
+    assert!(has_text(&gaps, "Gap to the best region (%)") && has_text(&gaps, "−20.0"));
 }
 
 #[test]
@@ -196,14 +182,14 @@ fn cases_get_a_numeric_axis_unless_they_differ_in_kind() {
 }
 
 #[test]
-fn a_best_so_far_line_never_rises() {
+fn a_best_so_far_line_never_rises_and_ends_on_the_plan_returned() {
     let results = sweep(&["gradient"], |_| {
         let mut run = costing(7.0);
         let steps = [(0.1, 9.0), (0.2, 5.0), (0.3, 8.0), (0.4, 7.0)];
         run.trace = steps.map(|(seconds, cost)| Improvement::new(seconds, cost)).to_vec();
         run
     });
-    assert_numbers(&figure(&results, "cost-over-time"), "gradient", "cost", &[9.0, 5.0, 5.0]);
+    assert_numbers(&figure(&results, "cost-over-time"), "gradient", "cost", &[9.0, 8.0, 7.0, 7.0]);
 }
 
 #[test]
@@ -243,13 +229,32 @@ fn a_map_shows_every_shift_store_and_link_used() {
 }
 
 #[test]
-fn a_highlighted_planner_alone_keeps_its_colour() {
-    let results = sweep(&["naive", "heuristic"], |_| costing(1.0));
-    let colours = |highlight: Option<&str>| {
-        let mut options = Options::default();
-        options.highlight = highlight.map(str::to_owned);
-        let figure = figures(&results, &options).into_iter().find(|it| it.name == "cost-vs-radius");
-        ["#D55E00", "#009E73"].map(|colour| figure.as_ref().unwrap().svg.contains(colour))
-    };
-    assert_eq!([colours(None), colours(Some("Heuristic"))], [[true, true], [false, true]]);
+fn a_highlight_changes_widths_and_no_colour() {
+    let results = sweep(&["graph-dp", "heuristic"], |_| costing(1.0));
+    let mut options = Options::default();
+    options.highlight = Some("Heuristic".into());
+    let svg = joinbench_plots::figure(&results, &options, "cost-vs-radius").unwrap().svg;
+    for (colour, width) in [("#000000", 11), ("#009E73", 40)] {
+        assert!(svg.contains(&format!("stroke=\"{colour}\" stroke-width=\"{width}\"")), "{colour}");
+    }
+}
+
+#[test]
+fn both_ways_of_shipping_compete_for_a_tile() {
+    let run = |at: At| [costing(100.0), outside(80.0)][at.planner].clone();
+    let mut results =
+        rekeyed(sweep(&["graph-dp", "split"], run), CASE, ["a", "b", "c"].map(Value::from));
+    results.outline.swept.push(SweptKey::new("query.ship", vec![json!("tuples"), json!("keys")]));
+    let mut keys = results.records.clone();
+    for (tuples, keys) in results.records.iter_mut().zip(&mut keys) {
+        tuples.point.insert("query.ship".into(), json!("tuples"));
+        keys.point.insert("query.ship".into(), json!("keys"));
+        keys.run.cost =
+            keys.run.cost.map(|it| it * if keys.point[CASE] == "c" { 0.5 } else { 2.0 });
+    }
+    results.records.extend(keys);
+    let winners = figure(&results, "winners");
+    assert_eq!(cells(&winners, "a", "winner_ships"), ["tuples"; 3]);
+    assert_eq!(cells(&winners, "c", "winner_ships"), ["keys"; 3]);
+    assert!(has_text(&winners, "split, keys") && has_text(&winners, "split, tuples"));
 }

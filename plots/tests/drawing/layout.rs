@@ -56,6 +56,7 @@ fn texts(group: &usvg::Group, found: &mut Vec<(String, Rect)>) {
 pub fn check(figure: &Figure) -> f32 {
     let mut options = usvg::Options { dpi: 72.0, ..usvg::Options::default() };
     options.fontdb_mut().load_font_data(dejavu::sans::regular().to_vec());
+    options.fontdb_mut().load_font_data(dejavu::serif::regular().to_vec());
     let tree = usvg::Tree::from_str(&figure.svg, &options).unwrap();
     let (mut found, size, name) = (Vec::new(), tree.size(), &figure.name);
     texts(tree.root(), &mut found);

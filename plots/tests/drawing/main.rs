@@ -1,6 +1,9 @@
 mod claims;
 mod figures;
+mod gaps;
 mod layout;
+mod report;
 mod results;
 mod statistics;
+mod style;
 mod tables;

@@ -219,7 +219,7 @@ fn a_reader_gets_the_columns_that_vary_or_those_chosen() {
     let markdown = file(&results, &options, "tables/summary.md");
     let header = markdown.lines().next().unwrap();
     assert!(header.contains("Gap (%)") && !header.contains("Failed"));
-    assert!(markdown.contains("Failed: 0.") && markdown.contains("| base-station† |"));
+    assert!(markdown.contains("Runs: 27.") && markdown.contains("| base-station† |"));
 
     options.columns = vec!["failed".into(), "cost".into()];
     options.highlight = Some("Heuristic".into());
@@ -234,18 +234,20 @@ fn a_reader_gets_the_columns_that_vary_or_those_chosen() {
 }
 
 #[test]
-fn a_report_opens_with_its_findings_and_folds_the_scenario_away() {
+fn a_p_value_keeps_its_column_when_it_is_the_same_in_every_row() {
+    let results = sweep(&["a", "b", "c"], ten_apart);
+    let markdown = file(&results, &Options::default(), "tables/paired.md");
+    assert!(markdown.lines().next().unwrap().contains("| p | p (Holm) |"));
+}
+
+#[test]
+fn the_findings_name_the_winner_within_memory_and_the_largest_cause() {
     let page = file(&with_references(), &Options::default(), "report.html");
     let parts = [
-        "Cheapest most often: base-station (with unlimited memory).",
-        "Within the nodes&#39; memory: graph-dp at 9 of 9 settings.",
-        "The best region is 100% above the floor",
-        "the best plan of any kind within the nodes&#39; memory 100%.",
-        "that of heuristic, comes most from the region&#39;s size",
-        "<details open><summary><code>tables/summary<",
-        "<details open><summary><code>tables/references<",
-        "<details><summary><code>tables/paired<",
-        "<details><summary>Scenario",
+        "most often comes from base-station (with unlimited memory).",
+        "Within the nodes&#39; memory, graph-dp is cheapest at 9 of 9 settings.",
+        "On average the best plan is within 100% of optimal.",
+        "those of heuristic, lose most through the region&#39;s size",
     ];
     assert!(parts.map(|part| page.find(part).expect(part)).is_sorted());
 }

@@ -21,6 +21,8 @@ const HEAT: [Colour; 6] = [
 ];
 /// The colours span loads from this share of the largest.
 const LOAD_RANGE: f64 = 1e-2;
+/// The size of a dot that has a load, against that of an unused node.
+const LOADED: f64 = 1.7;
 const DEAD: Colour = Colour(0xee3311);
 const BOTTLENECK: Marker = Marker::hollow(Outline::Diamond);
 
@@ -55,18 +57,18 @@ pub fn figure(network: &Network, plans: &[&Sample]) -> Option<Draft> {
         let heat = steps.iter().zip(HEAT).map(|(nodes, colour)| Layer::Dots {
             nodes,
             colour,
-            weight: 1.5,
+            weight: LOADED,
         });
         let dead = dead(plan).into_iter().filter_map(|node| map.positions.get(node).copied());
         let nodes = network.positions(bottleneck);
         let marks = [
             Layer::Landmarks { nodes, marker: BOTTLENECK, colour: Colour::INK },
-            Layer::Crosses { nodes: dead.collect(), colour: DEAD },
             network.sink(),
             network.ids(),
         ];
-        let layers = [network.links(), unused].into_iter().chain(heat).chain(marks).collect();
-        MapPanel { title: view.planners[plan.planner].label.clone(), layers }
+        let dead = Layer::Rings { nodes: dead.collect(), colour: DEAD, weight: LOADED };
+        let layers = [network.links(), unused, dead].into_iter().chain(heat).chain(marks).collect();
+        MapPanel { title: view.planners[plan.planner].marked_label(), layers }
     });
 
     let mut legend =
@@ -77,7 +79,7 @@ pub fn figure(network: &Network, plans: &[&Sample]) -> Option<Draft> {
         network.instance
     );
     if loads.iter().any(|(plan, _)| !dead(plan).is_empty()) {
-        legend.push(Entry::cross("dead", DEAD));
+        legend.push(Entry::new("dead", Swatch::Marker(Marker::hollow(Outline::Circle), DEAD)));
     }
     if !bottleneck.is_empty() {
         legend.push(Entry::new("bottleneck", Swatch::Marker(BOTTLENECK, Colour::INK)));
@@ -96,7 +98,7 @@ fn load(Network { map, setting, .. }: &Network, plan: &Sample) -> Vec<(usize, f6
     nodes.zip(load).filter(|&(node, joules)| joules > 0.0 && !is_sink(node)).collect()
 }
 
-/// In rising order.
+/// The places of the dead nodes in the map, in rising order.
 fn dead(plan: &Sample) -> Vec<usize> {
     let mut dead = plan.lifetime.map_or(Vec::new(), |it| it.dead.clone());
     dead.sort_unstable();

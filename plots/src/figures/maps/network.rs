@@ -20,7 +20,7 @@ pub struct Network<'a> {
     pub view: &'a View<'a>,
     pub map: &'a NetworkMap,
     pub setting: &'a InstanceRecord,
-    /// For captions: which instance this is.
+    /// The words that tell a caption's reader which instance this is.
     pub instance: String,
     extent: Rect,
     /// The positions of the nodes that some run names.
@@ -92,8 +92,9 @@ impl<'a> Network<'a> {
         if self.map.graph_layout {
             caption += " This is a graph layout, so distances in it mean nothing.";
         }
-        let width = self.view.options.points(chart.panels.len());
-        self.view.draft(name, caption, data, || chart.draw(width))
+        let marked = chart.panels.iter().any(|panel| panel.title.contains('†'));
+        let canvas = self.view.canvas(name, chart.panels.len(), marked);
+        self.view.draft(name, caption, data, || chart.draw(&canvas))
     }
 }
 

@@ -12,7 +12,7 @@ use crate::tables::{Cell, Table};
 use crate::view::Sample;
 
 const LEFT_OUT: Colour = Colour(0xf0d5b8);
-const NODE: Colour = Colour(0xd2d2d2);
+const NODE: Colour = Colour(0xc4c4c4);
 const TRAFFIC: Colour = Colour(0x3aa57c);
 /// Each table's name, the colour of its sources, and the marker of its entry.
 const TABLES: [(&str, Colour, Marker); 2] = [
@@ -44,7 +44,7 @@ pub fn figure(network: &Network, name: &str, plans: &[&Sample]) -> Draft {
     let shown = plans.iter().map(|&&Sample { run, planner, .. }| {
         let cost = run.cost.map(|cost| format!(": {}{unit}", number::short(cost)));
         let shifts = (run.shifts.len() > 1).then(|| format!(", {} shifts", run.shifts.len()));
-        let label = &network.view.planners[planner].label;
+        let label = network.view.planners[planner].marked_label();
         let title = format!("{label}{}{}", cost.unwrap_or_default(), shifts.unwrap_or_default());
         Shown { planner: &run.planner, title, roles: Roles::of_run(run), traffic: &run.traffic }
     });
@@ -52,6 +52,7 @@ pub fn figure(network: &Network, name: &str, plans: &[&Sample]) -> Draft {
         format!("Each plan over the network, with its cost in tuple-hops{}.", network.instance);
     if plans.iter().any(|plan| !plan.run.traffic.is_empty()) {
         caption += " Every link used is drawn, wider with its transmissions a round.";
+        caption += &weights(network);
     }
     if plans.iter().any(|plan| plan.run.shifts.len() > 1) {
         caption += " A schedule shows all its shifts together, with their mean traffic.";
@@ -89,6 +90,17 @@ pub fn shifts(network: &Network, plan: &Sample) -> Option<Draft> {
         network.instance
     );
     Some(draw(network, &format!("shifts-{planner}"), caption, &shown.collect::<Vec<_>>()))
+}
+
+/// Says how messages of unequal sizes count towards a link's load.
+fn weights(network: &Network) -> String {
+    let Some(sizes) = &network.setting.sizes else { return String::new() };
+    let [r, s, result] =
+        [sizes.weights[0], sizes.weights[1], sizes.result_weight].map(number::rounded);
+    let fetch = if sizes.fetch > 0.0 { " The loads include the fetch." } else { "" };
+    format!(
+        " Each message counts by its weight: {r} for R, {s} for S and {result} for a result.{fetch}"
+    )
 }
 
 fn is_same_plan(a: &Shift, b: &Shift) -> bool {

@@ -4,15 +4,15 @@
 //! separates twenty series, so every planner also has a marker of its own and a dash.
 
 use crate::draw::Outline::*;
-use crate::draw::{Colour, Dash, Marker, Style};
+use crate::draw::{Colour, Dash, Emphasis, Marker, Style};
 
-const SOLID: Dash = None;
-const LONG: Dash = Some([7.0, 1.5]);
-const DASHED: Dash = Some([4.5, 2.0]);
-const SHORT: Dash = Some([2.5, 1.5]);
-const DOTTED: Dash = Some([1.0, 1.3]);
+pub(super) const SOLID: Dash = None;
+pub(super) const LONG: Dash = Some([7.0, 1.5]);
+pub(super) const DASHED: Dash = Some([4.5, 2.0]);
+pub(super) const SHORT: Dash = Some([2.5, 1.5]);
+pub(super) const DOTTED: Dash = Some([1.0, 1.3]);
 
-const BUILT_IN: [(&str, u32, Dash, Marker); 20] = [
+const BUILT_IN: [(&str, u32, Dash, Marker); 21] = [
     ("naive", 0xd55e00, DASHED, Marker::filled(Down)),
     ("base-station", 0x777777, DOTTED, Marker::hollow(Square)),
     ("centroid", 0xe69f00, LONG, Marker::filled(Square)),
@@ -30,6 +30,7 @@ const BUILT_IN: [(&str, u32, Dash, Marker); 20] = [
     ("rotation", 0x332288, SOLID, Marker::filled(Star)),
     ("sink-region", 0x8c510a, DASHED, Marker::hollow(Dome)),
     ("split", 0xee7733, SOLID, Marker::filled(Tall)),
+    ("split-exact", 0xbb5566, SHORT, Marker::hollow(Tall)),
     ("partition", 0x0077bb, SOLID, Marker::filled(Wide)),
     ("ght", 0x666633, LONG, Marker::hollow(Wide)),
     ("balanced", 0x228833, LONG, Marker::filled(Dome)),
@@ -77,7 +78,7 @@ pub fn styles(names: &[String]) -> Vec<Style> {
         let colour = Colour(SPARE_COLOURS[slot % SPARE_COLOURS.len()]);
         Style {
             colour: built_in(family(name)).map_or(colour, |style| style.colour),
-            strong: false,
+            emphasis: Emphasis::Normal,
             dash: SPARE_DASHES[slot % SPARE_DASHES.len()],
             marker: SPARE_MARKERS[slot % SPARE_MARKERS.len()],
         }
@@ -87,7 +88,7 @@ pub fn styles(names: &[String]) -> Vec<Style> {
 
 fn built_in(name: &str) -> Option<Style> {
     let &(_, colour, dash, marker) = BUILT_IN.iter().find(|entry| entry.0 == name)?;
-    Some(Style { colour: Colour(colour), dash, marker, strong: false })
+    Some(Style { colour: Colour(colour), dash, marker, emphasis: Emphasis::Normal })
 }
 
 #[cfg(test)]
