@@ -1,6 +1,7 @@
 //! A workbench for planning joins inside wireless sensor networks.
 //!
-//! This crate gathers the workspace under one name and lists the built-in planners.
+//! This crate gathers the workspace under one name and lists the built-in planners. [`runner`] does
+//! the work in memory, [`results`] keeps it in folders, and [`cli`] is the command line.
 //!
 //! ```
 //! use joinbench::runner::{Options, compare, load};
@@ -19,6 +20,9 @@
 //! ```
 
 #![deny(missing_docs)]
+
+pub mod cli;
+pub mod results;
 
 pub use joinbench_ceiling as ceiling;
 pub use joinbench_cost as cost;
@@ -39,6 +43,11 @@ use runner::{Registry, RunError};
 /// Every built-in planner. Add your own to it to run them side by side.
 pub fn registry() -> Registry {
     built_in().expect("the built-in planners have distinct names")
+}
+
+/// Describes this build, with the commit that it was made from, and this machine.
+pub fn provenance() -> records::Provenance {
+    runner::provenance(option_env!("JOINBENCH_COMMIT"))
 }
 
 fn built_in() -> Result<Registry, RunError> {

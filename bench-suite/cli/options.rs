@@ -4,16 +4,24 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::ensure;
-use joinbench_model::Instance;
-use joinbench_records::Provenance;
 use joinbench_runner::external::ExternalPlanner;
-use joinbench_runner::{Loaded, Options, Registry};
+use joinbench_runner::{Loaded, Options, Registry, with_outside};
 
-use crate::progress::Progress;
-use crate::{output, table};
+use crate::cli::output;
+use crate::cli::progress::Progress;
+use crate::results::{Overwrite, resolved};
 
-pub fn provenance() -> Provenance {
-    joinbench_runner::provenance(option_env!("JOINBENCH_COMMIT"))
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub struct Force {
+    /// Replace files in the output folder even if joinbench did not write them
+    #[arg(long)]
+    pub force: bool,
+}
+
+impl Force {
+    pub fn overwrite(self) -> Overwrite {
+        if self.force { Overwrite::Anything } else { Overwrite::OwnFiles }
+    }
 }
 
 #[derive(Debug, clap::Args)]
@@ -32,29 +40,12 @@ impl Overrides {
         let loaded = joinbench_runner::load(scenario)?;
         drop(progress);
         loaded.notices.iter().for_each(|notice| output::notice(format_args!("note: {notice}")));
-        cut_off(&loaded.problem.instance)
+        loaded
+            .warnings()
+            .iter()
             .for_each(|warning| output::notice(format_args!("warning: {warning}")));
         Ok(loaded)
     }
-}
-
-/// Says which places lie outside the largest component, since another node then stands in for them.
-fn cut_off(instance: &Instance) -> impl Iterator<Item = String> {
-    let network = &instance.network;
-    let [r, s] = &instance.tables;
-    let places = [
-        ("the sink", instance.sink_is_cut_off, instance.sink, instance.sink_moved),
-        ("R", r.is_cut_off, r.nodes[0], r.moved),
-        ("S", s.is_cut_off, s.nodes[0], s.moved),
-    ];
-    let key = if network.is_unit_disk() { "radius" } else { "max_etx" };
-    places.into_iter().filter(|place| place.1).map(move |(place, _, node, moved)| {
-        format!(
-            "{place} is cut off from the network, so node {:?}, {} away, stands in for it; a larger network.{key} may connect it",
-            network.id(node),
-            table::three_digits(moved),
-        )
-    })
 }
 
 /// Refuses outputs that are the same file as each other, or as one that the command reads.
@@ -79,20 +70,6 @@ pub fn protect_inputs<'a>(
     Ok(())
 }
 
-/// One spelling for each file, even one that does not exist yet.
-pub fn resolved(path: &Path) -> PathBuf {
-    let mut resolved = std::env::current_dir().unwrap_or_default();
-    for part in path.components() {
-        if part == std::path::Component::ParentDir {
-            resolved.pop();
-        } else {
-            resolved.push(part);
-            resolved = resolved.canonicalize().unwrap_or(resolved);
-        }
-    }
-    resolved
-}
-
 #[derive(Debug, clap::Args)]
 pub struct Planning {
     /// Stop each planner after this long and take its best plan so far
@@ -109,9 +86,9 @@ pub struct Planning {
 impl Planning {
     /// The built-in planners and those of `--command`.
     pub fn registry(&self) -> anyhow::Result<Registry> {
-        let mut registry = joinbench::registry();
+        let mut registry = crate::registry();
         for (name, command) in &self.commands {
-            registry.add(ExternalPlanner::new(name, command)?)?;
+            registry.add_command(ExternalPlanner::new(name, command)?)?;
         }
         Ok(registry)
     }
@@ -119,14 +96,14 @@ impl Planning {
     pub fn options(&self) -> Options {
         let mut options = Options::default();
         (options.time_limit, options.work_limit) = (self.time_limit, self.work_limit);
-        options.provenance = provenance();
+        options.provenance = crate::provenance();
         options
     }
 
     /// The list given to `--planners` with the outside planners added. An empty list means all.
     pub fn with_commands(&self, planners: &[String]) -> Vec<String> {
         let outside = self.commands.iter().map(|(name, _)| name).filter(|_| !planners.is_empty());
-        planners.iter().chain(outside).cloned().collect()
+        with_outside(planners, outside)
     }
 }
 

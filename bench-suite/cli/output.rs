@@ -1,4 +1,4 @@
-//! Everything that the binary prints goes through here.
+//! Everything that the command line prints goes through here.
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
@@ -7,10 +7,15 @@ use anyhow::Context;
 
 /// Prints a line on stdout. A reader that has gone away, as with `| head`, is no error.
 pub fn print(text: impl Display) -> anyhow::Result<()> {
+    print_if_read(text).map(drop)
+}
+
+/// As [`print`], and tells whether the reader is still there.
+pub fn print_if_read(text: impl Display) -> anyhow::Result<bool> {
     let mut stdout = io::BufWriter::new(io::stdout().lock());
     match writeln!(stdout, "{text}").and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("cannot write to standard output"),
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
+        written => written.map(|()| true).context("cannot write to standard output"),
     }
 }
 

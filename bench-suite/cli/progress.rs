@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::output;
+use crate::cli::output;
 
 /// The time between lines when stderr is not a terminal. Shorter work reports nothing.
 const LINE_INTERVAL: Duration = Duration::from_secs(3);

@@ -5,7 +5,7 @@ mod references;
 use joinbench_model::Instance;
 use joinbench_records::{BestKnown, Comparison, Run, Status};
 
-use crate::table::{self, or_absent};
+use crate::cli::table::{self, or_absent};
 
 /// The lines of an outside planner's stderr that are printed. The results keep more.
 const STDERR_LINES: usize = 10;

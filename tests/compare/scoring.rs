@@ -110,3 +110,66 @@ fn every_listed_setting_takes_its_own_default() {
     }
     assert_eq!(listed["planners"].as_array().unwrap().len(), registry.names().count());
 }
+
+const REGION: &str = r#"{"region": ["a", "b"], "entry_r": "a", "entry_s": "a"}"#;
+
+#[test]
+fn rows_are_named_after_their_files_and_standard_input_is_read() {
+    let folder = six_nodes();
+    std::fs::write(folder.path().join("mine.json"), REGION).unwrap();
+    std::fs::write(folder.path().join("many.jsonl"), [REGION; 2].join("\n")).unwrap();
+    let mut command = joinbench(folder.path());
+    command.args(["score", "six-nodes.toml", "mine.json", "many.jsonl", "-", "--json"]);
+    let runs = document(
+        command.stdin(std::fs::File::open(folder.path().join("mine.json")).unwrap()),
+    )["runs"]
+        .take();
+    let names: Vec<_> = runs.as_array().unwrap().iter().map(|run| &run["planner"]).collect();
+    assert_eq!(names, ["mine", "many-2", "many-3", "plan-4"]);
+}
+
+#[test]
+fn a_stream_is_answered_before_its_next_line_is_written() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::{Command, Stdio};
+
+    let mut child = Command::new(env!("CARGO_BIN_EXE_joinbench"))
+        .args(["score", "examples/six-nodes.toml", "-", "--stream"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    let mut ask = |line: &str| -> serde_json::Value {
+        writeln!(child.stdin.as_ref().unwrap(), "{line}").unwrap();
+        serde_json::from_str(&answers.next().unwrap().unwrap()).unwrap()
+    };
+    assert!(ask("{").to_string().contains("not valid JSON"));
+    assert!(ask(&REGION.replace("\"b\"", "\"nowhere\"")).to_string().contains("nowhere"));
+    assert_eq!(ask(REGION)["cost"], 390.0);
+    assert!(child.wait().unwrap().success());
+}
+
+#[cfg(unix)]
+#[test]
+fn an_outside_planner_gets_its_settings_and_reports_its_work() {
+    let folder = six_nodes();
+    let script = r#"steps=$(sed 's/.*"settings":{"steps":\([0-9]*\).*/\1/')
+echo '{"region": ["a", "b"], "entry_r": "a", "entry_s": "a", "evaluations": '$steps'}'"#;
+    std::fs::write(folder.path().join("mine.sh"), script).unwrap();
+    let words = ["compare", "six-nodes.toml", "--json", "--command", "mine=sh mine.sh"];
+    let runs = document(
+        joinbench(folder.path()).args(words).args(["--planners", "mine:steps=500"]),
+    )["runs"]
+        .take();
+    assert_eq!(runs.as_array().unwrap().len(), 1);
+    assert!(runs[0]["planner"] == "mine:steps=500" && runs[0]["evaluations"] == 500, "{runs}");
+
+    let experiment = "scenario = 'six-nodes.toml'\ncommands.mine = 'sh mine.sh'\n\
+                      [sweep]\nplanners.mine.steps = [3, 40]";
+    std::fs::write(folder.path().join("steps.toml"), experiment).unwrap();
+    stdout(joinbench(folder.path()).args(["sweep", "steps.toml", "--out", "out", "--no-plot"]));
+    let results = joinbench::runner::sweep::read_results(&folder.path().join("out")).unwrap();
+    let counts: Vec<u64> = results.records.iter().map(|record| record.run.evaluations).collect();
+    assert_eq!(counts, [3, 40]);
+}

@@ -1,12 +1,11 @@
 use std::path::{Path, PathBuf};
 
-use joinbench_records::experiment::Results;
 use joinbench_runner::{Compared, Loaded, Options};
 
-use crate::folder::{Folder, Kind, Overwrite};
-use crate::options::{Overrides, Planning};
-use crate::progress::Progress;
-use crate::{output, report};
+use crate::cli::options::{Force, Overrides, Planning};
+use crate::cli::progress::Progress;
+use crate::cli::{output, report};
+use crate::results::Folder;
 
 /// Run planners on one scenario, and show each plan's cost and its gap to the optimum
 #[derive(Debug, clap::Args)]
@@ -38,7 +37,7 @@ pub struct Output {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    overwrite: Overwrite,
+    force: Force,
     /// Print the results as one JSON document
     #[arg(long)]
     json: bool,
@@ -69,7 +68,7 @@ impl Output {
     /// `other` is a file that the command also writes.
     pub fn claim(&self, other: Option<&Path>) -> anyhow::Result<Option<Folder>> {
         let Some(out) = &self.out else { return Ok(None) };
-        let folder = Folder::claim(out, self.overwrite)?;
+        let folder = Folder::claim(out, self.force.overwrite())?;
         other.map_or(Ok(()), |path| folder.require_free(path))?;
         Ok(Some(folder))
     }
@@ -78,27 +77,22 @@ impl Output {
     pub fn deliver(
         &self,
         loaded: &Loaded,
-        compared: Compared,
+        mut compared: Compared,
         text: &str,
         folder: Option<Folder>,
     ) -> anyhow::Result<()> {
-        let Compared { mut comparison, trials, simulation, .. } = compared;
-        if folder.is_some() {
-            loaded.add_traffic(&mut comparison.runs);
+        if folder.is_some() && self.json {
+            loaded.add_traffic(&mut compared.comparison.runs);
         }
-        let document = comparison.with_gaps();
-        if self.json { output::print_json(&document) } else { output::print(text) }?;
-        let Some(folder) = folder else { return Ok(()) };
-        let rows =
-            simulation.map_or(Ok(Vec::new()), |tuples| tuples.files(&loaded.problem, &trials));
-        rows.iter().flatten().try_for_each(|(name, rows)| folder.save_rows(name, rows))?;
-        folder.save(
-            Kind::Comparison,
-            &document,
-            Results::of_comparison(comparison, None),
-            loaded,
-        )?;
-        // Too many rows to save must not cost the results.
-        Ok(rows.map(drop)?)
+        if self.json {
+            output::print_json(&compared.comparison.with_gaps())
+        } else {
+            output::print(text)
+        }?;
+        if let Some(mut folder) = folder {
+            let report = folder.save_comparison(loaded, &compared, &Default::default())?;
+            output::notice(report.describe(folder.path()));
+        }
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 use clap::CommandFactory;
 use clap_complete::Shell;
 
-use crate::{Cli, output};
+use crate::cli::{Cli, output};
 
 /// Print a script that completes joinbench's commands and flags in your shell
 #[derive(Debug, clap::Args)]

@@ -6,7 +6,7 @@ use joinbench_formats::{starter_for_links, starter_scenario, write_atomically};
 use joinbench_records::FORMAT;
 
 use super::source::Source;
-use crate::output;
+use crate::cli::output;
 
 /// Write a commented scenario, fitted to a file of positions or links, that runs as it is
 #[derive(Debug, clap::Args)]

@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use joinbench_runner::external::write_instance;
 
-use crate::options::{Overrides, protect_inputs};
-use crate::output;
+use crate::cli::options::{Overrides, protect_inputs};
+use crate::cli::output;
 
 /// Export the instance as JSON, just as an outside planner reads it
 #[derive(Debug, clap::Args)]

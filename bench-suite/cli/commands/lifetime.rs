@@ -2,13 +2,12 @@ mod summary;
 
 use std::path::PathBuf;
 
-use joinbench_records::experiment::Results;
 use joinbench_runner::lifetime::lifetime;
 
-use crate::folder::{Folder, Kind, Overwrite};
-use crate::options::{Overrides, Planning};
-use crate::output;
-use crate::progress::Progress;
+use crate::cli::options::{Force, Overrides, Planning};
+use crate::cli::output;
+use crate::cli::progress::Progress;
+use crate::results::Folder;
 
 /// Run each planner's plan until the network stops delivering, and show how long it lasted
 #[derive(Debug, clap::Args)]
@@ -29,7 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    overwrite: Overwrite,
+    force: Force,
     /// Print the results as one JSON document
     #[arg(long)]
     json: bool,
@@ -38,7 +37,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let registry = args.planning.registry()?;
     let planners = registry.select_for_lifetime(&args.planning.with_commands(&args.planners))?;
-    let folder = args.out.map(|out| Folder::claim(&out, args.overwrite)).transpose()?;
+    let folder = args.out.map(|out| Folder::claim(&out, args.force.overwrite())).transpose()?;
     let loaded = args.overrides.load(args.scenario.as_deref())?;
 
     let progress = Progress::start();
@@ -54,11 +53,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     } else {
         output::print(summary::summary(&loaded.problem.scenario, &comparison))?;
     }
-    let Some(folder) = folder else { return Ok(()) };
-    folder.save(
-        Kind::Lifetimes,
-        &comparison,
-        Results::of_lifetimes(comparison.clone(), None),
-        &loaded,
-    )
+    if let Some(mut folder) = folder {
+        let report = folder.save_lifetimes(&loaded, comparison, &Default::default())?;
+        output::notice(report.describe(folder.path()));
+    }
+    Ok(())
 }

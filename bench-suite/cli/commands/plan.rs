@@ -4,9 +4,9 @@ use anyhow::{Context, bail};
 use joinbench_formats::{PlanFile, Projection, plan_geojson, write_atomically, write_record};
 use joinbench_runner::{Loaded, Trial};
 
-use crate::options::{Overrides, Planning, protect_inputs};
-use crate::progress::Progress;
-use crate::{output, table};
+use crate::cli::options::{Overrides, Planning, protect_inputs};
+use crate::cli::progress::Progress;
+use crate::cli::{output, table};
 
 const DEFAULT_PLANNER: &str = "graph-dp";
 
@@ -104,7 +104,7 @@ fn save(args: &Args, loaded: &Loaded, trial: &Trial) -> anyhow::Result<()> {
         let reason = run.reason.as_deref().unwrap_or_default();
         bail!("{} gave no plan ({}): {reason}", run.planner, run.status);
     };
-    crate::report::remarks(run).into_iter().for_each(output::notice);
+    crate::cli::report::remarks(run).into_iter().for_each(output::notice);
     args.out.as_ref().map_or(Ok(()), |path| write_record(path, &file))?;
     let (cost, nodes) = (table::amount(cost), table::count(run.region.len()));
     let summary = format!("{}: {}, {cost} tuple-hops, {nodes} nodes", run.planner, run.status);

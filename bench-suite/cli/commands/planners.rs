@@ -1,7 +1,7 @@
 use joinbench_records::FORMAT;
 use serde_json::json;
 
-use crate::{output, table};
+use crate::cli::{output, table};
 
 /// List the built-in planners, each with its guarantee and its settings
 #[derive(Debug, clap::Args)]
@@ -13,7 +13,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let registry = joinbench::registry();
+    let registry = crate::registry();
     let for_cost = registry.select(&[])?;
     let (mut listed, mut planners, mut settings) = (Vec::new(), Vec::new(), Vec::new());
     for name in registry.names() {

@@ -5,8 +5,8 @@ use anyhow::{Context, bail};
 use joinbench_model::{Instance, LeastCosts, Network, Node, Routing};
 use joinbench_routing::{Hop, Router};
 
-use crate::options::Overrides;
-use crate::{output, table};
+use crate::cli::options::Overrides;
+use crate::cli::{output, table};
 
 /// Show the path of a tuple between two nodes, with the mode of each hop
 #[derive(Debug, clap::Args)]

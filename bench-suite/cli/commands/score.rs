@@ -1,16 +1,19 @@
-use std::collections::HashSet;
+mod stream;
+
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{bail, ensure};
-use joinbench_formats::{PlanFile, PlanResolver, read_plans};
+use anyhow::{Context, bail, ensure};
+use joinbench_formats::{parse_plans, read_plans};
+use joinbench_model::limits::MAX_PLAN_BYTES;
 use joinbench_records::Run;
-use joinbench_runner::{Loaded, Trial, compare_with, score_plan};
+use joinbench_runner::{GivenPlan, score, with_outside};
 
 use super::compare::Output;
 use super::plan::Export;
-use crate::options::{Overrides, Planning, protect_inputs};
-use crate::progress::Progress;
-use crate::{report, table};
+use crate::cli::options::{Overrides, Planning, protect_inputs};
+use crate::cli::progress::Progress;
+use crate::cli::{report, table};
 
 /// Check anyone's plans, then evaluate and simulate them
 #[derive(Debug, clap::Args)]
@@ -24,6 +27,10 @@ pub struct Args {
     /// Also run these planners, such as graph-dp for the gap to the optimum
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     planners: Vec<String>,
+    /// Answer each line of standard input as it arrives, with one line of JSON: the plan's cost, or
+    /// why it is invalid
+    #[arg(long, conflicts_with_all = ["planners", "commands", "out", "geojson"])]
+    stream: bool,
     #[command(flatten)]
     overrides: Overrides,
     #[command(flatten)]
@@ -34,27 +41,16 @@ pub struct Args {
     output: Output,
 }
 
-/// A plan, and where it was read.
-struct Given<'a> {
-    path: &'a Path,
-    line: usize,
-    file: PlanFile,
-}
-
 pub fn run(args: Args) -> anyhow::Result<()> {
     let (scenario, paths) = args.inputs()?;
-    let mut given = Vec::new();
-    for &path in &paths {
-        let source = if path == "-" { Path::new("/dev/stdin") } else { path };
-        given.extend(read_plans(source)?.into_iter().map(|(line, file)| Given {
-            path,
-            line,
-            file,
-        }));
+    if args.stream {
+        ensure!(paths == ["-"], "--stream reads standard input; give - in place of the plans");
+        return stream::answer_each_line(&args.overrides.load(scenario)?);
     }
+    let given = paths.iter().map(|path| read(path)).collect::<anyhow::Result<Vec<_>>>()?.concat();
     let registry = args.planning.registry()?;
     let outside = args.planning.commands.iter().map(|(name, _)| name);
-    let names: Vec<String> = args.planners.iter().chain(outside).cloned().collect();
+    let names = with_outside(&args.planners, outside);
     let planners = if names.is_empty() { Vec::new() } else { registry.select(&names)? };
     let loaded = args.overrides.load(scenario)?;
     ensure!(
@@ -65,11 +61,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let folder = args.output.claim(args.export.path())?;
     protect_inputs(args.export.path(), scenario.into_iter().chain(paths), &loaded)?;
 
-    let taken = planners.iter().map(|selected| selected.planner.name().to_owned()).collect();
-    let scored = score_all(&loaded, &given, taken)?;
     let (progress, options) = (Progress::start(), args.output.options(&args.planning));
     let compared =
-        compare_with(scored, &loaded, &registry, &planners, &options, &|step| progress.step(step))?;
+        score(&given, &loaded, &registry, &planners, &options, &|step| progress.step(step))?;
     drop(progress);
     args.export.save(&loaded, &compared.trials[0])?;
     let mut text = report::report(&loaded.problem.instance, &compared.comparison);
@@ -94,34 +88,15 @@ impl Args {
     }
 }
 
-/// An invalid plan is a failed row, and an error if no plan is valid. Each row gets a name that is
-/// not `taken`.
-fn score_all(
-    loaded: &Loaded,
-    given: &[Given],
-    mut taken: HashSet<String>,
-) -> anyhow::Result<Vec<Trial>> {
-    let resolver = PlanResolver::new(&loaded.problem.instance);
-    let score = |(index, Given { path, line, file }): (usize, &Given)| {
-        let mut name = match &file.planner {
-            Some(name) => name.replace(char::is_control, " "),
-            None if given.len() == 1 => "plan".to_owned(),
-            None => format!("plan-{}", index + 1),
-        };
-        while !taken.insert(name.clone()) {
-            name += &format!("-{}", index + 1);
-        }
-        match resolver.resolve(file) {
-            Ok(plan) => score_plan(&loaded.problem, &name, plan),
-            Err(error) if given.len() == 1 => Trial::failed(&name, error.in_file(path)),
-            Err(error) => Trial::failed(&name, error.in_file(path).at_line(*line)),
-        }
-    };
-    let trials: Vec<Trial> = given.iter().enumerate().map(score).collect();
-    if trials.iter().all(|trial| trial.plan.is_none()) {
-        bail!("{}", trials[0].run.reason.as_deref().unwrap_or_default());
+fn read(path: &Path) -> anyhow::Result<Vec<GivenPlan>> {
+    if path != "-" {
+        return Ok(GivenPlan::of_file(Some(path), read_plans(path)?));
     }
-    Ok(trials)
+    let mut input = io::stdin().take(MAX_PLAN_BYTES + 1);
+    let text = io::read_to_string(&mut input).context("standard input cannot be read")?;
+    ensure!(input.limit() > 0, "standard input is over the limit of {} MiB", MAX_PLAN_BYTES >> 20);
+    let plans = parse_plans(text.trim_start_matches('\u{feff}')).context("standard input")?;
+    Ok(GivenPlan::of_file(None, plans))
 }
 
 fn term_by_term(run: &Run) -> String {

@@ -9,8 +9,8 @@ use joinbench_formats::{
 };
 use joinbench_model::scenario::NetworkSpec;
 
-use crate::output;
-use crate::progress::Progress;
+use crate::cli::output;
+use crate::cli::progress::Progress;
 
 const KEYS: [&str; 7] = [
     "network.columns",

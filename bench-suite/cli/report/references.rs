@@ -2,7 +2,7 @@
 
 use joinbench_records::{BestKnown, Bounds, Run, Status};
 
-use crate::table;
+use crate::cli::table;
 
 /// The best region, the best plan of any kind that fits the nodes' memory, and the floor.
 pub fn three(runs: &[&Run], best_known: BestKnown) -> String {

@@ -18,8 +18,16 @@ use crate::{FormatError, LatLon, LoadedDeployment, Projection, read_positions};
 /// Reads the scenario's positions, links and resources, or generates its field. Places that the
 /// scenario gives by latitude and longitude become points in the nodes' plane.
 pub fn read_deployment(scenario: &mut Scenario) -> Result<LoadedDeployment, FormatError> {
+    let loaded = read_network(&scenario.network)?;
+    adopt_deployment(scenario, loaded)
+}
+
+/// As [`read_deployment`], for nodes and links that are in memory already.
+pub fn adopt_deployment(
+    scenario: &mut Scenario,
+    mut loaded: LoadedDeployment,
+) -> Result<LoadedDeployment, FormatError> {
     let network = &mut scenario.network;
-    let mut loaded = read_network(network)?;
     if let Some(file) = &network.resources {
         read_resources(file, &mut loaded)?;
     }

@@ -32,14 +32,14 @@ mod text;
 pub mod readings;
 
 pub use built_in::{built_in_name, path_from, suite_name, suite_names};
-pub use deployment::{read_deployment, read_network, read_positions_or_links};
+pub use deployment::{adopt_deployment, read_deployment, read_network, read_positions_or_links};
 #[allow(deprecated)]
 pub use deprecated::{csv_cell, name_turn};
 pub use error::FormatError;
 pub use files::{read_text, write_atomically, write_together};
 pub use links::{LinkQuality, measured_network, read_links};
 pub use loaded::{ColumnUse, LinkLayout, LoadedDeployment, PositionLayout};
-pub use plan::{PlanFile, PlanResolver, name_shift, read_plan, read_plans};
+pub use plan::{NodeIds, PlanFile, PlanResolver, name_shift, parse_plans, read_plan, read_plans};
 pub use positions::read_positions;
 pub use projection::{LatLon, Projection};
 pub use record::{parse_record, read_record, write_record};

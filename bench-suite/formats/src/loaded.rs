@@ -39,6 +39,12 @@ impl LoadedDeployment {
     }
 }
 
+impl From<Deployment> for LoadedDeployment {
+    fn from(deployment: Deployment) -> Self {
+        LoadedDeployment::of(deployment)
+    }
+}
+
 /// How a link file was understood.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]

@@ -1,4 +1,4 @@
-use joinbench_model::{PlanClass, Stop};
+use joinbench_model::PlanClass;
 use joinbench_records::Comparison;
 
 use crate::pipeline::Pipeline;
@@ -37,8 +37,8 @@ pub fn compare_with(
     options: &Options,
     progress: &dyn Fn(&str),
 ) -> Result<Compared, RunError> {
-    progress("finding the bounds");
-    let mut pipeline = Pipeline::new(loaded, registry, options).require_every_stage()?;
+    let mut pipeline =
+        Pipeline::new(loaded, registry, options, true, progress).require_every_stage()?;
     let given = scored.into_iter().map(|trial| pipeline.follow(trial, progress));
     let mut finished = given.collect::<Result<Vec<_>, _>>()?;
     finished.extend(pipeline.run_all(planners, progress)?);
@@ -49,7 +49,7 @@ pub fn compare_with(
     if found.one_part_bound.is_none()
         && runs.clone().any(|run| run.class() == Some(PlanClass::OnePart))
     {
-        bounds::add_one_part_bound(found, &loaded.problem, &Stop::default());
+        bounds::add_one_part_bound(found, &loaded.problem, &options.stop_for_bounds());
     }
     bounds::check(found, runs.clone())?;
     let mut comparison = Comparison::new(pipeline.setting.clone(), runs.cloned().collect());

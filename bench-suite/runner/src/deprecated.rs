@@ -1,12 +1,16 @@
 //! Released names that better ones have replaced.
 
+use std::path::Path;
+
+use joinbench_formats::FormatError;
 use joinbench_model::{Placement, Plan, Stop};
 use joinbench_planner::Problem;
-use joinbench_records::Simulated;
+use joinbench_records::{Provenance, Simulated};
 
 use crate::RunError;
 use crate::lifetime::ComparedLifetimes;
 use crate::simulation::Simulation;
+use crate::sweep::{Build, Experiment, Sweep};
 
 /// The former name of [`ComparedLifetimes`].
 #[deprecated(note = "use ComparedLifetimes")]
@@ -23,5 +27,18 @@ impl Simulation {
     #[deprecated(note = "use Simulation::play")]
     pub fn run_plan(&self, problem: &Problem, plan: &Plan) -> Result<Simulated, RunError> {
         self.play(problem, plan, &Stop::default())
+    }
+}
+
+impl<'a> Sweep<'a> {
+    /// A sweep in a folder, whose build is known by the running executable.
+    #[deprecated(note = "use Sweep::in_folder, and say what the build is")]
+    pub fn open(
+        experiment: &'a Experiment,
+        out: &Path,
+        provenance: Provenance,
+    ) -> Result<Self, RunError> {
+        let program = std::env::current_exe().map_err(FormatError::new)?;
+        Self::in_folder(experiment, out, &Build::of_file(&program, provenance)?)
     }
 }

@@ -3,13 +3,16 @@
 #![deny(missing_docs)]
 
 mod attempt;
+mod batch;
 mod bounds;
 mod catalogue;
 mod ceiling;
 mod compare;
 mod deprecated;
 mod error;
+mod evaluator;
 pub mod external;
+mod inputs;
 mod life;
 pub mod lifetime;
 mod load;
@@ -25,12 +28,16 @@ mod sizes;
 pub mod sweep;
 mod trial;
 mod variant;
+mod warnings;
 
+pub use batch::{GivenPlan, score};
 pub use compare::{Compared, compare, compare_with};
 pub use error::RunError;
+pub use evaluator::Evaluator;
+pub use inputs::Inputs;
 pub use load::{Loaded, load};
 pub use options::Options;
-pub use registry::{Registry, Selected};
+pub use registry::{Registry, Selected, Settings, with_outside};
 pub use scoring::{Trial, score_plan};
 pub use setting::provenance;
 pub use trial::Trials;

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use joinbench_model::{Plan, Table};
+use joinbench_model::{Plan, Stop, Table};
 use joinbench_records::{Ending, Lifetime, NetworkState};
 use joinbench_sim::{self as sim, SimError};
 
@@ -11,18 +11,20 @@ use crate::{Loaded, RunError};
 
 /// Runs one valid plan until the network stops delivering.
 pub fn lifetime_of(loaded: &Loaded, plan: &Plan) -> Result<Lifetime, RunError> {
-    watched_lifetime(loaded, plan, &|_| ())
+    watched_lifetime(loaded, plan, &Stop::default(), &|_| ())
 }
 
 /// As [`lifetime_of`]. `progress` hears of the network after each death and each shift.
 pub(crate) fn watched_lifetime(
     loaded: &Loaded,
     plan: &Plan,
+    stop: &Stop,
     progress: &dyn Fn(sim::State),
 ) -> Result<Lifetime, RunError> {
     let started = Instant::now();
     let tuples = loaded.readings.as_ref().map(|readings| readings.tuples());
     let life = simulator(&loaded.problem)
+        .with_stop(stop)
         .lifetime_with_progress(plan, tuples, true, progress)
         .map_err(refusal)?;
     let state = |state: &sim::State| {

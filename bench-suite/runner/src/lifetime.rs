@@ -30,9 +30,9 @@ pub fn lifetime(
     progress: &dyn Fn(&str),
 ) -> Result<ComparedLifetimes, RunError> {
     let options = Options { simulate: false, ..options.clone() };
-    progress("finding the floor and the ceiling");
-    let mut pipeline =
-        Pipeline::new(loaded, registry, &options).require_every_stage()?.with_lifetime();
+    let pipeline = Pipeline::new(loaded, registry, &options, true, progress);
+    progress("finding the ceiling");
+    let mut pipeline = pipeline.require_every_stage()?.with_lifetime();
     let (mut runs, mut trials, mut refusal) = (Vec::new(), Vec::new(), None);
     for Finished { trial, lifetime } in pipeline.run_all(planners, progress)? {
         let mut record = LifetimeRun::default();
@@ -43,7 +43,9 @@ pub fn lifetime(
         trials.push(trial);
     }
     match refusal {
-        Some(error) if runs.iter().all(|run| run.lifetime.is_none()) => Err(error),
+        Some(error) if !options.stop.is_due() && runs.iter().all(|run| run.lifetime.is_none()) => {
+            Err(error)
+        }
         _ => Ok(ComparedLifetimes {
             comparison: LifetimeComparison::new(pipeline.setting, runs),
             trials,

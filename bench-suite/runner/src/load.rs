@@ -1,12 +1,12 @@
 use std::sync::OnceLock;
 
-use joinbench_formats::{Projection, read_deployment};
+use joinbench_formats::{Projection, adopt_deployment, read_deployment};
 use joinbench_model::{Instance, Scenario};
 use joinbench_planner::Problem;
 use joinbench_sim::Estimates;
 
-use crate::RunError;
 use crate::simulation::{Readings, adopt_readings};
+use crate::{Inputs, RunError};
 
 /// A scenario with its files read and its network built.
 #[derive(Debug)]
@@ -16,20 +16,38 @@ pub struct Loaded {
     pub problem: Problem,
     /// What the user should know about how the input was read.
     pub notices: Vec<String>,
-    /// Present when the positions were latitudes and longitudes.
+    /// How degrees became metres, if the positions were latitudes and longitudes.
     pub projection: Option<Projection>,
-    /// Present when the tuples come from a file.
+    /// The real readings, if the tuples are not synthetic.
     pub readings: Option<Readings>,
     /// With a catalogue, the sink's estimates and the second problem that they make.
     pub(crate) belief: OnceLock<(Estimates, Problem)>,
 }
 
 /// Reads a scenario's files and builds its instance.
-pub fn load(mut scenario: Scenario) -> Result<Loaded, RunError> {
-    let read = read_deployment(&mut scenario)?;
-    let mut notices = read.notices;
-    let unread = Instance::new(&scenario, read.deployment)?;
-    let (instance, readings) = adopt_readings(&scenario, unread, &mut notices)?;
-    let problem = Problem::new(scenario, instance);
-    Ok(Loaded { problem, notices, projection: read.projection, readings, belief: OnceLock::new() })
+pub fn load(scenario: Scenario) -> Result<Loaded, RunError> {
+    Inputs::default().load(scenario)
+}
+
+impl Inputs {
+    /// Builds a scenario's instance from what is held here, and reads any other file that it names.
+    pub fn load(&self, mut scenario: Scenario) -> Result<Loaded, RunError> {
+        self.name_in(&mut scenario)?;
+        let read = match self.network.as_deref() {
+            Some(network) => adopt_deployment(&mut scenario, network.clone())?,
+            None => read_deployment(&mut scenario)?,
+        };
+        let mut notices = read.notices;
+        let unread = Instance::new(&scenario, read.deployment)?;
+        let (instance, readings) =
+            adopt_readings(&scenario, unread, self.readings.as_deref(), &mut notices)?;
+        let problem = Problem::new(scenario, instance);
+        Ok(Loaded {
+            problem,
+            notices,
+            projection: read.projection,
+            readings,
+            belief: OnceLock::new(),
+        })
+    }
 }

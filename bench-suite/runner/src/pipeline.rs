@@ -1,6 +1,6 @@
 //! The one way through an instance: plan, score, check, simulate, and drain the batteries.
 
-use joinbench_records::{InstanceRecord, Lifetime, Run};
+use joinbench_records::{InstanceRecord, Lifetime, PlanClass, Run};
 
 use crate::catalogue::Replanner;
 use crate::life::watched_lifetime;
@@ -13,6 +13,7 @@ pub(crate) struct Pipeline<'a> {
     /// The tuples, or why they cannot be simulated. Absent without that stage.
     pub simulation: Option<Result<Simulation, RunError>>,
     loaded: &'a Loaded,
+    options: &'a Options,
     trials: Trials<'a>,
     /// Present when the scenario has a catalogue.
     replanner: Option<Result<Replanner<'a>, RunError>>,
@@ -29,16 +30,37 @@ pub(crate) struct Finished {
 }
 
 impl<'a> Pipeline<'a> {
-    pub fn new(loaded: &'a Loaded, registry: &'a Registry, options: &Options) -> Self {
-        let trials = |problem| {
-            Trials::new(problem, registry, options.time_limit).with_work_limit(options.work_limit)
+    /// Finds the instance's bounds. Only with `has_stand_ins` does a baseline's plan take the row of
+    /// a planner that is left without hop tables.
+    pub fn new(
+        loaded: &'a Loaded,
+        registry: &'a Registry,
+        options: &'a Options,
+        has_stand_ins: bool,
+        progress: &dyn Fn(&str),
+    ) -> Self {
+        let trials_on = |problem| {
+            let mut trials = Trials::new(problem, registry, options.time_limit);
+            trials.has_stand_ins = has_stand_ins;
+            trials.with_work_limit(options.work_limit).with_stop(&options.stop)
         };
+        let mut trials = trials_on(&loaded.problem);
+        let mut setting = loaded.without_bounds(&options.provenance);
+        let widest = setting.widest_class();
+        if widest == PlanClass::WithinMemory {
+            // This bound reads the hop tables, and the planners must still be charged for them.
+            trials.build_hop_tables(progress);
+        }
+        progress("finding the bounds");
+        setting.bounds = bounds::of(&loaded.problem, widest, &options.stop_for_bounds());
         Pipeline {
-            setting: loaded.setting(&options.provenance),
-            simulation: options.simulate.then(|| Simulation::new(loaded)),
+            setting,
+            simulation: (options.simulate && !options.stop.is_due())
+                .then(|| Simulation::new(loaded)),
             loaded,
-            trials: trials(&loaded.problem),
-            replanner: Replanner::new(loaded, trials).transpose(),
+            options,
+            trials,
+            replanner: Replanner::new(loaded, trials_on).transpose(),
             drains_batteries: false,
             informed: Vec::new(),
         }
@@ -46,7 +68,7 @@ impl<'a> Pipeline<'a> {
 
     /// Also runs each plan until the network stops delivering, and finds the ceiling.
     pub fn with_lifetime(mut self) -> Self {
-        ceiling::add_to(&mut self.setting.bounds, self.loaded, &Default::default());
+        ceiling::add_to(&mut self.setting.bounds, self.loaded, &self.options.stop_for_bounds());
         self.drains_batteries = true;
         self
     }
@@ -95,7 +117,13 @@ impl<'a> Pipeline<'a> {
 
     /// Takes a scored plan through the other stages. One that is refused leaves a remark, so that
     /// a plan past the simulator's limits does not cost the others their rows.
-    pub fn follow(&self, mut trial: Trial, progress: &dyn Fn(&str)) -> Result<Finished, RunError> {
+    pub fn follow(&self, trial: Trial, progress: &dyn Fn(&str)) -> Result<Finished, RunError> {
+        let finished = self.play(trial, progress)?;
+        self.options.announce(&finished.trial.run);
+        Ok(finished)
+    }
+
+    fn play(&self, mut trial: Trial, progress: &dyn Fn(&str)) -> Result<Finished, RunError> {
         let problem = &self.loaded.problem;
         bounds::check_floor(&problem.instance, &self.setting.bounds, &trial.run)?;
         let Trial { run, plan: Some(plan), .. } = &mut trial else {
@@ -106,14 +134,14 @@ impl<'a> Pipeline<'a> {
             Some(Err(error)) => remark(run, "not simulated", error)?,
             Some(Ok(simulation)) => {
                 progress(&format!("simulating {}", run.planner));
-                match simulation.play(problem, plan, &Default::default()) {
+                match simulation.play(problem, plan, &self.options.stop) {
                     Ok(simulated) => run.simulated = Some(simulated),
                     Err(error) => remark(run, "not simulated", &error)?,
                 }
             }
         }
         let lifetime = self.drains_batteries.then(|| {
-            watched_lifetime(self.loaded, plan, &|state| {
+            watched_lifetime(self.loaded, plan, &self.options.stop, &|state| {
                 let (planner, round, nodes) = (&run.planner, state.round, state.live_nodes);
                 progress(&format!(
                     "draining the batteries under {planner}: round {round:.0}, {nodes} nodes alive"

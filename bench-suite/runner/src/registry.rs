@@ -4,7 +4,11 @@ use joinbench_formats::{parse_override, unknown_name};
 use joinbench_planner::{Planner, Tunable};
 
 use crate::RunError;
-use crate::variant::{PlannerSetting, Tuner};
+use crate::external::ExternalPlanner;
+use crate::variant::{FreeSettings, PlannerSetting, Tuner};
+
+/// The settings of a planner that has no Rust type for them, by their names in lower case.
+pub type Settings = serde_json::Map<String, serde_json::Value>;
 
 /// The planners that can be named, in the order that tables list them.
 #[derive(Clone, Default)]
@@ -30,7 +34,7 @@ impl Entry {
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Selected {
-    /// With its settings, if the user gave any.
+    /// The planner, with its settings if the user gave any.
     pub planner: Arc<dyn Planner>,
     /// Whether the user named it, rather than taking the default list.
     pub requested: bool,
@@ -57,6 +61,28 @@ impl Registry {
         self.insert(Entry::tunable(planner, true))
     }
 
+    /// Adds a planner whose settings have no Rust type, such as a function in another language.
+    ///
+    /// `build` gets the planner's full name, such as `mine:steps=500`, and its settings as JSON. It
+    /// must give a planner of that name, or say which setting is wrong.
+    pub fn add_with_settings(
+        &mut self,
+        name: &str,
+        build: impl Fn(String, Settings) -> Result<Arc<dyn Planner>, String> + Send + Sync + 'static,
+    ) -> Result<(), RunError> {
+        let planner = build(name.to_owned(), Settings::new()).map_err(RunError::Refused)?;
+        let tuner: Arc<dyn Tuner> = Arc::new(FreeSettings(build));
+        self.insert(Entry { planner, tuner: Some(tuner), is_for_lifetime: false })
+    }
+
+    /// Adds an outside planner, which is handed whatever settings follow its name.
+    pub fn add_command(&mut self, planner: ExternalPlanner) -> Result<(), RunError> {
+        let name = planner.name().to_owned();
+        self.add_with_settings(&name, move |name, settings| {
+            Ok(Arc::new(planner.variant(name, settings)))
+        })
+    }
+
     fn insert(&mut self, entry: Entry) -> Result<(), RunError> {
         let name = entry.planner.name();
         if self.entry(name).is_ok() {
@@ -68,7 +94,7 @@ impl Registry {
         Ok(())
     }
 
-    /// In the order that they were added.
+    /// The planners' names, in the order that they were added.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().map(|entry| entry.planner.name())
     }
@@ -148,4 +174,18 @@ impl Registry {
             .map(|entry| Selected { planner: Arc::clone(&entry.planner), requested: false })
             .collect())
     }
+}
+
+/// Appends to `names` each of the `outside` planners that is not among them, with or without settings.
+pub fn with_outside<'a>(
+    names: &[String],
+    outside: impl Iterator<Item = &'a String>,
+) -> Vec<String> {
+    let unnamed = outside.filter(|planner| !names.iter().any(|name| is_variant_of(name, planner)));
+    names.iter().cloned().chain(unnamed.cloned()).collect()
+}
+
+/// Whether `name` is that of `planner`, followed by any settings.
+pub(crate) fn is_variant_of(name: &str, planner: &str) -> bool {
+    name.split(':').next().is_some_and(|name| name.trim().eq_ignore_ascii_case(planner))
 }

@@ -6,7 +6,7 @@ use joinbench_cost::{Score, score, score_open};
 use joinbench_formats::name_shift;
 use joinbench_layout::lay_out_shifts;
 use joinbench_model::schedule::Shift;
-use joinbench_model::{Arrangement, Class, Placement, Plan, Routing};
+use joinbench_model::{Arrangement, Class, Instance, Placement, Plan, Routing};
 use joinbench_planner::{Ending, Outcome, Problem};
 use joinbench_records::{BestKnown, CostTerms, Improvement, Run, Status};
 use joinbench_routing::Router;
@@ -20,9 +20,9 @@ const MAX_TRACE_POINTS: usize = 12;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Trial {
-    /// The record.
+    /// The record that is printed and saved.
     pub run: Run,
-    /// As the planner gave it.
+    /// The plan as the planner gave it.
     pub plan: Option<Plan>,
     /// The plan's region, or a schedule's first. An open plan has none.
     pub placement: Option<Placement>,
@@ -97,15 +97,25 @@ pub(crate) fn assess(problem: &Problem, name: &str, attempt: Attempt) -> Trial {
 }
 
 fn evaluate(problem: &Problem, plan: &Plan) -> Result<(Vec<Shift>, CostTerms), String> {
-    let shifts = lay_out_shifts(&problem.instance, &problem.router, plan);
+    let shifts = shifts_of(&problem.instance, &problem.router, plan)?;
+    let terms = routed_terms(problem, &problem.router, &shifts)?;
+    Ok((shifts, terms))
+}
+
+/// The shifts of any plan on real nodes. There is at least one.
+pub(crate) fn shifts_of(
+    instance: &Instance,
+    router: &Router,
+    plan: &Plan,
+) -> Result<Vec<Shift>, String> {
+    let shifts = lay_out_shifts(instance, router, plan);
     let shifts = shifts.filter(|shifts| !shifts.is_empty()).ok_or("it stands for no placement")?;
     if shifts.len() > 1
         && !shifts.iter().all(|shift| shift.rounds.is_finite() && shift.rounds > 0.0)
     {
         return Err("each shift of a schedule needs a finite number of rounds above zero".into());
     }
-    let terms = mean_terms(problem, &problem.router, &shifts)?;
-    Ok((shifts, terms))
+    Ok(shifts)
 }
 
 /// Each shift with its share of the rounds.
@@ -117,21 +127,33 @@ pub(crate) fn shares(shifts: &[Shift]) -> impl Iterator<Item = (&Arrangement, f6
     shifts.iter().map(move |shift| (&shift.arrangement, weight(shift) / all))
 }
 
-/// A schedule costs the mean of its plans, weighted by their rounds and without its moves.
-fn mean_terms(problem: &Problem, router: &Router, shifts: &[Shift]) -> Result<CostTerms, String> {
-    let (instance, mut terms) = (&problem.instance, CostTerms::default());
-    for (arrangement, share) in shares(shifts) {
+/// Validates each shift, and scores it by routing afresh.
+fn routed_terms(problem: &Problem, router: &Router, shifts: &[Shift]) -> Result<CostTerms, String> {
+    let instance = &problem.instance;
+    mean_terms(shifts, problem.fetch(), |arrangement| {
         let scored = match arrangement {
             Arrangement::Region(placement) => score(instance, router, placement),
             Arrangement::Open(plan) => score_open(instance, router, plan).map_err(Into::into),
         };
-        let Score { routes, spread, results, .. } = scored.map_err(|fault| fault.to_string())?;
+        scored.map_err(|fault| fault.to_string())
+    })
+}
+
+/// A schedule costs the mean of its plans, weighted by their rounds and without its moves.
+pub(crate) fn mean_terms(
+    shifts: &[Shift],
+    fetch: f64,
+    score: impl Fn(&Arrangement) -> Result<Score, String>,
+) -> Result<CostTerms, String> {
+    let mut terms = CostTerms::default();
+    for (arrangement, share) in shares(shifts) {
+        let Score { routes, spread, results, .. } = score(arrangement)?;
         terms.route_r += share * routes[0];
         terms.route_s += share * routes[1];
         terms.spread += share * spread;
         terms.results += share * results;
     }
-    terms.fetch = problem.fetch();
+    terms.fetch = fetch;
     Ok(terms)
 }
 
@@ -160,7 +182,7 @@ fn detours(problem: &Problem, shifts: &[Shift], mut terms: CostTerms) -> Option<
         return Some(CostTerms::default());
     }
     let router = Router::new(problem.instance.network.clone(), Routing::Etx);
-    let least = mean_terms(problem, &router, shifts).ok()?;
+    let least = routed_terms(problem, &router, shifts).ok()?;
     terms.route_r -= least.route_r;
     terms.route_s -= least.route_s;
     terms.spread -= least.spread;

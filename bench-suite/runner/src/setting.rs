@@ -6,7 +6,7 @@ use sha2::{Digest, Sha256};
 
 use crate::{Loaded, bounds};
 
-/// This build and machine. `commit` is the binary's to know.
+/// Describes this build and machine. Only the front end knows the `commit` that it was built from.
 pub fn provenance(commit: Option<&str>) -> Provenance {
     let cpu_info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let processor =
@@ -26,6 +26,12 @@ impl Loaded {
     /// Describes the instance, and finds its bounds. It records the threads of the pool that it is
     /// called in.
     pub fn setting(&self, provenance: &Provenance) -> InstanceRecord {
+        let mut setting = self.without_bounds(provenance);
+        setting.bounds = bounds::of(&self.problem, setting.widest_class(), &Stop::default());
+        setting
+    }
+
+    pub(crate) fn without_bounds(&self, provenance: &Provenance) -> InstanceRecord {
         let (problem, instance) = (&self.problem, &self.problem.instance);
         let network = problem.network();
         let place = |nodes: &[Node], moved: f64, cut_off: bool| {
@@ -49,7 +55,6 @@ impl Loaded {
         [setting.places.r, setting.places.s] =
             instance.tables.each_ref().map(|site| place(&site.nodes, site.moved, site.is_cut_off));
         setting.sizes = crate::sizes::summary(problem);
-        setting.bounds = bounds::of(problem, setting.widest_class(), &Stop::default());
         setting
     }
 }

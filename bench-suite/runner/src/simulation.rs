@@ -23,11 +23,12 @@ const MAX_JOINED_ROWS: u64 = 20_000_000;
 pub(crate) fn adopt_readings(
     scenario: &Scenario,
     unread: Instance,
+    in_memory: Option<&str>,
     notices: &mut Vec<String>,
 ) -> Result<(Instance, Option<Readings>), RunError> {
     check_failures(&scenario.failures, &unread)?;
     let Some(spec) = &scenario.readings else { return Ok((unread, None)) };
-    let readings = Readings::read(spec, &unread)?;
+    let readings = Readings::read(spec, &unread, in_memory)?;
     let instance = readings.instance(scenario, &unread)?;
     notices.extend(readings.notices(&instance));
     Ok((instance, Some(readings)))

@@ -5,17 +5,17 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use joinbench_layout::lay_out;
-use joinbench_model::{Class, OpenPlan, Placement, Plan};
+use joinbench_model::{Class, OpenPlan, Placement, Plan, Stop};
 use joinbench_planner::{Ending, Outcome, Planner, Problem, Search};
+use joinbench_records::Status;
 
 use crate::attempt::Attempt;
+use crate::options::shared_stop;
 use crate::scoring::assess;
-use crate::{Registry, Selected, Trial};
+use crate::{Registry, RunError, Selected, Trial};
 
 /// Warm starts of warm starts go no deeper, which also ends any cycle of them.
 const MAX_WARM_START_DEPTH: usize = 4;
-/// The hop tables get this long under any time limit, as a plan without them is much poorer.
-const LEAST_TABLE_TIME: Duration = Duration::from_millis(250);
 
 /// What a planner may use, warm starts included.
 #[derive(Clone, Copy)]
@@ -50,17 +50,33 @@ pub struct Trials<'a> {
     problem: &'a Problem,
     registry: &'a Registry,
     budget: Budget,
-    /// By planner and work limit. A finished attempt serves again, and is charged again.
+    stop: Stop,
+    /// Whether a baseline's plan stands in for a planner that is left without hop tables.
+    pub(crate) has_stand_ins: bool,
+    /// The attempts by planner and work limit. A finished attempt serves again, and is charged again.
     finished: HashMap<(String, Option<u64>), Attempt>,
     /// The time spent on the hop tables, and whether they were finished.
     hop_tables: Option<(Duration, bool)>,
 }
 
 impl<'a> Trials<'a> {
-    /// `registry` supplies the warm starts.
+    /// Prepares to run planners on `problem`. Their warm starts come from `registry`.
     pub fn new(problem: &'a Problem, registry: &'a Registry, time_limit: Option<Duration>) -> Self {
-        let budget = Budget { time: time_limit, work: None };
-        Trials { problem, registry, budget, finished: HashMap::new(), hop_tables: None }
+        Trials {
+            problem,
+            registry,
+            budget: Budget { time: time_limit, work: None },
+            stop: Stop::default(),
+            has_stand_ins: true,
+            finished: HashMap::new(),
+            hop_tables: None,
+        }
+    }
+
+    /// Also ends the planner at work, and skips any later one, once `stop` is due.
+    #[must_use]
+    pub fn with_stop(self, stop: &Stop) -> Self {
+        Trials { stop: stop.clone(), ..self }
     }
 
     /// Also stops each planner after this many evaluations, those of its warm starts included.
@@ -84,7 +100,7 @@ impl<'a> Trials<'a> {
         if !selected.requested && budget.time.is_none() {
             budget.work = budget.work.or(planner.default_work_limit());
         }
-        let attempt = match self.reason_to_skip(planner, selected.requested) {
+        let mut attempt = match self.reason_to_skip(planner, selected.requested) {
             Some(reason) => Attempt::instant(Outcome::skipped(reason)),
             None if !planner.uses_hop_tables() => self.attempt(planner, budget, 0),
             None => match self.build_hop_tables(progress) {
@@ -97,7 +113,16 @@ impl<'a> Trials<'a> {
                 }
             },
         };
-        assess(self.problem, planner.name(), attempt)
+        let is_cancelled = self.stop.is_due() && attempt.outcome.ending == Ending::OutOfTime;
+        if self.stop.is_due() {
+            // Each would take a layout and routing to score.
+            attempt.improvements.clear();
+        }
+        let mut trial = assess(self.problem, planner.name(), attempt);
+        if is_cancelled && trial.run.status != Status::Failed {
+            trial.run.reason = Some("it was cancelled".to_owned());
+        }
+        trial
     }
 
     /// The time that the shared hop tables took, if any planner needed them.
@@ -106,19 +131,22 @@ impl<'a> Trials<'a> {
     }
 
     fn reason_to_skip(&self, planner: &dyn Planner, requested: bool) -> Option<String> {
+        if self.stop.is_due() {
+            return Some("the run was cancelled before its turn".to_owned());
+        }
         if planner.needs_positions() && !self.problem.network().has_positions() {
             return Some("it needs positions; give network.file".to_owned());
         }
         planner.declines(self.problem, requested)
     }
 
-    /// They are tried once, within the time limit.
-    fn build_hop_tables(&mut self, progress: &dyn Fn(&str)) -> (Duration, bool) {
+    /// The hop tables are tried once, within the time limit.
+    pub(crate) fn build_hop_tables(&mut self, progress: &dyn Fn(&str)) -> (Duration, bool) {
         *self.hop_tables.get_or_insert_with(|| {
-            let (started, limit) = (Instant::now(), self.budget.time);
+            let (started, stop) = (Instant::now(), shared_stop(&self.stop, self.budget.time));
             let tables = self.problem.watched_hop_tables(|share| {
                 progress(&format!("building the hop tables, {:.0}% done", 100.0 * share));
-                limit.is_none_or(|limit| started.elapsed() < limit.max(LEAST_TABLE_TIME))
+                !stop.is_due()
             });
             (started.elapsed(), tables.is_some())
         })
@@ -128,8 +156,10 @@ impl<'a> Trials<'a> {
     fn without_hop_tables(&mut self) -> Attempt {
         let name = if self.problem.network().has_positions() { "centroid" } else { "sink-region" };
         let mut attempt = match self.registry.get(name) {
-            Ok(baseline) => self.attempt(&*baseline, Budget { time: None, work: None }, 0),
-            Err(_) => Attempt::instant(Outcome::out_of_time(None)),
+            Ok(baseline) if self.has_stand_ins && !self.stop.is_due() => {
+                self.attempt(&*baseline, Budget { time: None, work: None }, 0)
+            }
+            _ => Attempt::instant(Outcome::out_of_time(None)),
         };
         attempt.outcome = Outcome::out_of_time(attempt.outcome.plan);
         attempt.stand_in = Some(name);
@@ -142,12 +172,23 @@ impl<'a> Trials<'a> {
         if let Some(earlier) = self.finished.get(&key).filter(fits) {
             return earlier.clone();
         }
-        let warm = self.warm_up(planner, budget.half(), depth);
+        let warm = match self.warm_up(planner, budget.half(), depth) {
+            Ok(warm) => warm,
+            Err(error) => {
+                return Attempt::instant(Outcome::failed(format!(
+                    "its warm start is wrong: {error}"
+                )));
+            }
+        };
         let left = budget.after(&warm);
         let search = Search::new(left.time, warm.placements)
             .with_open_warm_starts(warm.open_plans)
-            .with_work_limit(left.work);
-        let planned = catch_unwind(AssertUnwindSafe(|| planner.plan(self.problem, &search)));
+            .with_work_limit(left.work)
+            .with_stop(&self.stop);
+        let planned = match self.stop.is_due() {
+            true => Ok(Outcome::out_of_time(None)),
+            false => catch_unwind(AssertUnwindSafe(|| planner.plan(self.problem, &search))),
+        };
         let attempt = Attempt {
             spent: warm.spent + search.elapsed(),
             outcome: planned.unwrap_or_else(|panic| Outcome::failed(describe_panic(&*panic))),
@@ -167,11 +208,17 @@ impl<'a> Trials<'a> {
     }
 
     /// The warm starts share `budget`.
-    fn warm_up(&mut self, planner: &dyn Planner, budget: Budget, depth: usize) -> WarmStarts {
+    fn warm_up(
+        &mut self,
+        planner: &dyn Planner,
+        budget: Budget,
+        depth: usize,
+    ) -> Result<WarmStarts, RunError> {
         let (problem, mut warm) = (self.problem, WarmStarts::default());
         let names =
             if depth < MAX_WARM_START_DEPTH { planner.warm_starts(problem) } else { Vec::new() };
-        for helper in names.into_iter().filter_map(|name| self.registry.get(name).ok()) {
+        let helpers = names.into_iter().map(|name| self.registry.get(name));
+        for helper in helpers.collect::<Result<Vec<_>, _>>()? {
             if self.reason_to_skip(&*helper, false).is_some()
                 || (helper.uses_hop_tables() && !self.build_hop_tables(&|_| ()).1)
             {
@@ -196,7 +243,7 @@ impl<'a> Trials<'a> {
             warm.spent += attempt.spent + started.elapsed();
             warm.work += attempt.work;
         }
-        warm
+        Ok(warm)
     }
 }
 

@@ -6,13 +6,15 @@ use joinbench_formats::{FormatError, from_table};
 use joinbench_planner::{Outcome, Planner, Problem, Search, Tunable};
 use toml::Table;
 
+use crate::Settings;
+
 /// One thing that a user may set of a planner.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct PlannerSetting {
-    /// Its key.
+    /// The key that names the setting.
     pub name: &'static str,
-    /// Its value where none is given.
+    /// The value that it has where none is given.
     pub default: serde_json::Value,
     /// What it does.
     pub meaning: &'static str,
@@ -41,6 +43,23 @@ impl<P: Tunable> Tuner for P {
         let settings = from_table(settings)?;
         P::validate(&settings).map_err(FormatError::new)?;
         Ok(Arc::new(Variant { name, planner: self.clone(), settings }))
+    }
+}
+
+/// Builds a planner from any settings, which are not known in advance.
+pub(crate) struct FreeSettings<F>(pub F);
+
+impl<F> Tuner for FreeSettings<F>
+where
+    F: Fn(String, Settings) -> Result<Arc<dyn Planner>, String> + Send + Sync,
+{
+    fn settings(&self) -> Vec<PlannerSetting> {
+        Vec::new()
+    }
+
+    fn variant(&self, name: String, settings: Table) -> Result<Arc<dyn Planner>, FormatError> {
+        let settings = settings.into_iter().map(|(key, value)| (key, serde_json::json!(value)));
+        (self.0)(name, settings.collect()).map_err(FormatError::new)
     }
 }
 
@@ -77,6 +96,14 @@ impl<P: Tunable> Planner for Variant<P> {
 
     fn warm_starts(&self, problem: &Problem) -> Vec<&'static str> {
         self.planner.warm_starts(problem)
+    }
+
+    fn identity(&self) -> String {
+        self.planner.identity()
+    }
+
+    fn input_files(&self) -> Vec<std::path::PathBuf> {
+        self.planner.input_files()
     }
 
     fn uses_hop_tables(&self) -> bool {

@@ -21,8 +21,26 @@ pub fn score_open(
     plan: &OpenPlan,
 ) -> Result<Score, OpenPlanError> {
     plan.validate(instance)?;
+    let mut to_sink = router.to(instance.sink);
+    Ok(combine_open(
+        instance,
+        plan,
+        |table, stops| router.table_costs(instance, table, stops),
+        |tree, homes| ways_home(router, tree, homes),
+        |home| to_sink.cost(home).expect(CONNECTED),
+    ))
+}
+
+/// The score of a valid plan, from any source of h(T, v), h(tree, v) and h(v, Q).
+pub(crate) fn combine_open(
+    instance: &Instance,
+    plan: &OpenPlan,
+    from_table: impl Fn(Table, &[Node]) -> Vec<f64>,
+    ways_home: impl Fn(&[Node], &[Node]) -> Option<Vec<f64>>,
+    mut to_sink: impl FnMut(Node) -> f64,
+) -> Score {
     let (network, found) = (&instance.network, instance.query.found(plan.stored));
-    let (mut score, mut to_sink) = (Score::default(), router.to(instance.sink));
+    let mut score = Score::default();
     // Shares may miss 1 by rounding, which must not take a plan below the floor.
     let all: f64 = plan.parts.iter().map(|part| part.share).sum();
     for table in Table::BOTH {
@@ -38,21 +56,20 @@ pub fn score_open(
                 score.spread += tuples * network.link_cost(a, b).expect("the plan is valid");
             }
             let homes: Vec<Node> = part.homes(table).map(|(home, _)| home).collect();
-            let ways = ways_home(router, &tree, &homes);
+            let ways = ways_home(&tree, &homes);
             for (place, (home, share)) in part.homes(table).enumerate() {
                 match &ways {
                     Some(ways) => score.spread += tuples * share * ways[place],
                     None => first_stops.push((home, tuples * share)),
                 }
-                score.results +=
-                    weight * found[index] * share * to_sink.cost(home).expect(CONNECTED);
+                score.results += weight * found[index] * share * to_sink(home);
             }
         }
         let (stops, tuples): (Vec<Node>, Vec<f64>) = first_stops.into_iter().unzip();
-        let costs = router.table_costs(instance, table, &stops);
+        let costs = from_table(table, &stops);
         score.routes[index] = tuples.iter().zip(costs).map(|(tuples, cost)| tuples * cost).sum();
     }
-    Ok(score)
+    score
 }
 
 /// h(`tree`, v) for each of `homes`: the cost of the cheapest route to it from a node of `tree`,

@@ -1,5 +1,3 @@
-use std::collections::HashSet;
-
 use crate::{Instance, Node, OpenPlanError, Stored, Table};
 
 /// Which rules a placement follows. Lower bounds hold for [`Class::InNetwork`] only.
@@ -161,12 +159,15 @@ impl Placement {
                 return Err(PlacementError::SourceOutside(table, name(source)));
             }
         }
-        let mut unreached: HashSet<Node> = self.region[1..].iter().copied().collect();
-        let mut pending = vec![first];
+        let (mut is_reached, mut pending) = (vec![false; self.region.len()], vec![first]);
+        is_reached[0] = true;
         while let Some(node) = pending.pop() {
-            pending.extend(network.neighbours(node).filter(|other| unreached.remove(other)));
+            pending.extend(network.neighbours(node).filter(|other| {
+                let place = self.region.binary_search(other);
+                place.is_ok_and(|place| !std::mem::replace(&mut is_reached[place], true))
+            }));
         }
-        if let Some(&stray) = unreached.iter().min() {
+        if let Some(stray) = is_reached.iter().position(|is| !is).map(|place| self.region[place]) {
             return Err(PlacementError::Disconnected(name(first), name(stray)));
         }
         let held = instance.query.workload(self.stored).held;

@@ -59,8 +59,19 @@ pub trait Planner: Send + Sync {
     }
 
     /// The planners whose placements the runner should put in [`Search::warm_starts`].
-    /// Their time counts as this planner's own.
+    /// Their time counts as this planner's own, and a name that is unknown fails its run.
     fn warm_starts(&self, _problem: &Problem) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    /// Whatever its plans depend on beside its name, the problem and the program's build, such as a
+    /// digest of its source code. A sweep reuses a saved run only if this is the same.
+    fn identity(&self) -> String {
+        String::new()
+    }
+
+    /// The files that its plans depend on. A sweep reuses a saved run only if they are the same.
+    fn input_files(&self) -> Vec<std::path::PathBuf> {
         Vec::new()
     }
 

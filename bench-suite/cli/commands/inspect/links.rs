@@ -6,7 +6,7 @@ use joinbench_model::{Deployment, LeastCosts, Network, Node};
 use serde::Serialize;
 
 use super::positions::rounded_up;
-use crate::table;
+use crate::cli::table;
 
 /// The values of `max_etx` that are shown beside the scenario's.
 const LIMITS: [f64; 5] = [1.25, 2.0, 4.0, 8.0, 16.0];

@@ -7,8 +7,8 @@ use joinbench_records::FORMAT;
 use serde::Serialize;
 
 use super::source::Source;
-use crate::progress::Progress;
-use crate::{output, table};
+use crate::cli::progress::Progress;
+use crate::cli::{output, table};
 
 /// Show how a file of positions or links is read, and what connects its nodes
 #[derive(Debug, clap::Args)]

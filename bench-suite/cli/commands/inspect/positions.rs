@@ -6,7 +6,7 @@ use joinbench_geometry::{Point, Rect};
 use joinbench_model::{Deployment, Network};
 use serde::Serialize;
 
-use crate::table;
+use crate::cli::table;
 
 #[derive(Serialize)]
 pub struct Positions {

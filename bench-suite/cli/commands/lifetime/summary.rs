@@ -3,8 +3,8 @@
 use joinbench_model::Scenario;
 use joinbench_records::{Bounds, Ending, Lifetime, LifetimeComparison, LifetimeRun, Status};
 
-use crate::report;
-use crate::table::{self, or_absent};
+use crate::cli::report;
+use crate::cli::table::{self, or_absent};
 
 const SECONDS_A_DAY: f64 = 86_400.0;
 /// A longer life is not to be believed without idle draw.

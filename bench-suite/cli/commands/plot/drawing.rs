@@ -1,10 +1,8 @@
 //! The flags that every drawing command shares.
 
-use anyhow::bail;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use joinbench_formats::unknown_name;
-use joinbench_plots::{Options, Page, QUANTITIES, Scale, Width, column_names};
-use joinbench_records::experiment::Outline;
+use joinbench_plots::{Options, Page, Scale, Width, column_names};
 
 const MAX_LABEL_LENGTH: usize = 120;
 const PAGES: &[(&str, Page)] = &[("ieee", Page::Ieee), ("acm", Page::Acm)];
@@ -114,36 +112,5 @@ impl Look {
         ];
         let labels = self.labels.iter().map(|(name, text)| format!("--label={name}={text}"));
         flags.into_iter().flatten().chain(labels).collect()
-    }
-}
-
-/// Refuses a planner or a label that these results have no use for.
-pub fn check_names<'a>(
-    options: &Options,
-    outlines: impl Iterator<Item = &'a Outline> + Clone,
-) -> anyhow::Result<()> {
-    let mut known: Vec<&str> =
-        outlines.clone().flat_map(|outline| &outline.planners).map(String::as_str).collect();
-    known.sort_unstable();
-    known.dedup();
-    let is_known =
-        |name: &&String| known.iter().any(|known| known.eq_ignore_ascii_case(name.trim()));
-    if let Some(name) = options.planners.iter().find(|name| !is_known(name)) {
-        bail!("--planners: {}", unknown_name("planner", name, &known));
-    }
-    if let Some(name) = &options.highlight {
-        if !is_known(&name) {
-            bail!("--highlight: {}", unknown_name("planner", name, &known));
-        }
-        let is_shown = options.planners.iter().any(|shown| shown.trim().eq_ignore_ascii_case(name));
-        if !is_shown && !options.planners.is_empty() {
-            bail!("--highlight: {name} is not shown; add it to --planners");
-        }
-    }
-    known.extend(outlines.flat_map(|outline| &outline.swept).map(|swept| swept.key.as_str()));
-    known.extend(QUANTITIES.into_iter().chain(["network.nodes"]));
-    match options.labels.keys().find(|name| !known.contains(&name.as_str())) {
-        Some(name) => bail!("--label: {}", unknown_name("name", name, &known)),
-        None => Ok(()),
     }
 }

@@ -3,9 +3,9 @@ pub mod drawing;
 use std::path::PathBuf;
 
 use self::drawing::Look;
-use super::paper;
-use crate::folder::{Folder, Overwrite, drawn};
-use crate::output;
+use crate::cli::options::Force;
+use crate::cli::output;
+use crate::results::Report;
 
 /// Redraw the figures, tables and report of saved results, running no planner
 #[derive(Debug, clap::Args)]
@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long, value_name = "OTHER")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    overwrite: Overwrite,
+    force: Force,
     /// Print the names of the files as one JSON document
     #[arg(long)]
     json: bool,
@@ -35,14 +35,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut options = args.look.options();
     options.planners = args.planners;
     let out = args.out.as_ref().unwrap_or(&args.folder);
-    let (title, sections) = match paper::holds_results(&args.folder) {
-        true => paper::sections(&args.folder, &options)?,
-        false => Folder::read(&args.folder)?.sections(&options)?,
-    };
-    let drawn = drawn::save(out, &title, &sections, &options, args.overwrite)?;
-    if args.json {
-        output::print_json(&drawn)
-    } else {
-        output::print(drawn::describe(out, &sections))
-    }
+    let report = Report::read(&args.folder, &options)?;
+    let drawn = report.save(out, &options, args.force.overwrite())?;
+    if args.json { output::print_json(&drawn) } else { output::print(report.describe(out)) }
 }

@@ -2,7 +2,7 @@ pub mod running;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use joinbench_plots::Options;
 use joinbench_records::experiment::Results;
 use joinbench_records::{FORMAT, Status};
@@ -10,9 +10,10 @@ use joinbench_runner::sweep::{Experiment, Shard, SlurmJob, Sweep};
 use serde_json::json;
 
 use self::running::Workers;
-use super::plot::drawing::{self, Look};
-use crate::folder::{Folder, Overwrite};
-use crate::{options, output, table};
+use super::plot::drawing::Look;
+use crate::cli::options::Force;
+use crate::cli::{Program, output, table};
+use crate::results::{Folder, check_names, claim_for_sweep, save_slurm_job, save_sweep};
 
 /// Run an experiment file, and save its results, tables, figures and report
 ///
@@ -44,7 +45,7 @@ pub struct Args {
     #[arg(long)]
     no_plot: bool,
     #[command(flatten)]
-    overwrite: Overwrite,
+    force: Force,
     /// Print the counts of runs as one JSON document
     #[arg(long)]
     json: bool,
@@ -52,16 +53,16 @@ pub struct Args {
     look: Look,
 }
 
-pub fn run(args: Args) -> anyhow::Result<()> {
-    let experiment = Experiment::read(&args.experiment, joinbench::registry())?;
+pub fn run(args: Args, program: &Program) -> anyhow::Result<()> {
+    let experiment = Experiment::read(&args.experiment, crate::registry())?;
     let look = args.look.options();
-    drawing::check_names(&look, [&experiment.outline].into_iter())?;
-    running::claim(&args.out, args.overwrite)?;
+    check_names(&look, [&experiment.outline].into_iter())?;
+    claim_for_sweep(&args.out, args.force.overwrite())?;
     let will_draw = !args.no_plot && args.shard.is_none();
-    let folder = will_draw.then(|| Folder::claim(&args.out, args.overwrite)).transpose()?;
-    let sweep = Sweep::open(&experiment, &args.out, options::provenance())?;
+    let folder = will_draw.then(|| Folder::claim(&args.out, args.force.overwrite())).transpose()?;
+    let sweep = Sweep::in_folder(&experiment, &args.out, &program.build()?)?;
     if let Some(tasks) = args.slurm {
-        return write_job(&args, &experiment, tasks as usize);
+        return write_job(&args, program, &experiment, tasks as usize);
     }
     let pending = sweep.pending(args.shard.unwrap_or(Shard::WHOLE), args.retry_failed);
     if !args.merge {
@@ -75,7 +76,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             "This shard is complete. When all are, run the sweep with --merge.",
         );
     }
-    let results = running::gather(&sweep, &args.out)?;
+    let results = sweep.collect()?;
+    save_sweep(&args.out, &results)?;
+    running::print_failures(&results);
     let with = |status| results.records.iter().filter(|record| record.run.status == status).count();
     counts["failed"] = with(Status::Failed).into();
     counts["timed_out"] = with(Status::TimeLimit).into();
@@ -107,25 +110,23 @@ fn summarise(
         args.out.join("results.csv").display()
     );
     if let Some(folder) = folder {
-        text += &format!("\n{}", folder.with_sweep(results).draw(look)?);
+        text += &format!("\n{}", folder.with_sweep(results).draw(look)?.describe(&args.out));
     }
     Ok(text)
 }
 
-fn write_job(args: &Args, experiment: &Experiment, tasks: usize) -> anyhow::Result<()> {
-    let program = std::env::current_exe().context("cannot find this program's file")?;
+fn write_job(
+    args: &Args,
+    program: &Program,
+    experiment: &Experiment,
+    tasks: usize,
+) -> anyhow::Result<()> {
+    let mut command = program.command()?;
+    command.extend(["sweep".to_owned(), SlurmJob::absolute(&args.experiment)?]);
     let mut flags = if args.no_plot { vec!["--no-plot".to_owned()] } else { args.look.flags() };
-    flags.extend(args.overwrite.force.then(|| "--force".to_owned()));
-    let job = SlurmJob::new(&program, &args.experiment, &args.out, &flags)?;
-    let scripts = job.scripts(experiment, tasks);
-    let is_ours =
-        |path| std::fs::read_to_string(path).is_ok_and(|text| text.contains("# joinbench format"));
-    args.overwrite.refuse_existing(
-        scripts.iter().map(|(path, _)| path).filter(|&path| !is_ours(path)).cloned(),
-    )?;
-    for (path, script) in scripts {
-        joinbench_formats::write_atomically(&path, script.as_bytes())?;
-    }
+    flags.extend(args.force.force.then(|| "--force".to_owned()));
+    let job = SlurmJob::of_command(&command, &args.out, &flags)?;
+    save_slurm_job(&job, experiment, tasks, args.force.overwrite())?;
     let submit = job.submit_script();
     let document =
         json!({ "format": FORMAT, "runs": experiment.runs(), "submit": submit.to_string_lossy() });

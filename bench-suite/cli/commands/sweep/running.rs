@@ -1,18 +1,15 @@
-//! Running a sweep with progress, and saving what it found.
+//! Running a sweep with progress, and saying what failed.
 
-use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
-use joinbench_formats::read_record;
 use joinbench_records::Status;
-use joinbench_records::experiment::{Outline, Results};
-use joinbench_runner::sweep::{self, Pending, Sweep};
+use joinbench_records::experiment::Results;
+use joinbench_runner::sweep::{Pending, Sweep};
 
-use crate::folder::Overwrite;
-use crate::output;
+use crate::cli::output;
 
 /// The least time between lines of progress when stderr is not a terminal.
 const LINE_INTERVAL: Duration = Duration::from_secs(5);
@@ -70,32 +67,8 @@ impl Workers {
     }
 }
 
-/// Refuses a folder where gathering would replace files that no sweep wrote.
-pub fn claim(folder: &Path, overwrite: Overwrite) -> anyhow::Result<()> {
-    if sweep::holds_results(folder) {
-        return overwrite.readable(
-            read_record::<Outline>(&folder.join("outline.json")).map(drop).map_err(Into::into),
-        );
-    }
-    // Another process may be between these files and the outline, but then its runs are saved.
-    let files =
-        ["results.jsonl", "results.csv", "example-network.json"].map(|name| folder.join(name));
-    overwrite.refuse_existing(files.into_iter().filter(|_| !folder.join("runs").is_dir()))
-}
-
-/// Gathers every run, writes the results as JSON Lines and CSV, and says why any failed.
-pub fn gather(sweep: &Sweep, folder: &Path) -> anyhow::Result<Results> {
-    let results = sweep.collect()?;
-    sweep::write_results(folder, &results)?;
-    joinbench_formats::write_atomically(
-        &folder.join("results.csv"),
-        &joinbench_plots::runs_csv(&results)?,
-    )?;
-    print_failures(&results);
-    Ok(results)
-}
-
-fn print_failures(results: &Results) {
+/// Says why runs failed, the commonest cause first.
+pub fn print_failures(results: &Results) {
     let mut causes = std::collections::BTreeMap::new();
     for record in results.records.iter().filter(|record| record.run.status == Status::Failed) {
         let reason = record.run.reason.as_deref().unwrap_or("no reason");

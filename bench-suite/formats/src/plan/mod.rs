@@ -14,7 +14,7 @@ use serde_json::value::RawValue;
 
 pub use self::naming::name_shift;
 use self::parts::PartFile;
-pub use self::resolve::PlanResolver;
+pub use self::resolve::{NodeIds, PlanResolver};
 use crate::files::without_fence;
 use crate::record::{json_error, parse_json, version_of};
 use crate::{FormatError, read_text};
@@ -66,11 +66,12 @@ pub fn read_plan(path: &Path) -> Result<PlanFile, FormatError> {
 
 /// Reads one or more plans that follow each other, as in JSON Lines. Each comes with its first line.
 pub fn read_plans(path: &Path) -> Result<Vec<(usize, PlanFile)>, FormatError> {
-    let text = read_text(path, MAX_PLAN_BYTES)?;
-    parse_plans(without_fence(&text)).map_err(|error| error.in_file(path))
+    parse_plans(&read_text(path, MAX_PLAN_BYTES)?).map_err(|error| error.in_file(path))
 }
 
-fn parse_plans(text: &str) -> Result<Vec<(usize, PlanFile)>, FormatError> {
+/// As [`read_plans`], from text.
+pub fn parse_plans(text: &str) -> Result<Vec<(usize, PlanFile)>, FormatError> {
+    let text = without_fence(text);
     let mut documents = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
     let (mut plans, mut line, mut counted) = (Vec::new(), 1, 0);
     while let Some(document) = documents.next() {
@@ -101,6 +102,18 @@ impl PlanFile {
         }
         version_of(text, OPEN_FORMAT)?;
         parse_json(text)
+    }
+
+    /// Takes one plan's keys from any source that serde can read, such as a JSON value or a
+    /// dictionary of another language. Unlike [`parse`](Self::parse), it names no key in an error.
+    pub fn from_keys<'de>(keys: impl Deserializer<'de>) -> Result<PlanFile, FormatError> {
+        let file = PlanFile::deserialize(keys).map_err(FormatError::new)?;
+        match file.format.filter(|&format| format > OPEN_FORMAT) {
+            Some(format) => Err(FormatError::new(format!(
+                "this joinbench reads up to format {OPEN_FORMAT}, not {format}"
+            ))),
+            None => Ok(file),
+        }
     }
 
     /// Saves a shape as the `placement` that it was laid out to, and any other plan whole.

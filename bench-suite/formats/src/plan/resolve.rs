@@ -1,5 +1,6 @@
 //! From ids to nodes, and from a file to a valid plan.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
@@ -13,18 +14,39 @@ use super::{Id, PlanFile};
 use crate::error::quoted;
 use crate::{FormatError, unknown_name};
 
+/// Finds an instance's nodes by their ids.
+#[derive(Clone, Debug)]
+pub struct NodeIds(HashMap<Box<str>, Node>);
+
+impl NodeIds {
+    /// Indexes the id of every node of the instance.
+    pub fn of(instance: &Instance) -> NodeIds {
+        let network = &instance.network;
+        NodeIds(network.nodes().map(|node| (network.id(node).into(), node)).collect())
+    }
+
+    /// The node with this id, if the instance has one.
+    pub fn node(&self, id: &str) -> Option<Node> {
+        self.0.get(id).copied()
+    }
+}
+
 /// Turns plan files into valid plans for one instance.
 #[derive(Debug)]
 pub struct PlanResolver<'a> {
     instance: &'a Instance,
-    nodes: HashMap<&'a str, Node>,
+    ids: Cow<'a, NodeIds>,
 }
 
 impl<'a> PlanResolver<'a> {
     /// Indexes the instance's ids once, for any number of plans.
     pub fn new(instance: &'a Instance) -> Self {
-        let network = &*instance.network;
-        PlanResolver { instance, nodes: network.nodes().map(|n| (network.id(n), n)).collect() }
+        PlanResolver { instance, ids: Cow::Owned(NodeIds::of(instance)) }
+    }
+
+    /// As [`new`](Self::new), with an index of the same instance that was made before.
+    pub fn with_ids(instance: &'a Instance, ids: &'a NodeIds) -> Self {
+        PlanResolver { instance, ids: Cow::Borrowed(ids) }
     }
 
     /// Checks that the nodes are known, and that the plan loses no result and overfills no node.
@@ -148,7 +170,7 @@ impl<'a> PlanResolver<'a> {
 
     fn nodes(&self, key: &str, ids: &[Id]) -> Result<Vec<Node>, FormatError> {
         const LISTED: usize = 5;
-        let find = |id: &Id| self.nodes.get(id.0.as_str()).copied();
+        let find = |id: &Id| self.ids.node(&id.0);
         if let Some(nodes) = ids.iter().map(find).collect() {
             return Ok(nodes);
         }

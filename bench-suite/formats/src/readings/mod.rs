@@ -28,8 +28,19 @@ const MAX_READINGS: usize = 10_000_000;
 
 /// Reads the scenario's file, and keeps the readings of the instance's sources.
 pub fn read_recording(spec: &ReadingsSpec, instance: &Instance) -> Result<Recording, FormatError> {
-    rows::read(&read_data(&spec.file)?, spec, instance, MAX_READINGS)
-        .map_err(|error| error.in_file(&spec.file))
+    parse_recording(&read_data(&spec.file)?, spec, instance)
+}
+
+/// As [`read_recording`], from the text of the file.
+pub fn parse_recording(
+    text: &str,
+    spec: &ReadingsSpec,
+    instance: &Instance,
+) -> Result<Recording, FormatError> {
+    if text.contains('\0') {
+        return Err(FormatError::new("this is not text").in_file(&spec.file));
+    }
+    rows::read(text, spec, instance, MAX_READINGS).map_err(|error| error.in_file(&spec.file))
 }
 
 #[cfg(test)]

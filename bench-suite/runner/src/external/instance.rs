@@ -6,18 +6,20 @@ use std::time::Duration;
 
 use joinbench_model::scenario::EnergySpec;
 use joinbench_model::{Message, Node, Routing, Table};
-use joinbench_planner::Problem;
+use joinbench_planner::{Problem, Search};
 use joinbench_records::FORMAT;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::{DEFAULT_TIME_LIMIT, Deadline};
+use super::DEFAULT_TIME_LIMIT;
+use crate::Settings;
 
 #[derive(Serialize)]
 struct Document<'a, Nodes, Links, Costs, FromTable, ToSink> {
     format: u32,
     seconds: f64,
     work_limit: Option<u64>,
+    settings: &'a Settings,
     seed: u64,
     radius: f64,
     routing: Routing,
@@ -47,17 +49,19 @@ struct NamedNode<'a> {
 
 /// Writes the instance as an outside planner reads it, with the default time limit.
 pub fn write_instance(problem: &Problem, writer: impl Write) -> io::Result<()> {
-    write(problem, DEFAULT_TIME_LIMIT, None, writer)
+    write(problem, DEFAULT_TIME_LIMIT, None, &Settings::new(), writer)
 }
 
 /// Writes the instance to a nameless file, which a command may read at its own pace or not at all.
 pub(super) fn spool(
     problem: &Problem,
-    deadline: Deadline,
-    work_limit: Option<u64>,
+    time: Duration,
+    search: &Search,
+    settings: &Settings,
 ) -> io::Result<File> {
     let mut file = tempfile::tempfile()?;
-    write(problem, deadline.remaining(), work_limit, Timed { file: &mut file, deadline })?;
+    let timed = Timed { file: &mut file, search };
+    write(problem, time, search.remaining_work(), settings, timed)?;
     file.rewind()?;
     Ok(file)
 }
@@ -66,6 +70,7 @@ fn write(
     problem: &Problem,
     time: Duration,
     work_limit: Option<u64>,
+    settings: &Settings,
     writer: impl Write,
 ) -> io::Result<()> {
     let (network, tables, energy) =
@@ -91,6 +96,7 @@ fn write(
         format: FORMAT,
         seconds: time.as_secs_f64(),
         work_limit,
+        settings,
         seed: problem.instance.seed,
         radius: network.radius(),
         routing: problem.instance.routing,
@@ -163,12 +169,12 @@ impl<K: Serialize, V: Serialize, I: Iterator<Item = (K, V)> + Clone> Serialize f
 
 struct Timed<'a> {
     file: &'a mut File,
-    deadline: Deadline,
+    search: &'a Search,
 }
 
 impl Write for Timed<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.deadline.remaining().is_zero() {
+        if self.search.stop().is_due() {
             return Err(io::Error::other("the time limit passed while its input was written"));
         }
         self.file.write(bytes)

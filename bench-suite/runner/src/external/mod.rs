@@ -11,10 +11,10 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use joinbench_formats::PlanResolver;
-use joinbench_model::Plan;
+use joinbench_model::{Plan, Stop};
 use joinbench_planner::{Outcome, Planner, Problem, Search};
 
-use crate::RunError;
+use crate::{RunError, Settings};
 pub use instance::write_instance;
 use process::Process;
 use replies::Reply;
@@ -28,16 +28,17 @@ const GRACE: Duration = Duration::from_secs(1);
 
 /// A planner that runs a shell command, which reads the instance as JSON and prints a plan.
 ///
-/// Only the nodes of its plan are taken: it can claim no cost and no bound.
+/// Only its plan and its count of evaluations are taken: it can claim no cost and no bound.
 #[derive(Clone, Debug)]
 pub struct ExternalPlanner {
     name: String,
     command: String,
     folder: PathBuf,
+    settings: Settings,
 }
 
 impl ExternalPlanner {
-    /// `command` is run by `/bin/sh`.
+    /// A planner of this name, whose `command` is run by `/bin/sh`.
     pub fn new(name: &str, command: &str) -> Result<Self, RunError> {
         // Names become parts of file names, and of lists separated by commas.
         let is_plain = name.starts_with(char::is_alphanumeric)
@@ -51,7 +52,12 @@ impl ExternalPlanner {
         if command.trim().is_empty() {
             return Err(RunError::Refused(format!("the command of planner {name:?} is empty")));
         }
-        Ok(ExternalPlanner { name: name.into(), command: command.into(), folder: ".".into() })
+        let (name, command) = (name.to_owned(), command.to_owned());
+        Ok(ExternalPlanner { name, command, folder: ".".into(), settings: Settings::new() })
+    }
+
+    pub(crate) fn variant(&self, name: String, settings: Settings) -> Self {
+        ExternalPlanner { name, settings, ..self.clone() }
     }
 
     /// Runs the command in this folder instead of the working one.
@@ -75,8 +81,8 @@ impl ExternalPlanner {
 
     fn run(&self, problem: &Problem, search: &Search) -> io::Result<Outcome> {
         let limit = search.remaining().unwrap_or(DEFAULT_TIME_LIMIT);
-        let deadline = Deadline { started: Instant::now(), limit };
-        let input = instance::spool(problem, deadline, search.remaining_work())?;
+        let stop = search.stop().after(Some(limit));
+        let input = instance::spool(problem, limit, search, &self.settings)?;
         let (mut process, output) = Process::start(&self.command, &self.folder, input)?;
         let mut session = Session {
             replies: replies::listen(output),
@@ -84,7 +90,7 @@ impl ExternalPlanner {
             search,
             latest: None,
         };
-        let ending = session.follow(&mut process, deadline);
+        let ending = session.follow(&mut process, &stop);
         let stderr = process.into_stderr(GRACE);
         // The last line usually names a crash's cause.
         let failed = |failure: &str| match stderr.as_deref().and_then(|text| text.lines().last()) {
@@ -98,6 +104,7 @@ impl ExternalPlanner {
             (Ok(None), Some(plan)) => Outcome::out_of_time(Some(plan)),
             (Ok(Some(status)), None) if status.success() => failed("it printed no plan"),
             (Ok(Some(status)), _) => failed(&format!("the command failed ({status})")),
+            (Ok(None), None) if stop.is_cancelled() => Outcome::out_of_time(None),
             (Ok(None), None) => failed(&format!(
                 "it was stopped at the time limit of {:.2} s, with no plan",
                 limit.as_secs_f64()
@@ -115,20 +122,25 @@ impl Planner for ExternalPlanner {
     }
 
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome {
-        self.run(problem, search)
-            .unwrap_or_else(|error| Outcome::failed(format!("the command was not run: {error}")))
+        self.run(problem, search).unwrap_or_else(|error| match search.stop().is_cancelled() {
+            true => Outcome::out_of_time(None),
+            false => Outcome::failed(format!("the command was not run: {error}")),
+        })
     }
-}
 
-#[derive(Clone, Copy)]
-struct Deadline {
-    started: Instant,
-    limit: Duration,
-}
+    fn identity(&self) -> String {
+        self.command.clone()
+    }
 
-impl Deadline {
-    fn remaining(self) -> Duration {
-        self.limit.saturating_sub(self.started.elapsed())
+    /// The targets of `>` are left out, since the command itself changes them.
+    fn input_files(&self) -> Vec<PathBuf> {
+        let is_break = |next: char| next.is_whitespace() || "'\";&|()".contains(next);
+        let redirections = self.command.split('>').skip(1);
+        let targets = redirections.filter_map(|rest| rest.split(is_break).find(|w| !w.is_empty()));
+        let outputs: Vec<&str> = targets.map(|target| target.trim_start_matches("./")).collect();
+        let mut files = self.files();
+        files.retain(|file| !outputs.iter().any(|output| file.ends_with(output)));
+        files
     }
 }
 
@@ -141,15 +153,11 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
-    /// Takes plans until the command ends, with its status, or until the deadline, with none.
-    fn follow(
-        &mut self,
-        process: &mut Process,
-        deadline: Deadline,
-    ) -> Result<Option<ExitStatus>, String> {
+    /// Takes plans until the command ends, with its status, or until `stop` is due, with none.
+    fn follow(&mut self, process: &mut Process, stop: &Stop) -> Result<Option<ExitStatus>, String> {
         let status = loop {
             let status = process.status().map_err(|error| error.to_string())?;
-            if status.is_some() || deadline.remaining().is_zero() {
+            if status.is_some() || stop.is_due() {
                 break status;
             }
             match self.replies.recv_timeout(POLL) {
@@ -159,13 +167,13 @@ impl Session<'_> {
             }
         };
         process.stop();
-        let grace = Deadline { started: Instant::now(), limit: GRACE };
-        while let Ok(reply) = self.replies.recv_timeout(grace.remaining()) {
+        let stopped = Instant::now();
+        while let Ok(reply) = self.replies.recv_timeout(GRACE.saturating_sub(stopped.elapsed())) {
             // A command that crashed, or that we stopped, may have been in the middle of a plan.
             if reply != Reply::CutOff || status.is_some_and(|status| status.success()) {
                 self.take(reply)?;
             }
-            if grace.remaining().is_zero() {
+            if stopped.elapsed() >= GRACE {
                 break;
             }
         }
@@ -174,7 +182,10 @@ impl Session<'_> {
 
     fn take(&mut self, reply: Reply) -> Result<(), String> {
         let plan = match reply {
-            Reply::Plan(file) => self.resolver.resolve(&file),
+            Reply::Plan(file, evaluations) => {
+                self.search.count(evaluations.saturating_sub(self.search.evaluations()));
+                self.resolver.resolve(&file)
+            }
             Reply::Invalid(error) => Err(error),
             Reply::CutOff => return Err("its output ends in the middle of a plan".to_owned()),
             Reply::Nonsense(fault) => return Err(fault),

@@ -10,7 +10,8 @@ use serde_json::value::RawValue;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Reply {
-    Plan(Box<PlanFile>),
+    /// A plan, and the evaluations that the command says it has made so far.
+    Plan(Box<PlanFile>, u64),
     /// JSON that is no plan.
     Invalid(FormatError),
     CutOff,
@@ -30,9 +31,8 @@ fn relay(output: impl Read, sender: &SyncSender<Reply>) -> Option<()> {
     let mut fault = None;
     for document in serde_json::Deserializer::from_reader(&mut output).into_iter::<Box<RawValue>>()
     {
-        let reply = match document.map(|document| PlanFile::parse(document.get())) {
-            Ok(Ok(file)) => Reply::Plan(Box::new(file)),
-            Ok(Err(error)) => Reply::Invalid(error),
+        let reply = match document.map(|document| parse(document.get())) {
+            Ok(reply) => reply.unwrap_or_else(Reply::Invalid),
             Err(error) => {
                 fault = Some(error);
                 break;
@@ -51,4 +51,19 @@ fn relay(output: impl Read, sender: &SyncSender<Reply>) -> Option<()> {
         None => return None,
     };
     sender.send(last).ok()
+}
+
+fn parse(text: &str) -> Result<Reply, FormatError> {
+    /// NumPy turns 300 into 300.0.
+    #[derive(serde::Deserialize)]
+    struct Counted {
+        evaluations: Option<f64>,
+    }
+    let file = PlanFile::parse(text)?;
+    match serde_json::from_str(text).map(|counted: Counted| counted.evaluations.unwrap_or(0.0)) {
+        Ok(count) if count >= 0.0 && count.fract() == 0.0 => {
+            Ok(Reply::Plan(Box::new(file), count as u64))
+        }
+        _ => Err(FormatError::new("give a whole number, zero or more").at_key("evaluations")),
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use joinbench_formats::readings::{Recording, read_recording};
+use joinbench_formats::readings::{Recording, parse_recording, read_recording};
 use joinbench_model::scenario::{Comparator, Predicate as Assumed, ReadingsSpec, Ship};
 use joinbench_model::{InputError, Instance, RecordedKeys, Scenario, Table};
 use joinbench_sim::{MISSING, Pair, Predicate, Reading, Tuples};
@@ -21,8 +21,15 @@ pub struct Readings {
 
 impl Readings {
     /// A node in both tables' disks gives each of its readings to R, and then to S.
-    pub(super) fn read(spec: &ReadingsSpec, instance: &Instance) -> Result<Readings, RunError> {
-        let file = Arc::new(read_recording(spec, instance)?);
+    pub(super) fn read(
+        spec: &ReadingsSpec,
+        instance: &Instance,
+        in_memory: Option<&str>,
+    ) -> Result<Readings, RunError> {
+        let file = Arc::new(match in_memory {
+            Some(text) => parse_recording(text, spec, instance)?,
+            None => read_recording(spec, instance)?,
+        });
         let (mut arrivals, mut places) = (Vec::new(), [Vec::new(), Vec::new()]);
         for place in 0..file.len() {
             let source = file.node(place);

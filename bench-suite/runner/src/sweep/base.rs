@@ -3,13 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use joinbench_formats::{
-    FormatError, locate_key, names_a_file, scenario_from_table, scenario_table, set_scenario_key,
+    FormatError, locate_key, names_a_file, path_from, scenario_from_table, scenario_table,
+    set_scenario_key,
 };
 use joinbench_model::Scenario;
-use toml::Table;
+use toml::{Table, Value};
 
-use super::file::ExperimentFile;
+use super::file::{ExperimentFile, fault};
 use super::values::{Settings, flatten, within};
+use crate::Inputs;
 
 /// Keys under this one set a planner and not the scenario, as `planners.gradient.starts` does.
 pub const PLANNERS: &str = "planners";
@@ -30,15 +32,17 @@ pub struct Base {
 }
 
 impl Base {
-    pub fn new(file: &ExperimentFile, folder: &Path) -> Result<Base, FormatError> {
-        let path = file.scenario.as_ref().map(|scenario| folder.join(scenario));
+    pub fn new(file: &ExperimentFile, folder: &Path, inputs: &Inputs) -> Result<Base, FormatError> {
+        let path =
+            file.scenario.as_ref().and_then(Value::as_str).map(|name| path_from(folder, name));
+        let mut table = match &file.scenario {
+            Some(Value::Table(keys)) => keys.clone(),
+            None | Some(Value::String(_)) => scenario_table(path.as_deref())?,
+            Some(_) => return Err(fault("scenario", "give a file's name, or a table of its keys")),
+        };
+        inputs.name_in_table(&mut table)?;
         let set = Change { section: "set".to_owned(), settings: flatten(file.set.clone(), "set")? };
-        Ok(Base {
-            table: scenario_table(path.as_deref())?,
-            file: path,
-            set,
-            folder: folder.to_owned(),
-        })
+        Ok(Base { table, file: path, set, folder: folder.to_owned() })
     }
 
     /// An error names the place that gave the faulty key.
@@ -48,7 +52,9 @@ impl Base {
         for change in changes() {
             for (key, value) in change.settings.iter().filter(|(key, _)| !within(key, PLANNERS)) {
                 let value = match value.as_str().filter(|_| names_a_file(key)) {
-                    Some(file) => self.folder.join(file).to_string_lossy().into_owned().into(),
+                    Some(file) => {
+                        path_from(&self.folder, file).to_string_lossy().into_owned().into()
+                    }
                     None => value.clone(),
                 };
                 set_scenario_key(&mut table, key, value)

@@ -11,18 +11,17 @@ use super::file::{ExperimentFile, Stage, fault};
 use super::planners;
 use super::values::{expand, flatten, within};
 use crate::external::ExternalPlanner;
-use crate::{Options, Registry, RunError, Selected};
+use crate::{Inputs, Options, Registry, RunError, Selected, with_outside};
 
 /// The most runs in one sweep: its points, times its seeds, times its planners.
 pub const MAX_RUNS: usize = 250_000;
 
 /// A valid experiment: every one of its scenarios has been checked.
 pub struct Experiment {
-    /// What it covers.
+    /// The points, seeds and planners that it covers.
     pub outline: Outline,
     pub(super) registry: Registry,
-    /// The outside planners, each with its command.
-    pub(super) commands: Vec<(ExternalPlanner, String)>,
+    pub(super) inputs: Inputs,
     pub(super) options: Options,
     pub(super) lifetime: bool,
     pub(super) threads: usize,
@@ -32,7 +31,7 @@ pub struct Experiment {
 }
 
 impl Experiment {
-    /// `registry` holds the planners that the file may name, beside its own commands.
+    /// Reads an experiment file. It may name the planners in `registry`, beside its own commands.
     pub fn read(path: &Path, registry: Registry) -> Result<Self, FormatError> {
         let table = read_table(path)?;
         let folder = path.parent().filter(|folder| folder.is_dir()).unwrap_or(Path::new("."));
@@ -42,16 +41,30 @@ impl Experiment {
         Experiment::new(table, &title, &folder, registry).map_err(|error| locate_key(error, path))
     }
 
-    pub(crate) fn new(
+    /// An experiment with the keys of an experiment file. `title` serves if the table has none, and
+    /// relative paths start from `folder`.
+    pub fn new(
+        table: Table,
+        title: &str,
+        folder: &Path,
+        registry: Registry,
+    ) -> Result<Self, FormatError> {
+        Experiment::with_inputs(table, title, folder, registry, Inputs::default())
+    }
+
+    /// As [`new`](Self::new), with a network or readings that are held in memory. The key `scenario`
+    /// may be a table of a scenario's keys, so that no file is needed at all.
+    pub fn with_inputs(
         table: Table,
         title: &str,
         folder: &Path,
         mut registry: Registry,
+        inputs: Inputs,
     ) -> Result<Self, FormatError> {
         let file = ExperimentFile::new(table)?;
-        let commands = add_commands(&file, folder, &mut registry)?;
+        add_commands(&file, folder, &mut registry)?;
         let listed = select(&file, &registry)?;
-        let base = Base::new(&file, folder)?;
+        let base = Base::new(&file, folder, &inputs)?;
         let (swept, choices): (_, Vec<Vec<Change>>) =
             swept_keys(&file, &base, &listed, &registry)?.into_iter().unzip();
         for change in choices.iter().flatten().chain([&base.set]) {
@@ -70,7 +83,7 @@ impl Experiment {
         let mut experiment = Experiment {
             outline,
             registry,
-            commands,
+            inputs,
             options: Options {
                 simulate: file.run.contains(&Stage::Simulation),
                 time_limit: file.time_limit()?,
@@ -107,12 +120,12 @@ impl Experiment {
         self.choices.iter().map(Vec::len).product()
     }
 
-    /// Instances are numbered with the seed slowest, so that early runs foretell the time left.
+    /// How many instances it has. They are numbered with the seed slowest, so that early runs foretell the time left.
     pub fn instances(&self) -> usize {
         self.points() * self.outline.seeds.len()
     }
 
-    /// Its instances times its planners.
+    /// How many runs it has: its instances times its planners.
     pub fn runs(&self) -> usize {
         self.instances() * self.outline.planners.len()
     }
@@ -168,18 +181,16 @@ fn add_commands(
     file: &ExperimentFile,
     folder: &Path,
     registry: &mut Registry,
-) -> Result<Vec<(ExternalPlanner, String)>, FormatError> {
-    let mut add = |(name, command): (&String, &String)| {
-        let refuse = |error| fault(format!("commands.{name}"), error);
-        let planner = ExternalPlanner::new(name, command).map_err(refuse)?.in_folder(folder);
-        registry.add(planner.clone()).map_err(refuse)?;
-        Ok((planner, command.clone()))
-    };
-    file.commands.iter().map(&mut add).collect()
+) -> Result<(), FormatError> {
+    file.commands.iter().try_for_each(|(name, command)| {
+        let planner = ExternalPlanner::new(name, command).map(|planner| planner.in_folder(folder));
+        let added = planner.and_then(|planner| registry.add_command(planner));
+        added.map_err(|error| fault(format!("commands.{name}"), error))
+    })
 }
 
 fn select(file: &ExperimentFile, registry: &Registry) -> Result<Vec<String>, FormatError> {
-    let names: Vec<String> = file.planners.iter().chain(file.commands.keys()).cloned().collect();
+    let names = with_outside(&file.planners, file.commands.keys());
     if names.is_empty() {
         let known = registry.names().collect::<Vec<_>>().join(", ");
         return Err(fault(

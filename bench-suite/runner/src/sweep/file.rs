@@ -1,6 +1,5 @@
 //! The keys of an experiment file.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use joinbench_formats::{FormatError, from_table, unquoted};
@@ -24,7 +23,8 @@ pub enum Stage {
 pub struct ExperimentFile {
     pub title: Option<String>,
     pub description: String,
-    pub scenario: Option<PathBuf>,
+    /// The path of a scenario file, or a table of a scenario's keys.
+    pub scenario: Option<Value>,
     pub planners: Vec<String>,
     pub seeds: Option<Value>,
     pub run: Vec<Stage>,

@@ -5,23 +5,42 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use joinbench_formats::FormatError;
+use joinbench_formats::{FormatError, built_in_name};
 use joinbench_model::Scenario;
-use joinbench_planner::Planner;
+use joinbench_records::Provenance;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::Experiment;
-use crate::Options;
-use crate::external::ExternalPlanner;
+use crate::{Inputs, Options, RunError};
+
+/// The program that makes a sweep's runs. Those that another build saved are never reused.
+#[derive(Clone, Debug)]
+pub struct Build {
+    pub(super) identity: String,
+    pub(super) provenance: Provenance,
+}
+
+impl Build {
+    /// `identity` must change whenever the program's code does, and `provenance` is recorded.
+    pub fn new(identity: impl Into<String>, provenance: Provenance) -> Build {
+        Build { identity: identity.into(), provenance }
+    }
+
+    /// A build that is known by the content of its executable or shared library. Unlike a version
+    /// or a commit, that tells of an uncommitted change too.
+    pub fn of_file(program: &Path, provenance: Provenance) -> Result<Build, FormatError> {
+        Ok(Build::new(file_digest(program)?, provenance))
+    }
+}
 
 /// The digests of the input files, as they were when the sweep began.
 #[derive(Debug, Default)]
-pub struct Inputs {
+pub struct FileDigests {
     digests: HashMap<PathBuf, String>,
 }
 
-impl Inputs {
+impl FileDigests {
     fn digest(&mut self, path: &Path) -> Result<String, FormatError> {
         if !self.digests.contains_key(path) {
             self.digests.insert(path.to_owned(), file_digest(path)?);
@@ -46,25 +65,25 @@ impl Inputs {
         &mut self,
         experiment: &Experiment,
         build: &str,
-    ) -> Result<Vec<String>, FormatError> {
-        let Experiment { options, lifetime, threads, .. } = experiment;
+    ) -> Result<Vec<String>, RunError> {
+        let Experiment { options, lifetime, threads, registry, inputs, .. } = experiment;
         let Options { simulate, time_limit, work_limit, .. } = options;
-        let mut digest = |name: &String| {
-            let files = command_files(experiment, name);
+        let conditions =
+            json!([build, inputs.digest(), simulate, lifetime, time_limit, work_limit, threads]);
+        let digest = |name: &String| {
+            let planner = registry.get(name)?;
+            let files = planner.input_files();
             let files =
                 files.iter().map(|file| self.digest(file)).collect::<Result<Vec<_>, _>>()?;
-            let command = command_of(experiment, name).map(|(_, command)| command);
-            Ok(digest_of(json!([
-                build, name, command, files, simulate, lifetime, time_limit, work_limit, threads
-            ])))
+            Ok(digest_of(json!([conditions, name, planner.identity(), files])))
         };
-        experiment.outline.planners.iter().map(&mut digest).collect()
+        experiment.outline.planners.iter().map(digest).collect()
     }
 
     /// Files count by name and content, so moving their folder changes nothing.
     pub fn scenario(&mut self, mut scenario: Scenario) -> Result<String, FormatError> {
         let mut contents = Vec::new();
-        for path in scenario.files() {
+        for path in scenario.files().filter(|path| is_on_disk(path)) {
             contents.push(self.digest(path)?);
             *path = path.file_name().unwrap_or_default().into();
         }
@@ -73,37 +92,14 @@ impl Inputs {
     }
 }
 
-fn command_of<'a>(experiment: &'a Experiment, name: &str) -> Option<&'a (ExternalPlanner, String)> {
-    experiment.commands.iter().find(|(planner, _)| planner.name() == name)
-}
-
-/// The files that an outside planner's command names, but for those it redirects output to.
-pub fn command_files(experiment: &Experiment, name: &str) -> Vec<PathBuf> {
-    let Some((planner, command)) = command_of(experiment, name) else { return Vec::new() };
-    let is_break = |next: char| next.is_whitespace() || "'\";&|()".contains(next);
-    let targets = command
-        .split('>')
-        .skip(1)
-        .filter_map(|rest| rest.split(is_break).find(|word| !word.is_empty()));
-    let outputs: Vec<&str> = targets.map(|target| target.trim_start_matches("./")).collect();
-    let mut files = planner.files();
-    files.retain(|file| !outputs.iter().any(|output| file.ends_with(output)));
-    files
-}
-
 /// `variant` is the planner's name with the settings that it has at this point of the sweep.
 pub fn of_run(scenario: &str, planner: &str, variant: &str) -> String {
     digest_of(json!([scenario, planner, variant]))
 }
 
-/// The digest of the running program. A version or a commit would miss an uncommitted change.
-pub fn of_build() -> Result<String, FormatError> {
-    let program = std::env::current_exe();
-    file_digest(
-        &program.map_err(|error| {
-            FormatError::new(format!("cannot find this program's file: {error}"))
-        })?,
-    )
+/// What is built in counts with the build, and what is in memory has a digest of its own.
+fn is_on_disk(path: &Path) -> bool {
+    built_in_name(path).is_none() && !Inputs::stands_for(path)
 }
 
 fn digest_of(parts: serde_json::Value) -> String {

@@ -1,7 +1,7 @@
 //! Experiments over many scenarios. `docs/experiments.md` describes the file and the folder.
 //!
-//! An [`Experiment`] names instances and planners. A [`Sweep`] runs those that its folder does not
-//! hold yet, saving each as it ends, and then gathers them all as results.
+//! An [`Experiment`] names instances and planners. A [`Sweep`] runs those that it does not hold
+//! yet, keeps each as it ends, in memory or in a folder, and then gathers them all as results.
 
 mod base;
 mod experiment;
@@ -10,11 +10,15 @@ mod fingerprint;
 mod planners;
 mod results;
 mod schedule;
+mod shard;
 mod slurm;
 mod store;
 mod values;
+mod workers;
 
 pub use experiment::{Experiment, MAX_RUNS};
+pub use fingerprint::Build;
 pub use results::{holds_results, read_results, write_results};
-pub use schedule::{Pending, Shard, Sweep};
+pub use schedule::Sweep;
+pub use shard::{Pending, Shard};
 pub use slurm::SlurmJob;

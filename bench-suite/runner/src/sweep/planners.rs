@@ -7,6 +7,7 @@ use super::base::{Change, PLANNERS};
 use super::file::fault;
 use super::values::within;
 use crate::Registry;
+use crate::registry::is_variant_of;
 
 /// The name of a listed planner, followed by the settings that `changes` give it. A later change wins.
 pub fn variant_name(listed: &str, changes: &[&Change]) -> String {
@@ -50,10 +51,6 @@ pub fn check(
 
 fn split(key: &str) -> Option<(&str, &str)> {
     key.strip_prefix(PLANNERS)?.strip_prefix('.')?.rsplit_once('.')
-}
-
-fn is_variant_of(listed: &str, planner: &str) -> bool {
-    listed.split(':').next().is_some_and(|name| name.eq_ignore_ascii_case(planner))
 }
 
 fn word(setting: &str, value: &Value) -> String {

@@ -19,23 +19,33 @@ pub struct SlurmJob {
 }
 
 impl SlurmJob {
-    /// `flags` are passed on to every task, and to the merge.
+    /// The job of `program sweep EXPERIMENT --out OUT`. `flags` go to every task, and to the merge.
     pub fn new(
         program: &Path,
         experiment: &Path,
         out: &Path,
         flags: &[String],
     ) -> Result<Self, RunError> {
-        let text = |path: &Path| {
-            let absolute = std::path::absolute(path).ok().and_then(|path| path.to_str().map(quote));
-            absolute.ok_or_else(|| {
-                RunError::Refused(format!("{} cannot be named in a script", path.display()))
-            })
-        };
-        let flags: String = flags.iter().map(|flag| format!(" {}", quote(flag))).collect();
-        let command =
-            format!("{} sweep {} --out {}{flags}", text(program)?, text(experiment)?, text(out)?);
-        Ok(SlurmJob { command, folder: out.join("slurm") })
+        let [program, experiment] = [program, experiment].map(SlurmJob::absolute);
+        let command = [program?, "sweep".to_owned(), experiment?];
+        SlurmJob::of_command(&command, out, flags)
+    }
+
+    /// The job of any command that takes `--out`, `--jobs`, `--shard` and `--merge` as `sweep` does.
+    /// It runs in another folder, so its paths must be [`absolute`](Self::absolute).
+    pub fn of_command(command: &[String], out: &Path, flags: &[String]) -> Result<Self, RunError> {
+        let out_flag = ["--out".to_owned(), SlurmJob::absolute(out)?];
+        let words: Vec<String> =
+            command.iter().chain(&out_flag).chain(flags).map(|word| quote(word)).collect();
+        Ok(SlurmJob { command: words.join(" "), folder: out.join("slurm") })
+    }
+
+    /// A path as a word of a command that may run in any folder.
+    pub fn absolute(path: &Path) -> Result<String, RunError> {
+        let absolute = std::path::absolute(path).ok();
+        absolute.and_then(|path| path.into_os_string().into_string().ok()).ok_or_else(|| {
+            RunError::Refused(format!("{} cannot be named in a script", path.display()))
+        })
     }
 
     /// The script that the user runs.
@@ -83,5 +93,8 @@ impl SlurmJob {
 
 /// Inside single quotes, only a single quote means anything to the shell.
 fn quote(text: &str) -> String {
+    if !text.is_empty() && text.chars().all(|next| next.is_ascii_lowercase() || next == '-') {
+        return text.to_owned();
+    }
     format!("'{}'", text.replace('\'', r"'\''"))
 }

@@ -11,8 +11,17 @@ use super::file::fault;
 
 pub type Settings = Vec<(String, Value)>;
 
-/// A table with one of these keys is a value (a place or a range), not a section.
-const VALUE_KEYS: [&str; 8] = ["node", "lat", "lon", "log", "linear", "steps", "from", "to"];
+/// Whether the table under `key` is one value, a place or a range, and not a section of keys.
+fn is_value(key: &str, table: &Table) -> bool {
+    // In `sink.node = [1, 2]` the list belongs to `node`, and `sink` is a section.
+    let is_single = |value: &Value| !value.is_array() && !value.is_table();
+    let is_place = ["node", "lat", "lon"].iter().any(|&part| table.contains_key(part))
+        && table.values().all(is_single);
+    // Directly under a planner's name, any word is a setting: `planners.mine.steps`.
+    let is_planner = key.strip_prefix("planners.").is_some_and(|name| !name.contains('.'));
+    let is_range = ["log", "linear", "steps", "from", "to"].iter().any(|&k| table.contains_key(k));
+    table.is_empty() || (!is_planner && (is_place || is_range))
+}
 
 /// The values of a table under their dotted keys, however the file nests or quotes them.
 /// `section` is where the table is, for errors.
@@ -21,9 +30,7 @@ pub fn flatten(table: Table, section: &str) -> Result<Settings, FormatError> {
     let mut open: Vec<(String, Value)> = table.into_iter().rev().collect();
     while let Some((key, value)) = open.pop() {
         match value {
-            Value::Table(inner)
-                if !inner.is_empty() && !VALUE_KEYS.iter().any(|&k| inner.contains_key(k)) =>
-            {
+            Value::Table(inner) if !is_value(&key, &inner) => {
                 open.extend(
                     inner.into_iter().rev().map(|(part, value)| (format!("{key}.{part}"), value)),
                 );
@@ -174,6 +181,25 @@ mod tests {
         let file = |text: &str| super::super::file::ExperimentFile::new(text.parse().unwrap());
         assert_eq!(file("format = '1'\nseeds = '2'").unwrap().seeds(), Ok(Some(vec![1, 2])));
         assert_eq!(file("seeds = ['7', 3]").unwrap().seeds(), Ok(Some(vec![3, 7])));
+    }
+
+    #[test]
+    fn a_list_of_nodes_and_a_setting_called_steps_are_keys() {
+        let keys = |text: &str| {
+            let settings = flatten(text.parse().unwrap(), "sweep").unwrap();
+            settings.into_iter().map(|(key, _)| key).collect::<Vec<_>>()
+        };
+        assert_eq!(keys("query.sink.node = ['a', 'b']"), ["query.sink.node"]);
+        assert_eq!(keys("query.sink.node = 'a'"), ["query.sink"]);
+        assert_eq!(
+            keys("query.sink = { lat = [1, 2], lon = [3] }"),
+            ["query.sink.lat", "query.sink.lon"]
+        );
+        assert_eq!(keys("planners.mine.steps = [1, 2]"), ["planners.mine.steps"]);
+        assert_eq!(
+            keys("planners.mine.steps = { log = [1, 9], steps = 3 }"),
+            ["planners.mine.steps"]
+        );
     }
 
     #[test]
