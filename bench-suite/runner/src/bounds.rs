@@ -19,8 +19,20 @@ pub(crate) fn of(problem: &Problem, widest: PlanClass, stop: &Stop) -> Bounds {
     }
     if widest == PlanClass::OnePart {
         add_one_part_bound(&mut bounds, problem, stop);
+    } else {
+        add(&mut bounds, problem, over_pairs(problem, stop));
     }
     bounds
+}
+
+/// The bound on plans of any number of parts. Without time for the hop tables it is zero.
+fn over_pairs(problem: &Problem, stop: &Stop) -> LowerBound {
+    let Some(hops) = problem.watched_hop_tables(|_| !stop.is_due()) else {
+        let mut none = LowerBound::new(PlanClass::WithinMemory, 0.0);
+        none.stopped_early = true;
+        return none;
+    };
+    joinbench_pairs::pair_bound(&problem.instance, hops, stop)
 }
 
 /// Adds the bound on plans of one part.
