@@ -31,6 +31,7 @@ pub fn report(instance: &Instance, comparison: &Comparison) -> String {
         detours.unwrap_or_default(),
         references::three(&runs, best_known),
         references::one_part(&runs, &comparison.setting.bounds).unwrap_or_default(),
+        comparison.other_shipping.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"),
     ];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }

@@ -5,6 +5,7 @@ mod fairness;
 mod folder;
 mod open;
 mod scoring;
+mod sizes;
 
 use std::path::Path;
 use std::process::{Command, Stdio};

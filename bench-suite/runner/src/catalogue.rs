@@ -1,7 +1,7 @@
 //! Planning on the sink's estimates (§2.1.3).
 
 use joinbench_geometry::Point;
-use joinbench_model::Table;
+use joinbench_model::{Stop, Table};
 use joinbench_planner::Problem;
 use joinbench_records::{Catalogue, Estimated, Run, Status};
 use joinbench_sim::Estimates;
@@ -18,7 +18,7 @@ pub(crate) struct Replanner<'a> {
 }
 
 impl<'a> Replanner<'a> {
-    /// `None` if the scenario has no catalogue.
+    /// Takes the sink's sample. There is no replanner if the scenario has no catalogue.
     pub fn new(
         loaded: &'a Loaded,
         trials: impl Fn(&'a Problem) -> Trials<'a>,
@@ -35,19 +35,23 @@ impl<'a> Replanner<'a> {
     }
 
     /// `informed` is the same planner's run on the true values.
-    pub fn run(&mut self, selected: &Selected, informed: &Run) -> Trial {
+    pub fn run(&mut self, selected: &Selected, informed: &Run, stop: &Stop) -> Trial {
         let mut trial = rescore(self.truth, self.trials.run(selected));
         trial.run.catalogue = trial.plan.as_ref().map(|plan| {
             let mut catalogue = Catalogue::default();
             catalogue.sample_transmissions = self.estimates.transmissions;
             catalogue.setup_transmissions =
-                self.estimates.transmissions + simulator(self.truth).announce(plan);
+                self.estimates.transmissions + simulator(self.truth).with_stop(stop).announce(plan);
             catalogue.informed_cost = informed.cost;
             let costs = trial.run.cost.zip(informed.cost);
             catalogue.estimation_cost = costs.map(|(estimated, informed)| estimated - informed);
             catalogue.estimates = record(self.belief, self.estimates);
             catalogue
         });
+        if stop.is_due() && trial.plan.is_some() {
+            let reason = "it was stopped before its set-up had been counted";
+            return Trial::unplanned(Run::unplanned(&trial.run.planner, Status::TimeLimit, reason));
+        }
         trial
     }
 }

@@ -3,7 +3,7 @@ use joinbench_records::Comparison;
 
 use crate::pipeline::Pipeline;
 use crate::simulation::Simulation;
-use crate::{Loaded, Options, Registry, RunError, Selected, Trial, bounds};
+use crate::{Loaded, Options, Registry, RunError, Selected, Trial, bounds, sizes};
 
 /// A comparison's record, and what stands behind it.
 #[derive(Debug)]
@@ -54,5 +54,8 @@ pub fn compare_with(
     bounds::check(found, runs.clone())?;
     let mut comparison = Comparison::new(pipeline.setting.clone(), runs.cloned().collect());
     comparison.hop_table_seconds = pipeline.hop_table_seconds();
+    let planned = &comparison.runs[comparison.runs.len().saturating_sub(planners.len())..];
+    comparison.other_shipping =
+        sizes::other_shipping(&loaded.problem, registry, planners, planned, options);
     Ok(Compared { comparison, trials, simulation: pipeline.simulation.transpose()? })
 }

@@ -109,7 +109,7 @@ impl<'a> Pipeline<'a> {
         bounds::check(&self.setting.bounds, self.informed.iter())?;
         let trial = match &mut self.replanner {
             None => informed,
-            Some(Ok(replanner)) => replanner.run(selected, &informed.run),
+            Some(Ok(replanner)) => replanner.run(selected, &informed.run, &self.options.stop),
             Some(Err(error)) => Trial::failed(selected.planner.name(), error),
         };
         self.follow(trial, progress)

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{BestKnown, FORMAT, InstanceRecord, Run};
+use crate::{BestKnown, FORMAT, InstanceRecord, OtherShipping, Run};
 
 /// Several planners on one instance.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,12 +15,21 @@ pub struct Comparison {
     pub hop_table_seconds: Option<f64>,
     /// The runs, in the order that the planners were named.
     pub runs: Vec<Run>,
+    /// What the other way of shipping would save. It is tried only if the scenario gives `key_bytes`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_shipping: Vec<OtherShipping>,
 }
 
 impl Comparison {
     /// A comparison in the current format.
     pub fn new(setting: InstanceRecord, runs: Vec<Run>) -> Self {
-        Comparison { format: FORMAT, setting, hop_table_seconds: None, runs }
+        Comparison {
+            format: FORMAT,
+            setting,
+            hop_table_seconds: None,
+            runs,
+            other_shipping: Vec::new(),
+        }
     }
 
     /// The references that its gaps are measured against.

@@ -32,7 +32,7 @@ pub use map::NetworkMap;
 pub use plan::{Flow, Part, Quotas, Shift};
 pub use run::{CostTerms, Improvement, LinkLoad, Run, Status};
 pub use simulation::*;
-pub use sizes::SizeSummary;
+pub use sizes::{OtherShipping, SizeSummary};
 
 /// The version of every file that joinbench writes.
 pub const FORMAT: u32 = 1;

@@ -26,3 +26,31 @@ pub struct SizeSummary {
     /// By id, the most bytes of its own tuples that each source of a semi-join must keep at one time.
     pub kept_bytes: BTreeMap<String, u64>,
 }
+
+/// A plan that would cost less if the scenario shipped keys in place of tuples, or the reverse.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct OtherShipping {
+    /// The way of shipping that the scenario did not choose.
+    pub ship: Ship,
+    /// The planner that was run again with it.
+    pub planner: String,
+    /// The cost of its plan then, with any fetch.
+    pub cost: f64,
+    /// The share of the cost that this saves, against the same planner's run.
+    pub saving: f64,
+}
+
+impl std::fmt::Display for OtherShipping {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (way, key) = match self.ship {
+            Ship::Keys => ("keys, as a semi-join,", "keys"),
+            _ => ("whole tuples", "tuples"),
+        };
+        let (planner, percent) = (&self.planner, 100.0 * self.saving);
+        write!(
+            formatter,
+            "Shipping {way} would cost {percent:.1}% less with {planner}; set query.ship = \"{key}\"."
+        )
+    }
+}
