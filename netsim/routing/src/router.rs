@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use joinbench_model::{Instance, LeastCosts, Network, Node, RouteFinder, Routing, Table};
+use joinbench_model::{Instance, LeastCosts, Network, Node, RouteFinder, Routing, Stop, Table};
 
 use crate::faces::Faces;
 use crate::gpsr::{Gpsr, HopCounter};
@@ -89,6 +89,12 @@ impl Router {
         Routes { network, destination, method, measured: HashMap::from([(destination, (0, 0.0))]) }
     }
 
+    /// This router's routes, for laying out a plan that may be abandoned. Once `stop` is due a
+    /// table costs nothing to route anywhere, so the caller must then discard what it has made of them.
+    pub fn until<'a>(&'a self, stop: &'a Stop) -> impl RouteFinder + 'a {
+        Until { router: self, stop }
+    }
+
     /// For each target, the weighted mean of the costs from `sources`, or `None` if `watch` stops it.
     pub(crate) fn watched_mean_costs(
         &self,
@@ -131,6 +137,27 @@ impl RouteFinder for Router {
     }
 }
 
+struct Until<'a> {
+    router: &'a Router,
+    stop: &'a Stop,
+}
+
+impl RouteFinder for Until<'_> {
+    fn path(&self, from: Node, to: Node) -> Option<Vec<Node>> {
+        self.router.path(from, to)
+    }
+
+    fn mean_costs(&self, sources: &[Node], targets: &[Node]) -> Vec<f64> {
+        self.router.mean_costs(sources, targets)
+    }
+
+    fn table_costs(&self, instance: &Instance, table: Table, targets: &[Node]) -> Vec<f64> {
+        let sources = instance.source_weights(table);
+        let costs = self.router.watched_mean_costs(sources, targets, &mut |_| !self.stop.is_due());
+        costs.unwrap_or_else(|| vec![0.0; targets.len()])
+    }
+}
+
 /// Every route to one destination, worked out as it is asked for. `None` means unreachable.
 pub struct Routes<'a> {
     network: &'a Network,
@@ -163,7 +190,10 @@ impl Routes<'_> {
         while from != self.destination && !is_known(self, from) {
             let (to, mode) = match &mut self.method {
                 Method::Gpsr(gpsr, _) => return gpsr.route(from, self.destination),
-                Method::Rpl(tree) => return tree.route(from, self.destination),
+                Method::Rpl(tree) => match tree.parent_toward(from, self.destination) {
+                    Some(parent) => (parent, HopMode::Up),
+                    None => return tree.route(from, self.destination),
+                },
                 Method::FewestHops(search) => (search.step_back(from)?, HopMode::Shortest),
                 Method::LeastCost(search) => (search.step_back(from)?, HopMode::Etx),
             };

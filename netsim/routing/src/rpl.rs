@@ -23,6 +23,11 @@ impl Dodag {
         Dodag { parents, ranks: search.into_costs(), order }
     }
 
+    /// The next node on the way from `from` to `to`, if `to` is the root.
+    pub(crate) fn parent_toward(&self, from: Node, to: Node) -> Option<Node> {
+        self.parents[from].filter(|_| self.ranks[to] == 0.0)
+    }
+
     /// Up to the first common ancestor, then down.
     pub(crate) fn route(&self, mut from: Node, mut to: Node) -> Option<Vec<Hop>> {
         let (mut up, mut down) = (Vec::new(), Vec::new());

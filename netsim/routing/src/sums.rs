@@ -83,7 +83,7 @@ pub(crate) fn by_fewest_hops(
     watch: Watch,
 ) -> Option<Vec<f64>> {
     if !network.has_unit_costs() {
-        return add_up(sources, targets, watch, |source| {
+        return add_up(network, sources, targets, watch, |source| {
             let costs = fewest_hop_costs(network, source);
             targets.iter().map(|&target| costs[target]).collect()
         });
@@ -110,26 +110,35 @@ pub(crate) fn by_least_cost(
     };
     if targets.len() < sources.len() {
         let (nodes, weights): (Vec<Node>, Vec<u64>) = sources.iter().copied().unzip();
-        let sum_to = |&target: &Node| {
+        let sum_to = |&target: &Node| -> f64 {
             costs(target, &nodes)
                 .iter()
                 .zip(&weights)
                 .map(|(cost, &weight)| weight as f64 * cost)
                 .sum()
         };
-        return Some(targets.par_iter().map(sum_to).collect());
+        let mut sums = Vec::new();
+        for batch in targets.chunks(searches_at_once(network)) {
+            watch(sums.len() as f64 / targets.len() as f64).then_some(())?;
+            sums.par_extend(batch.par_iter().map(sum_to));
+        }
+        return Some(sums);
     }
-    add_up(sources, targets, watch, |source| costs(source, targets))
+    add_up(network, sources, targets, watch, |source| costs(source, targets))
+}
+
+fn searches_at_once(network: &Network) -> usize {
+    (SEARCHED_NODES / network.node_count()).clamp(1, 16) * rayon::current_num_threads()
 }
 
 fn add_up(
+    network: &Network,
     sources: &[Source],
     targets: &[Node],
     watch: Watch,
     from: impl Fn(Node) -> Vec<f64> + Sync,
 ) -> Option<Vec<f64>> {
-    let per_thread = (SEARCHED_NODES / targets.len().max(1)).clamp(1, 4);
-    let (size, mut sums) = (per_thread * rayon::current_num_threads(), vec![0.0; targets.len()]);
+    let (size, mut sums) = (searches_at_once(network), vec![0.0; targets.len()]);
     let weighted = |&(source, weight): &Source| -> Vec<f64> {
         from(source).into_iter().map(|cost| weight as f64 * cost).collect()
     };

@@ -3,7 +3,7 @@ use joinbench_model::{Instance, Node, Table};
 use crate::{Router, UNREACHABLE};
 
 /// So many routes to the sink are measured between two calls of a watcher.
-const ROUTES_AT_ONCE: usize = 1 << 14;
+const ROUTES_AT_ONCE: usize = 1 << 12;
 
 /// The cost of every route that a placement can depend on, indexed by node.
 #[derive(Clone, Debug, PartialEq)]

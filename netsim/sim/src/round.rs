@@ -1,7 +1,6 @@
 //! One round, tuple by tuple.
 
-use joinbench_layout::lay_out_shifts;
-use joinbench_model::{Dataflow, PlacementError, Plan, Table};
+use joinbench_model::{Dataflow, Plan, Table};
 
 use crate::SimError;
 use crate::central::Audit;
@@ -29,9 +28,8 @@ impl Simulator<'_> {
         plan: &Plan,
         mut observe: impl FnMut(Pair),
     ) -> Result<Round, SimError> {
-        let Simulator { scenario, instance, router, .. } = *self;
-        let shifts = lay_out_shifts(instance, router, plan).unwrap_or_default();
-        let first = &shifts.first().ok_or(PlacementError::Empty)?.arrangement;
+        let Simulator { scenario, instance, .. } = *self;
+        let first = &self.lay_out(plan)?[0].arrangement;
         first.validate(instance)?;
         require_within(tuples.results as f64, MAX_RESULTS, "results")?;
         let dataflow = Dataflow::new(instance, first);

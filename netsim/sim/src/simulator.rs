@@ -1,9 +1,15 @@
-use joinbench_model::{Instance, Message, Scenario, Stop};
+use std::sync::LazyLock;
+
+use joinbench_layout::lay_out_shifts;
+use joinbench_model::schedule::Shift;
+use joinbench_model::{Instance, Message, PlacementError, Plan, Scenario, Stop};
 use joinbench_routing::Router;
 
 use crate::SimError;
 use crate::medium::{Cargo, Frames};
 use crate::topology::Topology;
+
+static NEVER: LazyLock<Stop> = LazyLock::new(Stop::default);
 
 /// Runs plans on one instance.
 #[derive(Clone, Copy, Debug)]
@@ -11,25 +17,32 @@ pub struct Simulator<'a> {
     pub(crate) scenario: &'a Scenario,
     pub(crate) instance: &'a Instance,
     pub(crate) router: &'a Router,
-    stop: Option<&'a Stop>,
+    stop: &'a Stop,
 }
 
 impl<'a> Simulator<'a> {
     /// `router` must be the instance's.
     pub fn new(scenario: &'a Scenario, instance: &'a Instance, router: &'a Router) -> Self {
-        Simulator { scenario, instance, router, stop: None }
+        Simulator { scenario, instance, router, stop: &NEVER }
     }
 
     /// A simulator whose rounds and lifetimes end with [`SimError::Stopped`] once `stop` is due.
     #[must_use]
     pub fn with_stop(self, stop: &'a Stop) -> Self {
-        Simulator { stop: Some(stop), ..self }
+        Simulator { stop, ..self }
     }
 
     /// Fails if the work must stop.
     #[inline]
     pub(crate) fn go_on(&self) -> Result<(), SimError> {
-        if self.stop.is_some_and(Stop::is_due) { Err(SimError::Stopped) } else { Ok(()) }
+        if self.stop.is_due() { Err(SimError::Stopped) } else { Ok(()) }
+    }
+
+    /// The shifts of a plan on real nodes. There is at least one.
+    pub(crate) fn lay_out(&self, plan: &Plan) -> Result<Vec<Shift>, SimError> {
+        let shifts = lay_out_shifts(self.instance, &self.router.until(self.stop), plan);
+        self.go_on()?;
+        Ok(shifts.filter(|shifts| !shifts.is_empty()).ok_or(PlacementError::Empty)?)
     }
 
     /// What the links need to know of one kind of message.

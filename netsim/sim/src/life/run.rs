@@ -31,13 +31,13 @@ impl<'a> Run<'a> {
         batteries: Batteries<'a>,
         trace: bool,
     ) -> Result<Self, SimError> {
-        let Simulator { scenario, instance, router, .. } = simulator;
+        let Simulator { scenario, instance, .. } = simulator;
         let world = World {
             now: 0.0,
             links: Lossy::new(batteries, &scenario.failures, instance.seed),
             recorder: LifetimeRecorder::new(scenario.lifetime.low_yield, trace),
         };
-        let shifts = Shifts::new(instance, router, plan)?;
+        let shifts = Shifts::new(simulator, plan)?;
         let failures = Failures::new(&scenario.failures, instance)?;
         let stops_at_first_death = scenario.lifetime.stop_at_first_death;
         Ok(Run { simulator, world, shifts, failures, horizon, stops_at_first_death })

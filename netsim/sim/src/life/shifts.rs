@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use joinbench_layout::{LayoutCache, lay_out, lay_out_again, lay_out_shifts};
-use joinbench_model::{Dataflow, Instance, Mode, Placement, PlacementError, Plan};
-use joinbench_routing::Router;
+use joinbench_layout::{LayoutCache, lay_out, lay_out_again};
+use joinbench_model::{Dataflow, Mode, Placement, PlacementError, Plan};
 
 use crate::SimError;
 use crate::repair;
+use crate::simulator::Simulator;
 use crate::topology::Topology;
 
 /// The survivors cannot hold what the plan stores.
@@ -25,13 +25,9 @@ pub(super) struct Shifts<'a> {
 
 impl<'a> Shifts<'a> {
     /// The plan at time zero.
-    pub(super) fn new(
-        instance: &Instance,
-        router: &Router,
-        plan: &'a Plan,
-    ) -> Result<Self, SimError> {
-        let (mut planned, mut elapsed) = (Vec::new(), 0.0);
-        for shift in lay_out_shifts(instance, router, plan).unwrap_or_default() {
+    pub(super) fn new(simulator: Simulator<'_>, plan: &'a Plan) -> Result<Self, SimError> {
+        let (instance, mut planned, mut elapsed) = (simulator.instance, Vec::new(), 0.0);
+        for shift in simulator.lay_out(plan)? {
             shift.arrangement.validate(instance)?;
             elapsed += shift.rounds.max(0.0);
             // A static join cannot change its stored table half way.
@@ -82,7 +78,7 @@ fn laid_out(plan: &Plan, topology: &Topology<'_>, cache: &mut LayoutCache) -> Op
         return placement.validate(topology.intact).is_ok().then_some(placement);
     }
     let survivors = topology.survivors();
-    let placement = lay_out(&survivors.instance, &survivors.router, plan)?;
+    let placement = lay_out(&survivors.instance, &survivors.router.until(topology.stop), plan)?;
     placement.validate(&survivors.instance).ok()?;
     Some(placement.renumbered(|node| survivors.originals[node]))
 }
@@ -90,13 +86,17 @@ fn laid_out(plan: &Plan, topology: &Topology<'_>, cache: &mut LayoutCache) -> Op
 #[cfg(test)]
 mod tests {
     use joinbench_geometry::{Curve, Point, Segment};
-    use joinbench_model::{Deployment, Routing, Scenario, Shape, Stored, Table, generate};
+    use joinbench_model::{
+        Deployment, Instance, Routing, Scenario, Shape, Stop, Stored, Table, generate,
+    };
+    use joinbench_routing::Router;
 
     use super::*;
 
     /// Each death is in the region or among the sources, where it matters. The lattice is full of ties.
     #[test]
     fn a_shape_is_laid_out_again_as_it_would_be_on_the_survivors_alone() {
+        let stop = Stop::default();
         for seed in 0..12 {
             let mut scenario = Scenario::default();
             let network = &mut scenario.network;
@@ -118,7 +118,7 @@ mod tests {
             let shape = Shape::Quartet { legs: [leg(-4.0), leg(4.0)], size: 8 + 2 * seed as usize };
             let (plan, router) = (Plan::Shape { shape, stored: Stored::Both }, Router::of(&intact));
             let (mut topology, mut cache) =
-                (Topology::new(&intact, &router, None), LayoutCache::default());
+                (Topology::new(&intact, &router, &stop), LayoutCache::default());
             let mut alive = vec![true; intact.network.node_count()];
             let mut region = lay_out(&intact, &router, &plan).unwrap();
             for death in 0..25 {

@@ -18,7 +18,8 @@ impl LiveNodes for Topology<'_> {
         }
         let survivors = self.survivors();
         let targets = region.iter().map(|&node| self.local(node)).collect::<Option<Vec<_>>>()?;
-        let means = survivors.router.table_costs(&survivors.instance, table, &targets);
+        let means =
+            survivors.router.until(self.stop).table_costs(&survivors.instance, table, &targets);
         means.into_iter().map(OrderedFloat).zip(region).min().map(|(_, &node)| node)
     }
 }
@@ -30,7 +31,13 @@ impl Topology<'_> {
         if costs.borrow().credit == 0 {
             let Survivors { instance, router, originals } = self.survivors();
             let nodes = self.intact.network.node_count();
-            costs.replace(SourceCosts::new(instance, router, originals, nodes, table));
+            costs.replace(SourceCosts::new(
+                instance,
+                &router.until(self.stop),
+                originals,
+                nodes,
+                table,
+            ));
         }
         let weights = self.intact.source_weights(table).map(|(_, weight)| weight as f64);
         let live: Vec<_> = weights.enumerate().filter(|&(at, _)| self.has(sources[at])).collect();
@@ -47,7 +54,7 @@ impl Topology<'_> {
         let routed = |node| (OrderedFloat(total(&self.repaired_routes(table, node))), node);
         let mut best = routed(bounds.first()?.1);
         for &bound @ (_, node) in &bounds[1..] {
-            if bound < best {
+            if bound < best && !self.is_due() {
                 best = best.min(routed(node));
                 let credit = &mut costs.borrow_mut().credit;
                 *credit = credit.saturating_sub(1);

@@ -17,7 +17,7 @@ use super::source_costs::SourceCosts;
 pub(crate) struct Topology<'a> {
     pub(crate) intact: &'a Instance,
     pub(super) router: &'a Router,
-    stop: Option<&'a Stop>,
+    pub(crate) stop: &'a Stop,
     /// By node, or empty while the network is intact.
     alive: Vec<bool>,
     hops_to_sink: OnceCell<Distances<'a>>,
@@ -40,7 +40,7 @@ pub(crate) struct Survivors {
 }
 
 impl<'a> Topology<'a> {
-    pub(crate) fn new(intact: &'a Instance, router: &'a Router, stop: Option<&'a Stop>) -> Self {
+    pub(crate) fn new(intact: &'a Instance, router: &'a Router, stop: &'a Stop) -> Self {
         Topology {
             intact,
             router,
@@ -72,7 +72,7 @@ impl<'a> Topology<'a> {
 
     /// Whether the work must stop. Once that is so, a search for many routes may leave some out.
     pub(crate) fn is_due(&self) -> bool {
-        self.stop.is_some_and(Stop::is_due)
+        self.stop.is_due()
     }
 
     pub(crate) fn is_intact(&self) -> bool {

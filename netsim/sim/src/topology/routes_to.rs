@@ -199,8 +199,8 @@ mod tests {
             deaths in prop::collection::vec(prop::collection::vec(1..NODES, 1..4), 1..8),
         ) {
             let intact = ring(&links);
-            let router = Router::of(&intact);
-            let (mut topology, mut alive) = (Topology::new(&intact, &router, None), vec![true; NODES]);
+            let (router, stop) = (Router::of(&intact), Default::default());
+            let (mut topology, mut alive) = (Topology::new(&intact, &router, &stop), vec![true; NODES]);
             for dead in deaths {
                 dead.into_iter().for_each(|node| alive[node] = false);
                 topology.update(&alive);

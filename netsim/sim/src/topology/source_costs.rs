@@ -1,7 +1,6 @@
 //! Lower bounds on the least costs from a table's sources, which outlast many deaths.
 
 use joinbench_model::{Instance, Node, RouteFinder, Table};
-use joinbench_routing::Router;
 
 /// More than the rounding of a total, and less than the least step between two.
 const ROUNDING: f64 = 1e-3;
@@ -24,7 +23,7 @@ impl SourceCosts {
     /// `originals` has the number of each of the `survivors` among all the `nodes`.
     pub(super) fn new(
         survivors: &Instance,
-        router: &Router,
+        router: &impl RouteFinder,
         originals: &[Node],
         nodes: usize,
         table: Table,
