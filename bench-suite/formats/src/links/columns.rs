@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::names::{both_directions, column_called, possible_ends, role_of, says_percent};
+use super::names::{
+    both_directions, column_called, node_and_neighbour, possible_ends, role_of, says_percent,
+};
 use crate::error::quoted;
 use crate::table::{ColumnSetting, Row};
 use crate::{ColumnUse, FormatError};
@@ -66,7 +68,7 @@ impl Columns {
             [] if sample.iter().all(|row| row.width() <= 2) => {
                 Some(Columns { ends, ..Columns::plain(None) })
             }
-            [] => Columns::with_ends(header?, ends).ok(),
+            [] => Columns::with_ends(header?, ends, sample).ok(),
             [(role, _)] if is_count(role) != sent.is_some() => None,
             [measure] => Some(Columns { ends, measure: Some(measure), sent, reverse }),
             _ => None,
@@ -80,10 +82,10 @@ impl Columns {
     }
 
     pub fn from_header(header: &Row, sample: &[Row]) -> Result<Self, String> {
-        Columns::with_ends(header, ends_of(header, sample)?)
+        Columns::with_ends(header, ends_of(header, sample)?, sample)
     }
 
-    fn with_ends(header: &Row, ends: [usize; 2]) -> Result<Self, String> {
+    fn with_ends(header: &Row, ends: [usize; 2], sample: &[Row]) -> Result<Self, String> {
         let with = |role, column| {
             let role = match (role, says_percent(header.cell(column))) {
                 ("pdr", true) => "percent",
@@ -95,7 +97,9 @@ impl Columns {
         if let Some((role, [there, back])) = both_directions(header) {
             return Ok(Columns { reverse: Some(back), ..with(role, there) });
         }
-        for role in ["pdr", "etx"] {
+        // In a row for a pair, an ETX counts the way back and a single ratio does not.
+        let is_by_direction = sample.is_empty() || come_both_ways(sample, ends);
+        for role in if is_by_direction { ["pdr", "etx"] } else { ["etx", "pdr"] } {
             if let Some(column) = only(header, role)? {
                 return Ok(with(role, column));
             }
@@ -113,8 +117,9 @@ impl Columns {
             _ if header.width() == 2 => Ok(Columns { ends, ..Columns::plain(None) }),
             _ => {
                 Err("the columns are ambiguous: no name says how many of a link's frames arrive. \
-                      If a column does, give its role, as in network.link_columns=\"pdr=NAME\" or \
-                      \"etx=NAME\""
+                      If some columns do, give their roles in network.link_columns, as in \
+                      \"pdr=NAME\", \"pdr=NAME,reverse=NAME\", \"etx=NAME\" or \
+                      \"sent=NAME,received=NAME\""
                     .to_owned())
             }
         }
@@ -153,19 +158,24 @@ fn only(header: &Row, role: &str) -> Result<Option<usize>, String> {
 
 /// Finds the sender's and the receiver's columns.
 ///
-/// Names such as `tx` and `rx` may as well be counters. They are the ends only if they come first in
-/// the row, or if the rows bear it out by listing pairs both ways round.
+/// Names such as `tx` and `rx` may as well be counters. They are the ends only if the rows list pairs
+/// both ways round, or if they come first and their values do not look like counts.
 pub(super) fn ends_of(header: &Row, sample: &[Row]) -> Result<[usize; 2], String> {
     if let (Some(src), Some(dst)) = (only(header, "src")?, only(header, "dst")?) {
         return Ok([src, dst]);
     }
     let first = usize::from(header.cell(0).is_empty());
     let is_borne_out = |&[from, to]: &[usize; 2]| {
-        let is_node = column_called(header, "node") == Some(from);
-        is_node || from.max(to) == first + 1 || come_both_ways(sample, [from, to])
+        // No more frames arrive than were sent, and the real ends would take two more columns.
+        let count = |row: &Row, column| row.cell(column).parse::<u64>().ok();
+        let never_gains =
+            |row: &Row| count(row, to).is_some() && count(row, from) >= count(row, to);
+        let may_count = header.width() >= first + 4 && sample.iter().all(never_gains);
+        from.max(to) == first + 1 && !may_count || come_both_ways(sample, [from, to])
     };
     let cause = "the columns are ambiguous: the header does not name a sender and a receiver";
-    possible_ends(header).find(is_borne_out).ok_or_else(|| cause.to_owned())
+    let ends = node_and_neighbour(header).or_else(|| possible_ends(header).find(is_borne_out));
+    ends.ok_or_else(|| cause.to_owned())
 }
 
 /// Says whether most pairs in these columns are also listed the other way round. A sample may end

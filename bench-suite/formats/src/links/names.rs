@@ -24,17 +24,18 @@ const NAMES: [(&str, &[&str]); 8] = [
 ];
 
 /// Names that can mean other things, and so are a link's ends only as a pair.
-#[rustfmt::skip]
-const END_PAIRS: [[&str; 2]; 9] = [
-    ["node", "neighbor"], ["node", "neighbour"], ["node", "nbr"], ["node", "peer"],
-    ["localip", "remoteip"], ["tx", "rx"], ["u", "v"], ["a", "b"], ["i", "j"],
-];
+const END_PAIRS: [[&str; 2]; 5] =
+    [["localip", "remoteip"], ["tx", "rx"], ["u", "v"], ["a", "b"], ["i", "j"]];
+/// A node's table of its neighbours has one column from each of these lists.
+const NEIGHBOUR_TABLE: [&[&str]; 2] =
+    [&["node", "mote", "id"], &["neighbor", "neighbour", "nbr", "peer"]];
 /// Words that mark the two ratios in a row for a pair, as in `pdr_ab` and `pdr_ba`.
 #[rustfmt::skip]
-const DIRECTIONS: [[&str; 2]; 15] = [
+const DIRECTIONS: [[&str; 2]; 17] = [
     ["ab", "ba"], ["12", "21"], ["uv", "vu"], ["ij", "ji"], ["atob", "btoa"], ["1to2", "2to1"],
     ["fwd", "rev"], ["fwd", "bwd"], ["fwd", "back"], ["forward", "reverse"], ["forward", "backward"],
     ["forward", "back"], ["out", "in"], ["up", "down"], ["uplink", "downlink"],
+    ["srcdst", "dstsrc"], ["srctodst", "dsttosrc"],
 ];
 /// Whole names of the two ratios. olsrd's NLQ is the one toward the neighbour.
 const RATIO_PAIRS: [[&str; 2]; 2] = [["nlq", "lq"], ["df", "dr"]];
@@ -76,6 +77,13 @@ pub(super) fn column_called(header: &Row, name: &str) -> Option<usize> {
     header.cells.iter().position(|cell| fits(&simplified(cell)))
 }
 
+/// Finds the columns of a node and its neighbour.
+pub(super) fn node_and_neighbour(header: &Row) -> Option<[usize; 2]> {
+    let [node, neighbour] =
+        NEIGHBOUR_TABLE.map(|names| names.iter().find_map(|name| column_called(header, name)));
+    Some([node?, neighbour?])
+}
+
 /// Lists the pairs of columns whose names may be a link's ends, the likeliest first.
 pub(super) fn possible_ends<'a>(header: &'a Row) -> impl Iterator<Item = [usize; 2]> + 'a {
     END_PAIRS
@@ -86,7 +94,9 @@ pub(super) fn possible_ends<'a>(header: &'a Row) -> impl Iterator<Item = [usize;
 /// Says whether a row is the header of a link table. Single letters are as likely to be ids.
 pub(super) fn is_header(row: &Row) -> bool {
     let has = |role| row.cells.iter().any(|name| role_of(name) == Some(role));
-    has("src") && has("dst") || possible_ends(row).any(|[from, _]| row.cell(from).len() > 1)
+    has("src") && has("dst")
+        || node_and_neighbour(row).is_some()
+        || possible_ends(row).any(|[from, _]| row.cell(from).len() > 1)
 }
 
 /// Finds the two columns of a row for a pair, with the role of the first.

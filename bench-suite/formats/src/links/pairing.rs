@@ -49,7 +49,8 @@ impl Measurements {
             self.directions.windows(2).all(|two| two[0].pair() != two[1].pair());
         if is_each_pair_once && self.holds_etx == Some(false) {
             let notice = "no pair is listed in both directions, so each ratio was taken to hold \
-                          both ways, as on symmetric links; if not, add the other direction";
+                          both ways, as on symmetric links; if not, add the other direction as rows, \
+                          or give its column the role reverse in network.link_columns";
             self.notices.push(notice.to_owned());
         }
         is_each_pair_once

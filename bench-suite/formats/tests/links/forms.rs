@@ -39,6 +39,7 @@ fn every_form_gives_the_same_links_with_or_without_its_key() {
         "from,to,etx\nb,a,2.5\nc,b,1\na,c,inf\n",
         "src,dst,x,y,pdr\nb,a,0,0,.5\na,b,1,0,.8\nb,c,0,0,1\nc,b,2,0,1.003\n",
         "node,neighbor,tx,rx,etx\nb,a,250,100,2.5\nb,c,7,7,1\n",
+        "id,neighbor,x,y,pdr,etx\nb,a,0,0,.5,2.5\nb,c,0,0,1,1\n",
         "run,tx,rx,pdr\n1,b,a,.5\n1,a,b,.8\n1,b,c,1\n1,c,b,1\n",
         "u,v,prr_uv,prr_vu\nb,a,.5,.8\nb,c,1,1\na,c,.9,\n",
         "src,dst,pdr,pdr_rev\nb,a,.5,.8\nb,c,1,1\n",

@@ -23,6 +23,7 @@ fn doubtful_links_are_refused_with_their_line() {
         ("src,dst,rssi\na,b,-70\n", 1, "ambiguous"),
         ("1 2 1 0.5\n2 1 1 0.5\n", 1, "ambiguous"),
         ("mote,parent,tx,rx,etx\n1,2,139,100,1.4\n2,3,164,139,1.2\n", 1, "a sender and a receiver"),
+        ("tx,rx,mote,parent,etx\n139,100,1,2,1.4\n", 1, "a sender and a receiver"),
         ("node,neighbor,tx,rx\n1,2,139,100\n", 1, "ambiguous"),
         ("src,dst,sent,received\na,b,10,9\nb,a,10,20\n", 3, "20 frames cannot be received"),
         ("src,dst,pdr\na,b,0,5\nb,a,0,5\n", 2, "4 cells"),
