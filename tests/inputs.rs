@@ -102,6 +102,41 @@ fn init_fits_a_scenario_to_links() {
 }
 
 #[test]
+fn compare_warns_of_a_network_that_is_mostly_lost_and_refuses_one_with_no_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let links = folder.path().join("l.csv");
+    let run = |words| joinbench(folder.path(), words);
+    fs::write(&links, "src,dst,pdr\na,b,1\nb,a,1\nb,c,1\nc,d,1\nd,e,1\n").unwrap();
+    run("init l.csv").assert().success();
+    let stderr = |words| String::from_utf8(run(words).unwrap().stderr).unwrap();
+    let warned = stderr("compare scenario.toml --planners median");
+    for warning in ["warning: most pairs of nodes, 3 of 4", "warning: most nodes, 3 of 5"] {
+        assert!(warned.contains(warning), "{warned}");
+    }
+    assert_eq!(stderr("compare scenario.toml --planners median --set network.symmetric=true"), "");
+    fs::write(&links, "src,dst,etx\na,b,178\n").unwrap();
+    for words in ["compare scenario.toml", "init l.csv --force"] {
+        assert!(refusal(&mut run(words)).contains("network.max_etx: no link costs 4 or less"));
+    }
+}
+
+#[test]
+fn the_best_region_has_no_relay_that_it_can_do_without() {
+    let folder = tempfile::tempdir().unwrap();
+    // Both tables must pass b and c to reach d, so adding them to the region costs the same.
+    let scenario = "[network]\nlinks = 'l'\nresources = 'own'\nmemory = 1\n\
+        [query]\nsink = { node = 'e' }\nselectivity = 1e-4\n\
+        r = { nodes = ['a'], tuples = 100, window = 20 }\n\
+        s = { nodes = ['b'], tuples = 100, window = 20 }\n";
+    let own = "id,memory\na,0\nb,0\nc,0\nd,40\ne,0\n";
+    for (name, text) in [("s.toml", scenario), ("l", "a b\nb c\nc d\nd e\n"), ("own", own)] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let compared = printed(&mut joinbench(folder.path(), "compare s.toml --planners graph-dp"));
+    assert_eq!(compared["runs"][0]["region"], json!(["d"]));
+}
+
+#[test]
 fn nothing_is_overwritten_unasked() {
     let folder = samples();
     let run = |words| joinbench(folder.path(), words);

@@ -75,7 +75,7 @@ impl Source {
 
         let progress = Progress::start();
         progress.step("reading the network");
-        let loaded = if keys.is_empty() && !links_named {
+        let mut loaded = if keys.is_empty() && !links_named {
             let loaded = read_positions_or_links(network.file.as_ref().context("give a file")?)?;
             if loaded.link_layout.is_some() {
                 network.links = network.file.take();
@@ -85,6 +85,7 @@ impl Source {
             read_network(network)?
         };
         drop(progress);
+        loaded.notices.extend(loaded.link_layout.as_ref().and_then(|links| links.warning()));
         loaded.notices.iter().for_each(|notice| output::notice(format_args!("note: {notice}")));
         Ok((loaded, scenario.network))
     }

@@ -1,6 +1,6 @@
 use std::sync::OnceLock;
 
-use joinbench_formats::{Projection, adopt_deployment, read_deployment};
+use joinbench_formats::{LinkLayout, Projection, adopt_deployment, read_deployment};
 use joinbench_model::{Instance, Scenario};
 use joinbench_planner::Problem;
 use joinbench_sim::Estimates;
@@ -20,6 +20,8 @@ pub struct Loaded {
     pub projection: Option<Projection>,
     /// The real readings, if the tuples are not synthetic.
     pub readings: Option<Readings>,
+    /// How the links were read, if they were measured.
+    pub(crate) link_layout: Option<LinkLayout>,
     /// With a catalogue, the sink's estimates and the second problem that they make.
     pub(crate) belief: OnceLock<(Estimates, Problem)>,
 }
@@ -47,6 +49,7 @@ impl Inputs {
             notices,
             projection: read.projection,
             readings,
+            link_layout: read.link_layout,
             belief: OnceLock::new(),
         })
     }

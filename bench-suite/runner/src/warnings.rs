@@ -1,11 +1,36 @@
 //! What a user must know before trusting any result on an instance.
 
+use joinbench_formats::LinkLayout;
+
 use crate::Loaded;
 
 impl Loaded {
     /// Each way in which the instance is probably not the one that the user meant, with its remedy.
     pub fn warnings(&self) -> Vec<String> {
-        self.cut_off_places().collect()
+        let one_way = self.link_layout.as_ref().and_then(LinkLayout::warning);
+        one_way.into_iter().chain(self.most_left_out()).chain(self.cut_off_places()).collect()
+    }
+
+    /// Says so if the largest component, which alone takes part, has under half of the nodes.
+    fn most_left_out(&self) -> Option<String> {
+        let instance = &self.problem.instance;
+        let (kept, left_out) = (instance.network.node_count(), instance.left_out.len());
+        let remedy = match &self.link_layout {
+            _ if instance.network.is_unit_disk() => "raise network.radius",
+            None => "raise network.shadowing.power or network.max_etx",
+            Some(links) if links.one_way > 0 => {
+                "raise network.max_etx, or set network.symmetric=true if the pairs that are heard \
+                 one way only are links"
+            }
+            Some(_) => "raise network.max_etx; inspect shows what each value connects",
+        };
+        (left_out > kept).then(|| {
+            format!(
+                "most nodes, {left_out} of {}, are left out, as only the largest component takes \
+                 part; to connect more of them, {remedy}",
+                left_out + kept
+            )
+        })
     }
 
     /// Says which places lie outside the largest component, since another node then stands in for them.

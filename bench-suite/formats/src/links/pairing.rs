@@ -13,6 +13,19 @@ use crate::{FormatError, LinkLayout, LoadedDeployment};
 const ONE_WAY_REMEDY: &str = "a link needs a delivery ratio for each direction. If one ratio holds \
                               both ways, set network.symmetric=true";
 
+impl LinkLayout {
+    /// Returns a warning with its remedy, if most pairs were lost for being heard one way only.
+    pub fn warning(&self) -> Option<String> {
+        let (one_way, all) = (self.one_way, self.one_way + self.two_way);
+        (one_way > self.two_way).then(|| {
+            format!(
+                "most pairs of nodes, {one_way} of {all}, are heard one way only, and are left \
+                 out; {ONE_WAY_REMEDY}"
+            )
+        })
+    }
+}
+
 impl Measurements {
     /// Gives the links to the `known` nodes, or else to their own. `symmetric` is the user's word on
     /// whether a ratio holds both ways, and overrules the format's.
@@ -90,13 +103,6 @@ impl Measurements {
             };
             let notes: String = self.notices.iter().map(|note| format!(". Note: {note}")).collect();
             return Err(FormatError::new(cause + &notes));
-        }
-        if one_way > links {
-            self.notices.push(format!(
-                "most pairs of nodes, {one_way} of {}, are heard one way only, so they are no \
-                 links; {ONE_WAY_REMEDY}",
-                one_way + links
-            ));
         }
         Ok(())
     }

@@ -112,8 +112,8 @@ fn spellings_of_one_id_are_one_node_unless_the_positions_list_both() {
 #[test]
 fn links_that_are_mostly_one_way_name_the_remedy() {
     let table = "src,dst,pdr\na,b,0.8\nb,a,0.5\nb,c,0.5\nc,d,1\n";
-    assert!(has_notice(&read(table, &[]), "2 of 3, are heard one way only"));
-    assert!(has_notice(&read(table, &[]), "network.symmetric=true"));
+    let warning = read(table, &[]).link_layout.unwrap().warning().unwrap();
+    assert!(warning.contains("2 of 3") && warning.contains("network.symmetric=true"));
     assert_eq!(costs(&read(table, &["symmetric=true"])), "a-b 2.5, b-c 4, c-d 1");
     let once = load(&[("links", b"a b 1\nb c 1\n")], &["symmetric=false"]).unwrap_err();
     assert!(once.message.contains("each direction"));

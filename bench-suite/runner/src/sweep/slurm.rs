@@ -83,6 +83,8 @@ impl SlurmJob {
              exec {command} --merge\n"
         );
         let submit = format!(include_str!("submit.sh.in"), format = FORMAT, offsets = offsets);
+        // The template keeps the line ends of the checkout, and the shell refuses CRLF.
+        let submit = submit.replace("\r\n", "\n");
         [
             (self.folder.join("array.sbatch"), array),
             (self.folder.join("merge.sbatch"), merge),
