@@ -375,3 +375,34 @@ fn results_of_format_1_are_redrawn_and_stale_figures_go() {
     lab.write("old/results.jsonl", "{\"format\": 2}");
     assert!(lab.error("plot old").contains("install a newer joinbench"));
 }
+
+#[test]
+fn a_style_file_and_a_list_of_figures_redraw_only_those() {
+    let lab = Lab::new("");
+    copy_sample(&lab.path("old"));
+    fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/style.toml"), lab.path("s.toml"))
+        .unwrap();
+    let read = |name: &str| fs::read_to_string(lab.path("old").join(name)).unwrap();
+    lab.run("plot old --dpi 36 --json --figures maps,cost-by-term,Gap-By-Planner");
+    assert_eq!(fs::read_dir(lab.path("old/figures")).unwrap().count(), 3 * 4);
+
+    let before = ["report.html", "figures/cost-by-term.svg"].map(read);
+    let drawn = lab.run("plot old --dpi 36 --json --figures maps --style s.toml");
+    assert_eq!(drawn["files"].as_array().unwrap().len(), 4);
+    assert!(read("figures/maps.svg").contains("DejaVu Serif"));
+    assert!(before == ["report.html", "figures/cost-by-term.svg"].map(read));
+    assert!(lab.error("plot old --figures map").contains("they give gap-by-planner"));
+
+    for (text, fault) in [
+        ("\nhieght = 90", "did you mean \"height\""),
+        ("[planners.split]\ncolour = 'reddish'", "planners.split.colour"),
+        ("\nfont = 'base.toml'", "not a TrueType"),
+        ("\nfont_size = 5", "7 to 14 points"),
+        ("\nformat = 2", "format 1"),
+    ] {
+        lab.write("s.toml", text);
+        let told = lab.command("plot old --style s.toml").output().unwrap().stderr;
+        let told = String::from_utf8(told).unwrap();
+        assert!(told.contains(fault) && told.contains("s.toml, line 2"), "{told}");
+    }
+}

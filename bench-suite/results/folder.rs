@@ -176,17 +176,19 @@ impl Folder {
             .iter()
             .filter_map(|(prefix, results)| Some((*prefix, results.as_ref()?)))
             .collect();
-        let Some((_, first)) = found.first() else {
+        if found.is_empty() {
             return Err(refused(format!(
                 "{} holds no results; give the --out folder of compare, lifetime, paper or a finished sweep",
                 self.path.display()
             )));
-        };
-        check_names(options, found.iter().map(|(_, results)| &results.outline))?;
+        }
+        let outlines = found.iter().map(|(_, results)| &results.outline);
+        check_names(options, outlines.clone())?;
         let section = |(index, (prefix, results)): (usize, &(&str, &Results))| {
             Section::new(results, options, if index == 0 { "" } else { prefix })
         };
         let sections = found.iter().enumerate().map(section).collect::<Result<_, _>>();
-        Ok(Report { title: first.outline.title.clone(), sections: sections.map_err(refused)? })
+        let sections: Vec<Section> = sections.map_err(refused)?;
+        Ok(Report::new(sections[0].title.clone(), sections, options, outlines))
     }
 }

@@ -9,6 +9,7 @@ mod overwrite;
 mod paper;
 mod report;
 mod single;
+mod style;
 mod sweep;
 
 use std::path::{Component, Path, PathBuf};
@@ -21,6 +22,7 @@ pub use self::names::check_names;
 pub use self::overwrite::Overwrite;
 pub use self::paper::Paper;
 pub use self::report::{Drawn, Report};
+pub use self::style::read_style;
 pub use self::sweep::{claim_for_sweep, save_slurm_job, save_sweep};
 
 fn refused(reason: impl ToString) -> RunError {

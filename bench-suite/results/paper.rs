@@ -134,6 +134,7 @@ pub(super) fn report(folder: &Path, options: &Options) -> Result<Report, RunErro
     for (_, prefix, results) in &sweeps {
         sections.push(Section::new(results, options, prefix).map_err(refused)?);
     }
-    let run = if index.quick { "a quick rerun, too small to settle the claims" } else { "a rerun" };
-    Ok(Report { title: format!("Gupta and Chowdhary (2007), §5: {run}"), sections })
+    let run = if index.quick { "A quick rerun" } else { "A rerun" };
+    let title = format!("Do the claims of Gupta and Chowdhary (2007) hold? {run}");
+    Ok(Report::new(title, sections, options, sweeps.iter().map(|(_, _, it)| &it.outline)))
 }

@@ -5,9 +5,11 @@ use std::path::Path;
 use joinbench_formats::{read_record, write_atomically, write_record};
 use joinbench_plots::{Options, Section};
 use joinbench_records::FORMAT;
+use joinbench_records::experiment::Outline;
 use joinbench_runner::RunError;
 use serde::{Deserialize, Serialize};
 
+use super::names::unused_in_style;
 use super::{Folder, Overwrite, paper, refused, remove};
 
 const INDEX: &str = "drawn.json";
@@ -26,9 +28,20 @@ pub struct Report {
     pub title: String,
     /// One section for each kind of result, or for each experiment of the paper.
     pub sections: Vec<Section>,
+    unused_in_style: Vec<String>,
 }
 
 impl Report {
+    pub(super) fn new<'a>(
+        title: String,
+        sections: Vec<Section>,
+        options: &Options,
+        outlines: impl Iterator<Item = &'a Outline>,
+    ) -> Report {
+        let unused_in_style = unused_in_style(options, outlines, &sections);
+        Report { title, sections, unused_in_style }
+    }
+
     /// Draws the results that `compare`, `lifetime`, a sweep or the paper's rerun saved in a folder.
     pub fn read(folder: &Path, options: &Options) -> Result<Report, RunError> {
         match paper::holds_results(folder) {
@@ -45,8 +58,31 @@ impl Report {
         options: &Options,
         overwrite: Overwrite,
     ) -> Result<Drawn, RunError> {
-        let files =
+        self.write(folder, options, overwrite, false)
+    }
+
+    /// As [`save`](Self::save), for results that have not changed since they were last drawn. If
+    /// `options` names some figures and the folder has a report, only those figures are replaced.
+    pub fn redraw(
+        &self,
+        folder: &Path,
+        options: &Options,
+        overwrite: Overwrite,
+    ) -> Result<Drawn, RunError> {
+        let only_figures = !options.figures.is_empty() && folder.join("report.html").exists();
+        self.write(folder, options, overwrite, only_figures)
+    }
+
+    fn write(
+        &self,
+        folder: &Path,
+        options: &Options,
+        overwrite: Overwrite,
+        only_figures: bool,
+    ) -> Result<Drawn, RunError> {
+        let mut files =
             joinbench_plots::report(&self.title, &self.sections, options).map_err(refused)?;
+        files.retain(|file| !only_figures || file.name.starts_with("figures/"));
         let names: Vec<String> = files.iter().map(|file| file.name.clone()).collect();
         let present: Vec<&String> =
             names.iter().filter(|name| folder.join(name).exists()).collect();
@@ -65,6 +101,9 @@ impl Report {
         files
             .iter()
             .try_for_each(|file| write_atomically(&folder.join(&file.name), &file.bytes))?;
+        if only_figures {
+            return Ok(Drawn { format: FORMAT, files: names });
+        }
         for name in &stale {
             let (path, home) = (folder.join(name), Path::new(name).parent());
             if ["figures", "tables"].iter().any(|ours| home == Some(Path::new(ours)))
@@ -81,11 +120,27 @@ impl Report {
     /// Says what was drawn, for a report that was saved in `folder`.
     pub fn describe(&self, folder: &Path) -> String {
         format!(
-            "Drew {} figures and {} tables; see {}",
+            "{}Drew {} figures and {} tables; see {}",
+            self.warning(),
             self.sections.iter().map(|section| section.figures.len()).sum::<usize>(),
             self.sections.iter().map(|section| section.tables.len()).sum::<usize>(),
             folder.join("report.html").display()
         )
+    }
+
+    /// Says what was drawn, when only some figures were asked for.
+    pub fn describe_figures(&self, folder: &Path) -> String {
+        let figures = self.sections.iter().flat_map(|section| &section.figures);
+        let names: Vec<&str> = figures.map(|figure| figure.name.as_str()).collect();
+        let home = folder.join("figures");
+        format!("{}Drew {}; see {}", self.warning(), names.join(", "), home.display())
+    }
+
+    fn warning(&self) -> String {
+        match &self.unused_in_style[..] {
+            [] => String::new(),
+            names => format!("This drawing has no use for these names in the style: {names:?}\n"),
+        }
     }
 }
 

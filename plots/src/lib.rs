@@ -50,6 +50,18 @@ pub use tables::{Table, column_names, runs_csv, summary};
 /// The most characters that a label may have.
 pub const MAX_LABEL_LENGTH: usize = 120;
 
+/// The reference lines, by the names that [`Options::labels`] takes.
+pub const REFERENCE_LINES: [&str; 8] = [
+    "bound",
+    "floor",
+    "best-region",
+    "best-plan",
+    "bound-on-regions",
+    "ceiling",
+    "mean-ceiling",
+    "ceiling-within-memory",
+];
+
 /// What axes measure, by the names that [`Options::labels`] takes.
 pub const QUANTITIES: [&str; 14] = [
     "cost",

@@ -113,8 +113,8 @@ impl Options {
         self.label(key, &keys::noun(key))
     }
 
-    /// The text for a swept key's value.
-    pub(crate) fn value_label(&self, value: &serde_json::Value) -> String {
+    /// The text that tables and figures show for a swept key's value.
+    pub fn value_label(&self, value: &serde_json::Value) -> String {
         let text = number::setting(value);
         self.label(&text, &text)
     }

@@ -1,11 +1,13 @@
 //! The fitted layout, and the causes of a gap.
 
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use joinbench::geometry::Point;
 use joinbench::model::scenario::{Layout, Place};
 use joinbench::model::{Deployment, Instance, Routing, Scenario};
-use joinbench::planner::Problem;
+use joinbench::planner::{Outcome, Planner, Problem, Search};
 use joinbench::records::Run;
 use joinbench::runner::{Trials, load};
 use joinbench_tracking::paper_field;
@@ -87,4 +89,42 @@ fn the_built_in_field_warns_of_its_cut_off_table_and_explains_the_literal_gap() 
     let text = String::from_utf8(output.stdout).unwrap();
     assert!(text.contains("Under heuristic, S takes 1,318 hops where 33 would do."), "{text}");
     assert!(text.find("median").unwrap() < text.find("heuristic").unwrap());
+}
+
+/// The base station, with whether it may be repeated and a count of its calls.
+struct Counting(bool, AtomicUsize);
+
+impl Planner for Counting {
+    fn name(&self) -> &str {
+        "counting"
+    }
+
+    fn is_repeatable(&self) -> bool {
+        self.0
+    }
+
+    fn uses_hop_tables(&self) -> bool {
+        false
+    }
+
+    fn plan(&self, problem: &Problem, search: &Search) -> Outcome {
+        self.1.fetch_add(1, Ordering::Relaxed);
+        joinbench_baselines::BaseStation.plan(problem, search)
+    }
+}
+
+#[test]
+fn a_short_run_is_timed_again_only_if_its_planner_allows_it() {
+    let problem = load(paper_field(100, Routing::Shortest)).unwrap().problem;
+    let registry = joinbench::registry();
+    let calls = |is_repeatable: bool| {
+        let planner = Arc::new(Counting(is_repeatable, AtomicUsize::new(0)));
+        let mut selected = registry.select(&["naive".to_owned()]).unwrap().remove(0);
+        selected.planner = planner.clone();
+        assert!(Trials::new(&problem, &registry, None).run(&selected).run.cost.is_some());
+        planner.1.load(Ordering::Relaxed)
+    };
+    assert_eq!(calls(false), 1);
+    // A busy machine can stretch any one run past the limit for repeats.
+    assert!((0..20).any(|_| calls(true) == 5));
 }

@@ -16,6 +16,10 @@ use crate::{Registry, RunError, Selected, Trial};
 
 /// Warm starts of warm starts go no deeper, which also ends any cycle of them.
 const MAX_WARM_START_DEPTH: usize = 4;
+/// The time of a shorter run is mostly that of cold caches and interruptions. Such a run is made
+/// [`SHORT_RUNS`] times, and the median one counts.
+const SHORT_RUN: Duration = Duration::from_millis(1);
+const SHORT_RUNS: usize = 5;
 
 /// What a planner may use, warm starts included.
 #[derive(Clone, Copy)]
@@ -181,15 +185,33 @@ impl<'a> Trials<'a> {
             }
         };
         let left = budget.after(&warm);
-        let search = Search::new(left.time, warm.placements)
-            .with_open_warm_starts(warm.open_plans)
+        let once = || self.plan_once(planner, &warm, left);
+        let mut attempt = once();
+        let is_short = attempt.spent < warm.spent + SHORT_RUN;
+        if is_short && planner.is_repeatable() && attempt.outcome.ending == Ending::Finished {
+            let mut attempts: Vec<Attempt> = (1..SHORT_RUNS).map(|_| once()).collect();
+            attempts.retain(|again| again.outcome.ending == Ending::Finished);
+            attempts.push(attempt);
+            attempts.sort_by_key(|attempt| attempt.spent);
+            attempt = attempts.swap_remove(attempts.len() / 2);
+        }
+        if attempt.outcome.ending == Ending::Finished {
+            self.finished.insert(key, attempt.clone());
+        }
+        attempt
+    }
+
+    fn plan_once(&self, planner: &dyn Planner, warm: &WarmStarts, left: Budget) -> Attempt {
+        let (placements, open_plans) = (warm.placements.clone(), warm.open_plans.clone());
+        let search = Search::new(left.time, placements)
+            .with_open_warm_starts(open_plans)
             .with_work_limit(left.work)
             .with_stop(&self.stop);
         let planned = match self.stop.is_due() {
             true => Ok(Outcome::out_of_time(None)),
             false => catch_unwind(AssertUnwindSafe(|| planner.plan(self.problem, &search))),
         };
-        let attempt = Attempt {
+        Attempt {
             spent: warm.spent + search.elapsed(),
             outcome: planned.unwrap_or_else(|panic| Outcome::failed(describe_panic(&*panic))),
             evaluations: search.evaluations(),
@@ -200,11 +222,7 @@ impl<'a> Trials<'a> {
                 .map(|(at, plan)| (warm.spent + at, plan))
                 .collect(),
             stand_in: None,
-        };
-        if attempt.outcome.ending == Ending::Finished {
-            self.finished.insert(key, attempt.clone());
         }
-        attempt
     }
 
     /// The warm starts share `budget`.

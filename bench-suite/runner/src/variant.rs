@@ -106,6 +106,10 @@ impl<P: Tunable> Planner for Variant<P> {
         self.planner.input_files()
     }
 
+    fn is_repeatable(&self) -> bool {
+        self.planner.is_repeatable()
+    }
+
     fn uses_hop_tables(&self) -> bool {
         self.planner.uses_hop_tables()
     }

@@ -86,11 +86,20 @@ pub struct RowChart {
     pub separate: bool,
     /// The heading of the printed values, where they are not simply those of the marks.
     pub notes_title: &'static str,
+    /// Whether the panels share one column of the page, unless the reader chose a width.
+    pub is_compact: bool,
 }
 
 impl RowChart {
     pub fn new(x: AxisSpec, panels: Vec<RowPanel>) -> Self {
-        RowChart { x, panels, parts: Vec::new(), separate: false, notes_title: "" }
+        RowChart {
+            x,
+            panels,
+            parts: Vec::new(),
+            separate: false,
+            notes_title: "",
+            is_compact: false,
+        }
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
@@ -109,6 +118,9 @@ impl RowChart {
 
         let rules = self.panels.iter().flat_map(|panel| &panel.rules);
         let rules = rules.map(|rule| Entry::new(&rule.label, Swatch::Rule(rule.pen)));
+        // A single mark needs less room than a box plot, so two such panels fit in a column.
+        let has_spreads = self.rows().any(|row| matches!(row.value, RowValue::Spread(_)));
+        let roomy = if self.is_compact && !has_spreads { 48.0 } else { 72.0 };
         let heights = |_| [pitch * count + 4.0; 2];
         let grid = Grid {
             canvas,
@@ -122,8 +134,8 @@ impl RowChart {
             notes_title: self.notes_title,
             footer: 0.0,
             frames: Frames {
-                roomy: 72.0,
-                narrowest: 60.0,
+                roomy,
+                narrowest: roomy.min(60.0),
                 widest: width,
                 heights: &heights,
                 keeps_shape: false,

@@ -53,7 +53,8 @@ impl View<'_> {
             caption += TOO_LARGE;
         }
         let marked = chart.rows().filter_map(shown).any(|shown| shown.unlimited_memory);
-        let canvas = self.canvas(name, chart.panels.len(), marked);
+        let canvas =
+            self.canvas(name, if chart.is_compact { 1 } else { chart.panels.len() }, marked);
         self.finish_rules(&mut chart.panels);
         Some(self.draft(name, caption, data, || chart.draw(&canvas)))
     }

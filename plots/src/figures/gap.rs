@@ -100,7 +100,10 @@ fn side_by_side_rows(
         }
         (to_bound, to_region) => to_bound.or(to_region).map(|it| (it.0.to_owned(), it.1))?,
     };
-    let (caption, chart) = (format!("{noun}, {caption}{notes}"), RowChart { notes_title, ..chart });
+    let (caption, chart) = (
+        format!("{noun}, {caption}{notes}"),
+        RowChart { notes_title, is_compact: views.len() == 1, ..chart },
+    );
     let draft = first.row_chart(name, caption, chart, Best::Least)?;
     Some(Draft { data: region_data.joined(bound_data, "gap", GAP_COLUMN), ..draft })
 }

@@ -40,9 +40,13 @@ struct PlannerStyle {
 }
 
 impl StyleSheet {
-    /// The planners, swept keys, values and quantities that the sheet styles or labels.
+    /// Every planner, figure and other name that the sheet styles or labels.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.planners.keys().chain(self.labels.0.keys()).map(String::as_str)
+        self.planners
+            .keys()
+            .chain(self.heights.keys())
+            .chain(self.labels.0.keys())
+            .map(String::as_str)
     }
 
     pub(crate) fn label(&self, name: &str) -> Option<&String> {

@@ -15,6 +15,10 @@ impl Planner for Centroid {
         "centroid"
     }
 
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
     fn guarantee(&self) -> &str {
         "the best centre for a point-like region, in the geometric model"
     }
@@ -40,6 +44,10 @@ pub struct Spring;
 impl Planner for Spring {
     fn name(&self) -> &str {
         "spring"
+    }
+
+    fn is_repeatable(&self) -> bool {
+        true
     }
 
     fn needs_positions(&self) -> bool {

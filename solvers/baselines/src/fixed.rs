@@ -16,6 +16,10 @@ impl Planner for Naive {
         "naive"
     }
 
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
     fn uses_hop_tables(&self) -> bool {
         false
     }
@@ -43,6 +47,10 @@ pub struct BaseStation;
 impl Planner for BaseStation {
     fn name(&self) -> &str {
         "base-station"
+    }
+
+    fn is_repeatable(&self) -> bool {
+        true
     }
 
     fn guarantee(&self) -> &str {

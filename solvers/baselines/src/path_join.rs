@@ -15,6 +15,10 @@ impl Planner for PathJoin {
         "path-join"
     }
 
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
     fn guarantee(&self) -> &str {
         "the best straight path from a node, in the geometric model"
     }

@@ -16,6 +16,10 @@ impl Planner for Median {
         "median"
     }
 
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
     fn guarantee(&self) -> &str {
         "the best single node, were its memory unlimited"
     }
@@ -35,6 +39,10 @@ pub struct HillClimb;
 impl Planner for HillClimb {
     fn name(&self) -> &str {
         "hill-climb"
+    }
+
+    fn is_repeatable(&self) -> bool {
+        true
     }
 
     fn guarantee(&self) -> &str {

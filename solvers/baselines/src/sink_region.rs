@@ -15,6 +15,10 @@ impl Planner for SinkRegion {
         "sink-region"
     }
 
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
     fn uses_hop_tables(&self) -> bool {
         false
     }

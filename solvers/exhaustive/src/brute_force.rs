@@ -22,6 +22,10 @@ impl Planner for BruteForce {
         "brute-force"
     }
 
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
     fn guarantee(&self) -> &str {
         "the best quartet in the geometric model, by trying them all"
     }

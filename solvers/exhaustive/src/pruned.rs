@@ -29,6 +29,10 @@ impl Planner for Exhaustive {
         "exhaustive"
     }
 
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
     fn guarantee(&self) -> &str {
         "the best quartet in the geometric model, by exact pruning"
     }

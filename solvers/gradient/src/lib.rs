@@ -20,6 +20,10 @@ impl Planner for Gradient {
         "gradient"
     }
 
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
     fn guarantee(&self) -> &str {
         "a local optimum of the geometric model"
     }

@@ -55,6 +55,10 @@ impl Planner for GraphDp {
         "graph-dp"
     }
 
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
     fn guarantee(&self) -> &str {
         "a lower bound on every region, which often proves its own optimal"
     }

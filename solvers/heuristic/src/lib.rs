@@ -29,6 +29,10 @@ impl Planner for Heuristic {
         "heuristic"
     }
 
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
     fn needs_positions(&self) -> bool {
         true
     }

@@ -57,6 +57,10 @@ impl Planner for Ilp {
         "ilp"
     }
 
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
     fn guarantee(&self) -> &str {
         "the optimal region, or a lower bound when a limit stops it"
     }

@@ -75,6 +75,12 @@ pub trait Planner: Send + Sync {
         Vec::new()
     }
 
+    /// Whether planning again gives the same plan and has no other effect. If so, the runner repeats
+    /// a run that is too short to be timed well.
+    fn is_repeatable(&self) -> bool {
+        false
+    }
+
     /// Whether [`Problem::hop_tables`] is used. If so, the runner builds and times them apart.
     fn uses_hop_tables(&self) -> bool {
         true

@@ -33,6 +33,10 @@ impl Planner for Variational {
         "variational"
     }
 
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
     fn guarantee(&self) -> &str {
         "never worse than gradient in the geometric model, at equal settings"
     }

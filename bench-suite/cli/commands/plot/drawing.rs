@@ -1,10 +1,13 @@
 //! The flags that every drawing command shares.
 
+use std::path::{Path, PathBuf};
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use joinbench_formats::unknown_name;
-use joinbench_plots::{Options, Page, Scale, Width, column_names};
+use joinbench_plots::{MAX_LABEL_LENGTH, Options, Page, Scale, StyleSheet, Width, column_names};
 
-const MAX_LABEL_LENGTH: usize = 120;
+use crate::results::read_style;
+
 const PAGES: &[(&str, Page)] = &[("ieee", Page::Ieee), ("acm", Page::Acm)];
 const WIDTHS: &[(&str, Width)] = &[("column", Width::Column), ("full", Width::Full)];
 const SCALES: &[(&str, Scale)] =
@@ -13,13 +16,19 @@ const SCALES: &[(&str, Scale)] =
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Figures and tables")]
 pub struct Look {
+    /// Draw only these figures, such as gap-by-planner,maps [default: all]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = parse_figure)]
+    figures: Vec<String>,
+    /// A TOML file of colours, markers, the font, heights and labels; see docs/figures.md
+    #[arg(long, value_name = "FILE", value_parser = parse_style)]
+    style: Option<(PathBuf, StyleSheet)>,
     /// Size figures for IEEE (252 and 516 TeX points) or ACM (3.337 and 7.006 in)
     #[arg(long, default_value = "ieee", ignore_case = true, value_parser = one_of(PAGES))]
     page: Page,
-    /// The width of every figure [default: a column for one panel, else full]
+    /// The width of every figure [default: to suit its panels]
     #[arg(long, ignore_case = true, value_parser = one_of(WIDTHS))]
     width: Option<Width>,
-    /// Show other text for a planner, a swept key or a quantity such as gap (repeatable)
+    /// Show other text for a planner, a swept key or value, or an axis such as gap (repeatable)
     #[arg(long = "label", value_name = "NAME=TEXT", value_parser = parse_label)]
     labels: Vec<(String, String)>,
     /// The scale of horizontal axes [default: to suit the data]
@@ -28,13 +37,13 @@ pub struct Look {
     /// The scale of vertical axes [default: to suit the data]
     #[arg(long, value_name = "SCALE", ignore_case = true, value_parser = one_of(SCALES))]
     y_scale: Option<Scale>,
-    /// Measure gaps against the best plan found, even where there is a bound
+    /// Draw only the gap to the best region found, even where there are bounds
     #[arg(long)]
     gap_to_best: bool,
     /// Set one planner off from the others in figures and tables
     #[arg(long, value_name = "PLANNER")]
     highlight: Option<String>,
-    /// The columns that tables show, in order, by their names in CSV [default: those that vary]
+    /// The columns that tables show, in order, by their names in CSV [default: the usual ones]
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = parse_column)]
     columns: Vec<String>,
     /// The resolution of PNG files
@@ -49,6 +58,17 @@ fn one_of<T: Copy + Send + Sync>(
         let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
         found.map(|&(_, choice)| choice).ok_or("it is not one of the choices")
     })
+}
+
+fn parse_figure(text: &str) -> Result<String, String> {
+    let name = Path::new(text.trim()).file_stem().ok_or("give a name such as gap-by-planner")?;
+    Ok(name.to_string_lossy().to_ascii_lowercase())
+}
+
+/// The path is made absolute, since a Slurm job may run in another folder.
+fn parse_style(text: &str) -> Result<(PathBuf, StyleSheet), String> {
+    let sheet = read_style(Path::new(text)).map_err(|error| error.to_string())?;
+    Ok((std::path::absolute(text).map_err(|error| error.to_string())?, sheet))
 }
 
 fn parse_column(text: &str) -> Result<String, String> {
@@ -86,6 +106,8 @@ impl Look {
         options.gap_to_best = self.gap_to_best;
         options.highlight = self.highlight.as_ref().map(|name| name.trim().to_owned());
         options.columns = self.columns.clone();
+        options.figures = self.figures.clone();
+        options.style = self.style.as_ref().map(|(_, sheet)| sheet.clone()).unwrap_or_default();
         options.dots_per_inch = self.dpi;
         options
     }
@@ -108,6 +130,8 @@ impl Look {
             self.gap_to_best.then(|| "--gap-to-best".to_owned()),
             self.highlight.as_ref().map(|name| format!("--highlight={name}")),
             self.columns.first().map(|_| format!("--columns={}", self.columns.join(","))),
+            self.figures.first().map(|_| format!("--figures={}", self.figures.join(","))),
+            self.style.as_ref().map(|(path, _)| format!("--style={}", path.display())),
             Some(format!("--dpi={}", self.dpi)),
         ];
         let labels = self.labels.iter().map(|(name, text)| format!("--label={name}={text}"));

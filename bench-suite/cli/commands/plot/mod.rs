@@ -36,6 +36,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     options.planners = args.planners;
     let out = args.out.as_ref().unwrap_or(&args.folder);
     let report = Report::read(&args.folder, &options)?;
-    let drawn = report.save(out, &options, args.force.overwrite())?;
-    if args.json { output::print_json(&drawn) } else { output::print(report.describe(out)) }
+    let drawn = report.redraw(out, &options, args.force.overwrite())?;
+    match (args.json, options.figures.is_empty()) {
+        (true, _) => output::print_json(&drawn),
+        (false, true) => output::print(report.describe(out)),
+        (false, false) => output::print(report.describe_figures(out)),
+    }
 }
