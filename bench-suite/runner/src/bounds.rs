@@ -36,9 +36,9 @@ fn over_pairs(problem: &Problem, stop: &Stop) -> LowerBound {
 }
 
 /// Adds the bound on plans of one part.
-pub(crate) fn add_one_part_bound(bounds: &mut Bounds, problem: &Problem, _stop: &Stop) {
-    let cost = joinbench_cost::one_part_bound(&problem.instance, &problem.router);
-    let cost = add(bounds, problem, LowerBound::new(PlanClass::OnePart, cost));
+pub(crate) fn add_one_part_bound(bounds: &mut Bounds, problem: &Problem, stop: &Stop) {
+    let bound = joinbench_cost::one_part_bound_until(&problem.instance, &problem.router, stop);
+    let cost = add(bounds, problem, bound);
     bounds.one_part_bound = Some(cost.max(bounds.floor.unwrap_or(0.0)));
 }
 

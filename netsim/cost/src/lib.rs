@@ -24,6 +24,8 @@ pub use floor::{Floor, floor, floor_until};
 pub use geometric::GeometricModel;
 pub use kept::KeptRoutes;
 pub use load::{Cargo, Traffic, expected_load, traffic};
-pub use one_part::one_part_bound;
+pub use one_part::{
+    CostTables, OnePartOptimum, OnePartSearch, one_part_bound, one_part_bound_until, relax_one_part,
+};
 pub use open::{nearest_on_tree, score_open, ways_home};
 pub use score::{Score, score, score_with_tables};

@@ -1,7 +1,7 @@
 //! Least costs from a table's sources, within a limit on work.
 
-use joinbench_model::{Instance, LeastCosts, Node, RouteFinder, Table};
-use joinbench_routing::{Router, hop_distances};
+use joinbench_model::{Instance, LeastCosts, Node, Routing, Stop, Table};
+use joinbench_routing::{HopTables, Router, hop_distances};
 
 /// The nodes and links that the searches may visit in all: a fraction of a second's work.
 const WORK: usize = 40_000_000;
@@ -61,23 +61,34 @@ pub(crate) fn distances(instance: &Instance, origins: &[Node]) -> Vec<f64> {
     }
 }
 
-/// By node: no more than the mean cost of a route from the table's sources to some entry, and of any
-/// path on from there. Across a link it changes by no more than the link's cost.
+/// For each table and node, gives no more than the mean cost of a route from the table's sources to
+/// some entry, and of any path on from there. It gives `None` if `stop` comes due first.
 ///
 /// The routing's detours are counted if there is time to take the sources one by one.
-pub(crate) fn least_reach(instance: &Instance, router: &Router, table: Table) -> Vec<f64> {
-    let (network, sources) = (&instance.network, instance.sources(table));
+pub(crate) fn least_reaches(
+    instance: &Instance,
+    router: &Router,
+    stop: &Stop,
+) -> Option<[Vec<f64>; 2]> {
     let most = affordable_groups(instance);
-    if sources.len() <= most && !router.is_least_cost() {
-        let routes = router.table_costs(instance, table, &network.nodes().collect::<Vec<_>>());
-        let entries = routes.into_iter().enumerate();
-        return LeastCosts::priced(network, entries, |_, _, link| link).into_costs();
+    let are_few = Table::BOTH.iter().all(|&table| instance.sources(table).len() <= most);
+    // RPL's tables take one pass for any number of sources.
+    if (are_few || instance.routing == Routing::Rpl) && !router.is_least_cost() {
+        let hops = HopTables::watched(instance, router, |_| !stop.is_due())?;
+        return Some(hops.from_table.map(|routes| {
+            let entries = routes.into_iter().enumerate();
+            LeastCosts::priced(&instance.network, entries, |_, _, link| link).into_costs()
+        }));
     }
-    let (mut sums, mut total) = (vec![0.0; instance.network.node_count()], 0.0);
-    for group in groups(instance, table, most) {
-        let costs = distances(instance, &group.nodes);
-        total += group.weight;
-        sums.iter_mut().zip(costs).for_each(|(sum, cost)| *sum += group.weight * cost);
-    }
-    sums.into_iter().map(|sum| sum / f64::max(total, 1.0)).collect()
+    let mean = |table: Table| {
+        let (mut sums, mut total) = (vec![0.0; instance.network.node_count()], 0.0);
+        for group in groups(instance, table, most) {
+            let costs = (!stop.is_due()).then(|| distances(instance, &group.nodes))?;
+            total += group.weight;
+            sums.iter_mut().zip(costs).for_each(|(sum, cost)| *sum += group.weight * cost);
+        }
+        Some(sums.into_iter().map(|sum| sum / f64::max(total, 1.0)).collect())
+    };
+    let (r, s) = rayon::join(|| mean(Table::R), || mean(Table::S));
+    Some([r?, s?])
 }

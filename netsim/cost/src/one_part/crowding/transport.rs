@@ -9,11 +9,13 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use joinbench_model::Node;
 
+use super::Budget;
+
 /// The terms on which a node stores one tuple of a table.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Offer {
     pub level: usize,
-    /// Whole, so that rounding cannot make a cycle negative.
+    /// The price is whole, so that rounding cannot make a cycle negative.
     pub price: i64,
 }
 
@@ -70,11 +72,11 @@ impl<Offers: Fn(usize, Node) -> Option<Offer>> Transport<Offers> {
 
     /// The least cost of storing `held`, which each top level must allow. It is infinite if they do
     /// not fit, and `None` if the work runs out.
-    pub fn solve(mut self, held: [u64; 2], work: &mut u64) -> Option<f64> {
+    pub fn solve(mut self, held: [u64; 2], budget: &mut Budget) -> Option<f64> {
         let mut cost = 0.0;
         for (table, mut left) in held.into_iter().enumerate() {
             while left > 0 {
-                let paths = self.shortest_paths(self.starts[table + 1] - 1, work)?;
+                let paths = self.shortest_paths(self.starts[table + 1] - 1, budget)?;
                 let exits = paths.iter().enumerate().filter_map(|(vertex, path)| {
                     let ((way, _), (price, node)) = ((*path)?, self.cheapest_free(vertex)?);
                     Some((way + price, vertex, node))
@@ -102,13 +104,13 @@ impl<Offers: Fn(usize, Node) -> Option<Offer>> Transport<Offers> {
         queue.peek().map(|offer| offer.0)
     }
 
-    /// By vertex, with Bellman and Ford's method.
-    fn shortest_paths(&self, source: usize, work: &mut u64) -> Option<Vec<Option<Label>>> {
+    /// Finds the cheapest way to each vertex, by Bellman and Ford's method.
+    fn shortest_paths(&self, source: usize, budget: &mut Budget) -> Option<Vec<Option<Label>>> {
         let (arcs, mut paths) = (self.arcs(), vec![None; self.limits.len()]);
         paths[source] = Some((0, None));
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
-            *work = work.checked_sub((arcs.len() + paths.len()) as u64)?;
+            budget.spend(arcs.len() + paths.len())?;
             for &arc in &arcs {
                 let Some((way, _)) = paths[arc.from] else { continue };
                 if paths[arc.to].is_none_or(|(known, _)| way + arc.price < known) {
@@ -204,7 +206,7 @@ mod tests {
             let limits = lower.map(|[first, second]| [first, second, 5]);
             let memories = stores.iter().map(|store| store.0).collect();
             let offer = |table: usize, node: Node| stores[node].1[table];
-            let found = Transport::new(memories, limits.map(Vec::from), offer).solve(held, &mut { u64::MAX });
+            let found = Transport::new(memories, limits.map(Vec::from), offer).solve(held, &mut Budget::new(u64::MAX, &Default::default()));
             let least = enumerated(&stores, held, limits);
             prop_assert_eq!(found, Some(least.map_or(f64::INFINITY, |cost| cost as f64)));
         }
