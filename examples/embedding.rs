@@ -36,7 +36,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let stop = options.stop.clone();
     std::thread::spawn(move || runs.iter().nth(1).map(|()| stop.cancel()));
     let registry = joinbench::registry();
-    let names = ["centroid", "heuristic", "brute-force", "graph-dp"].map(String::from);
+    let names = ["centroid", "heuristic", "split", "graph-dp"].map(String::from);
     let compared = compare(&loaded, &registry, &registry.select(&names)?, &options, &|_step| ())?;
     for run in &compared.comparison.runs {
         let cost = run.cost.map_or("no plan".to_owned(), |cost| format!("{cost:.0}"));

@@ -1,19 +1,24 @@
-//! A comparison for a person to read: the table of runs, its notes, and what it shows.
+//! A comparison for a person to read: the table of runs, its notes, and the answer.
 
-mod references;
+mod answer;
+mod setting;
 
 use joinbench_model::Instance;
 use joinbench_records::{BestKnown, Comparison, Run, Status};
 
+pub use self::setting::describe;
 use crate::cli::table::{self, or_absent};
 
 /// The lines of an outside planner's stderr that are printed. The results keep more.
 const STDERR_LINES: usize = 10;
 /// Detours below this share of the best region's cost are not worth a sentence.
 const NOTABLE_DETOURS: f64 = 0.05;
+/// Nor is shared work that took less time than this.
+const NOTABLE_SECONDS: f64 = 0.1;
 
-/// The table of runs, with the setting above it and the references below.
-pub fn report(instance: &Instance, comparison: &Comparison) -> String {
+/// The table of runs, with the setting above it and the answer below. Any `detail` goes
+/// just before the answer.
+pub fn report(instance: &Instance, comparison: &Comparison, detail: Option<String>) -> String {
     let best_known = comparison.best_known();
     let mut runs: Vec<&Run> =
         comparison.runs.iter().filter(|run| run.status != Status::Skipped).collect();
@@ -23,14 +28,14 @@ pub fn report(instance: &Instance, comparison: &Comparison) -> String {
     let mut notes = legend(comparison, &runs);
     notes.extend(runs.iter().flat_map(|run| remarks(run)));
     notes.extend(skipped(&comparison.runs));
-    let detours = detours(instance, &runs, best_known);
+    notes.extend(detours(instance, &runs, best_known));
+    let ships_keys = comparison.setting.scenario["query"]["ship"] == "keys";
     let parts = [
-        table::describe(&comparison.setting),
+        describe(&comparison.setting),
         table_of(&runs, best_known),
         notes.join("\n"),
-        detours.unwrap_or_default(),
-        references::three(&runs, best_known),
-        references::one_part(&runs, &comparison.setting.bounds).unwrap_or_default(),
+        detail.unwrap_or_default(),
+        answer::answer(&runs, best_known, if ships_keys { "semi-join" } else { "plan" }),
         comparison.other_shipping.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"),
     ];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
@@ -39,57 +44,77 @@ pub fn report(instance: &Instance, comparison: &Comparison) -> String {
 /// Columns that no run has a value for are left out.
 fn table_of(runs: &[&Run], best_known: BestKnown) -> String {
     type Column<'a> = (&'a str, &'a dyn Fn(&Run) -> Option<String>);
-    let has_bound = best_known.lower_bound.is_some();
-    let gap = |run: &Run| {
-        if has_bound { best_known.gap_to_bound(run) } else { best_known.gap_to_best(run) }
-    };
-    let columns: [Column; 9] = [
+    let columns: [Column; 8] = [
         ("planner", &|run| Some(format!("{}{}", run.planner, mark(run)))),
-        ("status", &|run| Some(run.status.to_string())),
+        ("gap", &|run| best_known.gap(run).map(table::gap)),
+        ("to best region", &|run| best_known.gap_to_best(run).map(table::gap)),
         ("cost", &|run| run.cost.map(table::amount)),
-        ("model_cost", &|run| run.model_cost.map(table::amount)),
-        (if has_bound { "gap to bound" } else { "gap to best" }, &|run| gap(run).map(table::gap)),
-        ("gap to floor", &|run| best_known.gap_to_floor(run).map(table::gap)),
         ("simulated", &|run| Some(table::amount(run.simulated.as_ref()?.transmissions as f64))),
+        ("model_cost", &|run| run.model_cost.map(table::amount)),
         ("nodes", &|run| run.cost.map(|_| table::count(run.region.len()))),
         ("time", &|run| (run.seconds > 0.0).then(|| table::seconds(run.seconds))),
     ];
     let used: Vec<&Column> =
         columns.iter().filter(|(_, cell)| runs.iter().any(|run| cell(run).is_some())).collect();
-    let header: Vec<&str> = used.iter().map(|(title, _)| *title).collect();
-    let row = |run: &&Run| used.iter().map(|(_, cell)| or_absent(cell(run), |text| text)).collect();
-    table::render(&header, 2, runs.iter().map(row))
+    let header: Vec<&str> = used.iter().map(|(title, _)| *title).chain(["status"]).collect();
+    let row = |run: &&Run| {
+        let cells = used.iter().map(|(_, cell)| or_absent(cell(run), |text| text));
+        cells.chain([status(run, best_known)]).collect()
+    };
+    table::render_aligned(&header, |column| [0, used.len()].contains(&column), runs.iter().map(row))
+}
+
+/// How a run ended, for a person. "optimal" is kept for a plan that meets the bound on all plans.
+pub fn status(run: &Run, best_known: BestKnown) -> String {
+    let is_best_region = run.in_class && best_known.gap_to_bound(run) == Some(0.0);
+    match run.status {
+        _ if best_known.is_optimal(run) => "optimal".to_owned(),
+        _ if is_best_region => "the best region".to_owned(),
+        other => other.to_string(),
+    }
 }
 
 fn mark(run: &Run) -> &'static str {
     match run.cost {
         Some(_) if !run.fits_memory() => " **",
-        Some(_) if !run.in_class => " *",
+        Some(_) if run.is_estimate() => " *",
         _ => "",
     }
 }
 
 fn legend(comparison: &Comparison, runs: &[&Run]) -> Vec<String> {
-    let any = |has: &dyn Fn(&Run) -> bool| runs.iter().any(|run| has(run));
+    let (any, best_known) =
+        (|has: &dyn Fn(&Run) -> bool| runs.iter().any(|run| has(run)), comparison.best_known());
     let lines = [
-        (true, "Cost and simulated transmissions are in tuple-hops."),
+        (true, "Costs are in tuple-hops: one tuple sent over one link."),
+        (
+            any(&|run| best_known.gap(run).is_some()),
+            "The gap is the most that a plan can be above the optimum.",
+        ),
+        (
+            best_known.best_cost.is_some(),
+            "A region is the paper's kind of plan: connected nodes that every tuple crosses.",
+        ),
         (
             any(&|run| run.model_cost.is_some()),
             "model_cost is what a geometric planner expected to pay.",
         ),
         (
             any(&|run| mark(run) == " *"),
-            "*  Outside the paper's class of regions, so it may cost less than the best of them.",
+            "*  The cost of a region that stores a static table is an estimate, so it has no gap.",
         ),
         (
             any(&|run| mark(run) == " **"),
-            "** The sink joins alone, with unlimited memory, so this is never the best plan below.",
+            "** This plan needs unlimited memory at the sink, so it has no gap.",
         ),
     ];
     let mut notes: Vec<String> =
         lines.iter().filter(|(holds, _)| *holds).map(|(_, line)| (*line).to_owned()).collect();
-    let tables = comparison.hop_table_seconds.map(table::seconds);
-    notes.extend(tables.map(|time| format!("The shared hop tables took {time}.")));
+    let tables =
+        comparison.hop_table_seconds.filter(|&time| time >= NOTABLE_SECONDS).map(table::seconds);
+    notes.extend(
+        tables.map(|time| format!("The tables of routes that planners share took {time} more.")),
+    );
     notes.extend(comparison.setting.bounds.bound_notes.iter().map(|note| format!("Note: {note}.")));
     notes
 }
@@ -118,19 +143,20 @@ pub fn remarks(run: &Run) -> Vec<String> {
     remarks.into_iter().map(|remark| format!("{}: {remark}", run.planner)).collect()
 }
 
-/// One line, in which planners with the same reason share it.
+/// Names the skipped planners in one line, with their reason if they all have the same.
 pub fn skipped<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Option<String> {
-    let mut reasons: Vec<(&str, Vec<&str>)> = Vec::new();
-    for run in runs.into_iter().filter(|run| run.status == Status::Skipped) {
-        let reason = run.reason.as_deref().unwrap_or_default();
-        match reasons.iter_mut().find(|(known, _)| *known == reason) {
-            Some((_, names)) => names.push(&run.planner),
-            None => reasons.push((reason, vec![&run.planner])),
-        }
-    }
-    let groups: Vec<String> =
-        reasons.iter().map(|(reason, names)| format!("{} ({reason})", names.join(", "))).collect();
-    (!groups.is_empty()).then(|| format!("Planners skipped: {}.", groups.join("; ")))
+    let runs: Vec<&Run> = runs.into_iter().filter(|run| run.status == Status::Skipped).collect();
+    let names: Vec<&str> = runs.iter().map(|run| run.planner.as_str()).collect();
+    let shared = runs
+        .first()?
+        .reason
+        .as_ref()
+        .filter(|_| runs.iter().all(|run| run.reason == runs[0].reason));
+    Some(format!(
+        "Skipped: {} ({}).",
+        names.join(", "),
+        shared.map_or("--json says why", String::as_str)
+    ))
 }
 
 /// Names the runs whose gap is mostly detours, and the longest detour of the worst.
@@ -141,7 +167,7 @@ fn detours(instance: &Instance, runs: &[&Run], best_known: BestKnown) -> Option<
         (gap > 0.0 && detours > gap / 2.0 && detours > NOTABLE_DETOURS * best)
             .then_some((run, detours))
     });
-    let names: Vec<&str> = detoured.clone().map(|(run, _)| run.planner.as_str()).collect();
+    let names = answer::names(detoured.clone().map(|(run, _)| run));
     let (worst, _) = detoured.max_by(|a, b| a.1.total_cmp(&b.1))?;
     let (terms, detours) = (worst.terms?, worst.detours?);
     let workload = instance.query.workload(instance.query.choices()[0]);
@@ -154,8 +180,7 @@ fn detours(instance: &Instance, runs: &[&Run], best_known: BestKnown) -> Option<
     let [taken, least] = [cost, cost - detour].map(|cost| table::amount((cost / tuples).round()));
     let unit = if instance.network.has_unit_costs() { "hops" } else { "transmissions" };
     Some(format!(
-        "Detours in routing cause most of the gap of {}.\nUnder {}, {flow} takes {taken} {unit} where {least} would do.",
-        names.join(", "),
+        "Detours in routing cause most of the extra cost of {names}.\nUnder {}, {flow} takes {taken} {unit} where {least} would do.",
         worst.planner,
     ))
 }

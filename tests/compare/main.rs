@@ -46,9 +46,13 @@ fn six_nodes() -> tempfile::TempDir {
 #[test]
 fn the_table_says_what_was_left_out_skipped_and_proven() {
     let text = stdout(joinbench(Path::new(".")).arg("compare").args(SMALL));
-    for expected in
-        ["left out", "moved", "gap to bound", "skipped: brute-force (", "proven optimal"]
-    {
+    for expected in [
+        "Query    join of streams",
+        "left out",
+        "the nearest to",
+        "Skipped: brute-force,",
+        "the best region",
+    ] {
         assert!(text.contains(expected), "no {expected:?} in:\n{text}");
     }
     assert!(!text.contains('\u{1b}') && !text.contains("rotation"));

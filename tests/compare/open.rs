@@ -33,14 +33,16 @@ fn format_2_opens_alone_and_in_a_schedule() {
 }
 
 #[test]
-fn the_table_ends_with_the_references() {
+fn the_table_ends_with_the_answer_and_only_a_plan_at_the_bound_is_optimal() {
     let words = ["compare", "examples/six-nodes.toml", "--planners", "graph-dp,split"];
     let text = stdout(joinbench(Path::new(".")).args(words));
-    let expected = "Best region  350  graph-dp: proven optimal among regions on this network\n\
-                    Best plan    340  split: 2.86% below the best region, 25.93% above the floor\n\
-                    Floor        270  no plan that sends every tuple whole costs less\n\n\
-                    Without an equality an open plan has one part";
-    assert!(text.contains(expected), "{text}");
+    let expected = "The best region costs 350, and was found by graph-dp.\n\
+                    The cheapest plan that fits the nodes' memory was found by split.\n\
+                    It costs 340, 2.86% less than the cheapest region.\n\
+                    No such plan can cost less";
+    assert!(text.contains(expected) && text.ends_with("optimal.\n"), "{text}");
+    let row = text.lines().find(|line| line.starts_with("graph-dp")).unwrap();
+    assert!(row.ends_with("the best region") && !text.contains("less than 340,"), "{text}");
 }
 
 #[test]

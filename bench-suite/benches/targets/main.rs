@@ -4,6 +4,7 @@
 
 mod bounds;
 mod commands;
+mod embedding;
 mod hop_tables;
 mod planners;
 mod timing;
@@ -12,11 +13,13 @@ mod walker;
 fn main() {
     let wanted =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let parts: [(&str, fn()); 9] = [
+    let parts: [(&str, fn()); 11] = [
         ("quartets", planners::quartets),
         ("threads", planners::threads),
         ("hop-tables", hop_tables::against_walking),
         ("commands", commands::singles),
+        ("evaluator", embedding::evaluator),
+        ("cancelling", embedding::cancelling),
         ("cliffs", commands::cliffs),
         ("million", commands::million_nodes),
         ("growth", planners::growth),

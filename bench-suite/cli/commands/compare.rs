@@ -54,7 +54,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         progress.step(step)
     })?;
     drop(progress);
-    let text = report::report(&loaded.problem.instance, &compared.comparison);
+    let text = report::report(&loaded.problem.instance, &compared.comparison, None);
     args.output.deliver(&loaded, compared, &text, folder)
 }
 

@@ -2,11 +2,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use joinbench_formats::{PlanFile, Projection, plan_geojson, write_atomically, write_record};
+use joinbench_records::BestKnown;
 use joinbench_runner::{Loaded, Trial};
 
 use crate::cli::options::{Overrides, Planning, protect_inputs};
 use crate::cli::progress::Progress;
-use crate::cli::{output, table};
+use crate::cli::{output, report, table};
 
 const DEFAULT_PLANNER: &str = "graph-dp";
 
@@ -30,7 +31,7 @@ pub struct Args {
     out: Option<PathBuf>,
     #[command(flatten)]
     export: Export,
-    /// Also save the integer program of the optimal plan, in the CPLEX LP format
+    /// Also save the integer program of the best region, in the CPLEX LP format
     #[arg(long, value_name = "FILE")]
     lp: Option<PathBuf>,
     /// Print the plan even when it is saved
@@ -95,19 +96,26 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let step = |step: &str| progress.step(step);
     let compared = joinbench_runner::compare(&loaded, &registry, &planners, &options, &step)?;
     drop(progress);
-    save(&args, &loaded, compared.trials.first().context("no planner ran")?)
+    save(
+        &args,
+        &loaded,
+        compared.trials.first().context("no planner ran")?,
+        compared.comparison.best_known(),
+    )
 }
 
-fn save(args: &Args, loaded: &Loaded, trial: &Trial) -> anyhow::Result<()> {
+fn save(args: &Args, loaded: &Loaded, trial: &Trial, best_known: BestKnown) -> anyhow::Result<()> {
     let run = &trial.run;
     let Some((file, cost)) = PlanFile::of_run(run).zip(run.cost) else {
         let reason = run.reason.as_deref().unwrap_or_default();
         bail!("{} gave no plan ({}): {reason}", run.planner, run.status);
     };
-    crate::cli::report::remarks(run).into_iter().for_each(output::notice);
+    report::remarks(run).into_iter().for_each(output::notice);
     args.out.as_ref().map_or(Ok(()), |path| write_record(path, &file))?;
     let (cost, nodes) = (table::amount(cost), table::count(run.region.len()));
-    let summary = format!("{}: {}, {cost} tuple-hops, {nodes} nodes", run.planner, run.status);
+    let status = report::status(run, best_known);
+    let mut summary = format!("{}: {status}, {cost} tuple-hops, {nodes} nodes", run.planner);
+    summary.extend(best_known.gap(run).map(|gap| format!(", gap {}", table::gap(gap))));
     match &args.out {
         Some(path) if !args.json => {
             output::print(format_args!("{summary}\nWrote {}", path.display()))?

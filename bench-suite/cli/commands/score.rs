@@ -24,7 +24,7 @@ pub struct Args {
     /// Files of one or more plans in JSON, or - for standard input
     #[arg(value_name = "PLAN")]
     plans: Vec<PathBuf>,
-    /// Also run these planners, such as graph-dp for the gap to the optimum
+    /// Also run these planners, such as graph-dp to compare with the best region
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     planners: Vec<String>,
     /// Answer each line of standard input as it arrives, with one line of JSON: the plan's cost, or
@@ -66,10 +66,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         score(&given, &loaded, &registry, &planners, &options, &|step| progress.step(step))?;
     drop(progress);
     args.export.save(&loaded, &compared.trials[0])?;
-    let mut text = report::report(&loaded.problem.instance, &compared.comparison);
-    if given.len() == 1 {
-        text += &format!("\n\n{}", term_by_term(&compared.comparison.runs[0]));
-    }
+    let terms = (given.len() == 1).then(|| term_by_term(&compared.comparison.runs[0]));
+    let text = report::report(&loaded.problem.instance, &compared.comparison, terms);
     args.output.deliver(&loaded, compared, &text, folder)
 }
 

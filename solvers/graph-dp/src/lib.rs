@@ -60,7 +60,7 @@ impl Planner for GraphDp {
     }
 
     fn guarantee(&self) -> &str {
-        "a lower bound on every region, which often proves its own optimal"
+        "a lower bound on every region, which often proves its own the best"
     }
 
     /// GPSR's detours leave the most gaps. There it starts from the paper's plans, and so cannot

@@ -57,14 +57,17 @@ fn finish(
     const NODES_AT_A_TIME: u64 = 8;
     let mut options = microlp::SolveOptions::default();
     (options.node_limit, options.time_limit) = (Some(NODES_AT_A_TIME), search.remaining());
-    let (mut result, mut counted) = (model.as_inner().solve_with(options), 0);
+    let program = model.as_inner().clone();
+    let mut result = unless_cancelled(search, move || program.solve_with(options));
+    let mut counted = 0;
     loop {
         let outcome = match result {
-            Ok(outcome) => outcome,
-            Err(microlp::Error::Infeasible) => {
+            Some(Ok(outcome)) => outcome,
+            None => return Ok(Progress { values: None, is_proven: false }),
+            Some(Err(microlp::Error::Infeasible)) => {
                 return Ok(Progress { values: None, is_proven: true });
             }
-            Err(error) => return Err(error.to_string()),
+            Some(Err(error)) => return Err(error.to_string()),
         };
         let steps = outcome.stats().lp_iterations;
         search.count(step * steps.saturating_sub(std::mem::replace(&mut counted, steps)));
@@ -75,7 +78,28 @@ fn finish(
         }
         let mut options = outcome.last_resume_options();
         options.time_limit = search.remaining();
-        result = outcome.resume_with(options);
+        result = unless_cancelled(search, move || outcome.resume_with(options));
+    }
+}
+
+/// microlp heeds only its own limits, and pausing it by the clock could change its result. So each
+/// call runs on a thread of its own, which a cancelled search leaves to finish that call alone.
+#[cfg(not(feature = "highs"))]
+fn unless_cancelled<T: Send + 'static>(
+    search: &Search,
+    call: impl FnOnce() -> T + Send + 'static,
+) -> Option<T> {
+    use std::sync::mpsc::{RecvTimeoutError, channel};
+
+    let (sender, answer) = channel();
+    std::thread::spawn(move || drop(sender.send(call())));
+    loop {
+        match answer.recv_timeout(std::time::Duration::from_millis(10)) {
+            Ok(value) => return Some(value),
+            Err(RecvTimeoutError::Disconnected) => panic!("microlp panicked"),
+            Err(_) if search.stop().is_cancelled() && search.should_stop() => return None,
+            Err(_) => {}
+        }
     }
 }
 

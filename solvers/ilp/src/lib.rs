@@ -62,7 +62,7 @@ impl Planner for Ilp {
     }
 
     fn guarantee(&self) -> &str {
-        "the optimal region, or a lower bound when a limit stops it"
+        "the best region, or a lower bound when a limit stops it"
     }
 
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome {

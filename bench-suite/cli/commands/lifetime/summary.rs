@@ -29,7 +29,7 @@ pub(super) fn summary(scenario: &Scenario, comparison: &LifetimeComparison) -> S
     notes.extend(bounds.bound_notes.iter().map(|note| format!("Note: {note}.")));
     notes.extend(summary.warning());
     let parts = [
-        table::describe(&comparison.setting),
+        report::describe(&comparison.setting),
         summary.table(comparison.setting.network.connected),
         notes.join("\n"),
         summary.ceilings().join("\n"),

@@ -100,7 +100,12 @@ fn summarise(
     results: Results,
     look: &Options,
 ) -> anyhow::Result<String> {
-    let summary = joinbench_plots::summary(&results, look)?.for_reading(look);
+    let has_lifetimes = results.records.iter().any(|record| record.lifetime.is_some());
+    let summary = match has_lifetimes {
+        true => joinbench_plots::table(&results, look, "lifetime")?,
+        false => joinbench_plots::summary(&results, look)?,
+    };
+    let summary = summary.for_reading(look);
     let mut text = table::render(&summary.headings(), 1, summary.shown_rows());
     text +=
         &format!("\n\n{}", [summary.notes(), &[summary.caption().to_owned()]].concat().join("\n"));
