@@ -6,15 +6,19 @@ use joinbench_cost::{Score, score, score_open};
 use joinbench_formats::name_shift;
 use joinbench_layout::lay_out_shifts;
 use joinbench_model::schedule::Shift;
-use joinbench_model::{Arrangement, Class, Instance, Placement, Plan, Routing};
+use joinbench_model::{Arrangement, Class, Instance, Placement, Plan, RouteFinder, Routing, Stop};
 use joinbench_planner::{Ending, Outcome, Problem};
 use joinbench_records::{BestKnown, CostTerms, Improvement, Run, Status};
 use joinbench_routing::Router;
 
 use crate::attempt::Attempt;
+use crate::options::shared_stop;
 
 /// Scoring an improvement takes a layout and routing, so a longer list is thinned evenly.
 const MAX_TRACE_POINTS: usize = 12;
+/// The best shape of a cancelled planner is kept if it can be laid out in this time.
+const TIME_AFTER_CANCELLING: Duration = Duration::from_millis(80);
+const CANCELLED: &str = "it was cancelled";
 
 /// A scored run, with the plan and the placement behind it if it is valid.
 #[derive(Clone, Debug)]
@@ -43,10 +47,18 @@ impl Trial {
 
 /// Validates and scores a plan from anywhere. An invalid one gives a failed run that says why.
 pub fn score_plan(problem: &Problem, name: &str, plan: Plan) -> Trial {
-    assess(problem, name, Attempt::instant(Outcome::finished(plan)))
+    assess(problem, name, Attempt::instant(Outcome::finished(plan)), &Stop::default(), None)
 }
 
-pub(crate) fn assess(problem: &Problem, name: &str, attempt: Attempt) -> Trial {
+/// Scores what a planner returned. Laying out a shape can take long, so it is given up once `stop`
+/// is due, and the plans of the trace are scored for no longer than `time_limit`.
+pub(crate) fn assess(
+    problem: &Problem,
+    name: &str,
+    attempt: Attempt,
+    stop: &Stop,
+    time_limit: Option<Duration>,
+) -> Trial {
     let mut run = Run::default();
     run.planner = name.to_owned();
     run.seconds = attempt.spent.as_secs_f64();
@@ -59,6 +71,7 @@ pub(crate) fn assess(problem: &Problem, name: &str, attempt: Attempt) -> Trial {
     run.stderr = attempt.outcome.stderr;
     (run.status, run.reason) = match attempt.outcome.ending {
         Ending::Finished if attempt.outcome.plan.is_some() => (Status::Feasible, None),
+        Ending::OutOfTime if stop.is_due() => (Status::TimeLimit, Some(CANCELLED.to_owned())),
         Ending::OutOfTime => {
             let reason =
                 attempt.outcome.plan.is_none().then(|| "no plan within the time limit".to_owned());
@@ -70,18 +83,26 @@ pub(crate) fn assess(problem: &Problem, name: &str, attempt: Attempt) -> Trial {
         Ending::Finished => (Status::Failed, Some("the planner returned no plan".to_owned())),
         other => (Status::Failed, Some(format!("the planner ended with {other:?}"))),
     };
-    if let Some(baseline) = attempt.stand_in {
+    if let Some(baseline) =
+        attempt.stand_in.filter(|_| attempt.outcome.plan.is_some() || !stop.is_due())
+    {
         run.plan_by = attempt.outcome.plan.as_ref().map(|_| baseline.to_owned());
         let whose = run.plan_by.as_ref().map(|name| format!(", so this is {name}'s plan"));
         let whose = whose.unwrap_or_default();
         run.reason = Some(format!("the hop tables did not finish within the time limit{whose}"));
     }
     let Some(plan) = attempt.outcome.plan else { return Trial::unplanned(run) };
-    match evaluate(problem, &plan) {
-        Ok((shifts, terms)) => {
+    let last_chance = stop.is_due().then(|| Stop::default().after(Some(TIME_AFTER_CANCELLING)));
+    match evaluate(problem, &plan, last_chance.as_ref().unwrap_or(stop)) {
+        Ok(None) => {
+            (run.status, run.reason) = (Status::TimeLimit, Some(CANCELLED.to_owned()));
+            Trial::unplanned(run)
+        }
+        Ok(Some((shifts, terms))) => {
             describe(&mut run, problem, &plan, &shifts, terms);
             let last = Improvement::new(run.seconds, terms.total());
-            run.trace = trace(problem, &attempt.improvements, &plan, last);
+            run.trace =
+                trace(problem, &attempt.improvements, &plan, last, &shared_stop(stop, time_limit));
             if run.in_class && BestKnown::of([&run]).is_proven() {
                 run.status = Status::Optimal;
             }
@@ -96,16 +117,25 @@ pub(crate) fn assess(problem: &Problem, name: &str, attempt: Attempt) -> Trial {
     }
 }
 
-fn evaluate(problem: &Problem, plan: &Plan) -> Result<(Vec<Shift>, CostTerms), String> {
-    let shifts = shifts_of(&problem.instance, &problem.router, plan)?;
+/// The plan's shifts and terms, or `None` if `stop` came due while its shape was laid out.
+fn evaluate(
+    problem: &Problem,
+    plan: &Plan,
+    stop: &Stop,
+) -> Result<Option<(Vec<Shift>, CostTerms)>, String> {
+    let shifts = shifts_of(&problem.instance, &problem.router.until(stop), plan);
+    if matches!(plan, Plan::Shape { .. }) && stop.is_due() {
+        return Ok(None);
+    }
+    let shifts = shifts?;
     let terms = routed_terms(problem, &problem.router, &shifts)?;
-    Ok((shifts, terms))
+    Ok(Some((shifts, terms)))
 }
 
 /// The shifts of any plan on real nodes. There is at least one.
 pub(crate) fn shifts_of(
     instance: &Instance,
-    router: &Router,
+    router: &dyn RouteFinder,
     plan: &Plan,
 ) -> Result<Vec<Shift>, String> {
     let shifts = lay_out_shifts(instance, router, plan);
@@ -199,14 +229,16 @@ fn trace(
     improvements: &[(Duration, Plan)],
     result: &Plan,
     last: Improvement,
+    stop: &Stop,
 ) -> Vec<Improvement> {
     let stride = improvements.len().div_ceil(MAX_TRACE_POINTS).max(1);
     let kept = improvements
         .iter()
         .enumerate()
         .filter(|(index, _)| index % stride == 0 || index + 1 == improvements.len());
-    let scored = kept.filter_map(|(_, (at, plan))| {
-        let cost = if plan == result { last.cost } else { evaluate(problem, plan).ok()?.1.total() };
+    let scored = kept.take_while(|_| !stop.is_due()).filter_map(|(_, (at, plan))| {
+        let cost =
+            if plan == result { last.cost } else { evaluate(problem, plan, stop).ok()??.1.total() };
         Some(Improvement::new(at.as_secs_f64(), cost))
     });
     scored.chain([last]).collect()

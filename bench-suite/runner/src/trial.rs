@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use joinbench_layout::lay_out;
 use joinbench_model::{Class, OpenPlan, Placement, Plan, Stop};
 use joinbench_planner::{Ending, Outcome, Planner, Problem, Search};
-use joinbench_records::Status;
 
 use crate::attempt::Attempt;
 use crate::options::shared_stop;
@@ -104,7 +103,7 @@ impl<'a> Trials<'a> {
         if !selected.requested && budget.time.is_none() {
             budget.work = budget.work.or(planner.default_work_limit());
         }
-        let mut attempt = match self.reason_to_skip(planner, selected.requested) {
+        let attempt = match self.reason_to_skip(planner, selected.requested) {
             Some(reason) => Attempt::instant(Outcome::skipped(reason)),
             None if !planner.uses_hop_tables() => self.attempt(planner, budget, 0),
             None => match self.build_hop_tables(progress) {
@@ -117,16 +116,7 @@ impl<'a> Trials<'a> {
                 }
             },
         };
-        let is_cancelled = self.stop.is_due() && attempt.outcome.ending == Ending::OutOfTime;
-        if self.stop.is_due() {
-            // Each would take a layout and routing to score.
-            attempt.improvements.clear();
-        }
-        let mut trial = assess(self.problem, planner.name(), attempt);
-        if is_cancelled && trial.run.status != Status::Failed {
-            trial.run.reason = Some("it was cancelled".to_owned());
-        }
-        trial
+        assess(self.problem, planner.name(), attempt, &self.stop, self.budget.time)
     }
 
     /// The time that the shared hop tables took, if any planner needed them.
@@ -249,8 +239,9 @@ impl<'a> Trials<'a> {
                 Some(Plan::Open(open)) => {
                     warm.open_plans.extend(open.validate(instance).is_ok().then_some(open));
                 }
+                // What a cancellation cuts short here is never used, as the planner then does not run.
                 Some(plan) => {
-                    let placement = lay_out(instance, &problem.router, &plan);
+                    let placement = lay_out(instance, &problem.router.until(&self.stop), &plan);
                     warm.placements.extend(placement.filter(|placement| {
                         placement.class() == Class::InNetwork
                             && placement.validate(instance).is_ok()
