@@ -114,6 +114,22 @@ fn untimed(value: Value) -> Value {
 }
 
 #[test]
+fn a_case_with_its_own_scenario_keeps_its_seed_unless_seeds_are_given() {
+    let cases = "[[case]]\nname = 'own'\nscenario = 'own.toml'\n[[case]]\nname = 'shared'";
+    let lab = Lab::new(&format!("planners = ['centroid']\n{cases}"));
+    lab.write("own.toml", &SCENARIO.replace("nodes = 80", "nodes = 90\nseed = 7"));
+    let instances = || {
+        lab.sweep();
+        let results = lab.results("out");
+        Value::from_iter(results.iter().map(|run| json!([run["network"]["nodes"], run["seed"]])))
+    };
+    assert_eq!(instances(), json!([[90, 7], [80, 1]]));
+    assert!(lab.path("out/example-network.json").exists());
+    lab.describe(&format!("planners = ['centroid']\nseeds = [3]\n{cases}"));
+    assert_eq!(instances(), json!([[90, 3], [80, 3]]));
+}
+
+#[test]
 fn a_killed_sweep_resumes_and_loses_no_run() {
     let lab = Lab::new(
         "planners = ['naive', 'centroid']\nseeds = 3\ncommands.slow = 'sleep ${PAUSE:-0}'",

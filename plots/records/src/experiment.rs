@@ -29,12 +29,17 @@ pub struct Outline {
     pub planners: Vec<String>,
     /// The point that maps and other figures of a single instance show, with the lowest seed.
     pub example: SweepPoint,
+    /// The example's seed, where each case keeps the seed of its own scenario. Each point is then run
+    /// with only one of `seeds`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub example_seed: Option<u64>,
 }
 
 impl Outline {
     /// Whether this is the instance that maps show.
     pub fn is_example(&self, point: &SweepPoint, seed: u64) -> bool {
-        *point == self.example && self.seeds.iter().min() == Some(&seed)
+        *point == self.example
+            && self.example_seed.or(self.seeds.iter().min().copied()) == Some(seed)
     }
 }
 

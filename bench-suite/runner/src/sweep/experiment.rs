@@ -6,7 +6,7 @@ use joinbench_records::FORMAT;
 use joinbench_records::experiment::{CASE, Outline, SweepPoint, SweptKey};
 use toml::{Table, Value};
 
-use super::base::{Base, Change, PLANNERS};
+use super::base::{Base, Change, PLANNERS, Start};
 use super::file::{ExperimentFile, Stage, fault};
 use super::planners;
 use super::values::{expand, flatten, within};
@@ -28,6 +28,8 @@ pub struct Experiment {
     base: Base,
     /// For each swept key and each of its values, what that value sets.
     choices: Vec<Vec<Change>>,
+    /// The seeds that each point runs with. With none, it runs once, with its own scenario's seed.
+    seeds: Vec<u64>,
 }
 
 impl Experiment {
@@ -66,7 +68,7 @@ impl Experiment {
         let listed = select(&file, &registry)?;
         let base = Base::new(&file, folder, &inputs)?;
         let (swept, choices): (_, Vec<Vec<Change>>) =
-            swept_keys(&file, &base, &listed, &registry)?.into_iter().unzip();
+            swept_keys(&file, &base, &listed, &registry, &inputs)?.into_iter().unzip();
         for change in choices.iter().flatten().chain([&base.set]) {
             for (key, value) in &change.settings {
                 planners::check(&change.section, key, value, &listed, &registry)?;
@@ -94,19 +96,33 @@ impl Experiment {
             threads: file.threads()?,
             base,
             choices,
-        };
-        experiment.outline.seeds = match file.seeds()? {
-            Some(seeds) => seeds,
-            None => vec![experiment.scenario_at(0)?.network.seed],
+            seeds: file.seeds()?.unwrap_or_default(),
         };
         experiment.check_size()?;
-        (0..experiment.points()).try_for_each(|point| experiment.scenario_at(point).map(drop))?;
+        experiment.list_seeds()?;
         Ok(experiment)
+    }
+
+    /// Puts every seed that is used in the outline. On the way, it checks each point's scenario.
+    fn list_seeds(&mut self) -> Result<(), FormatError> {
+        let own = (0..self.points()).map(|point| Ok(self.scenario_at(point)?.network.seed));
+        let mut own = own.collect::<Result<Vec<u64>, FormatError>>()?;
+        if !self.seeds.is_empty() {
+            self.outline.seeds = self.seeds.clone();
+            return Ok(());
+        }
+        let example = (0..self.points()).find(|&point| self.point(point) == self.outline.example);
+        let example_seed = example.map(|point| own[point]);
+        own.sort_unstable();
+        own.dedup();
+        self.outline.example_seed = example_seed.filter(|_| own.len() > 1);
+        self.outline.seeds = own;
+        Ok(())
     }
 
     fn check_size(&self) -> Result<(), FormatError> {
         let points: f64 = self.choices.iter().map(|values| values.len() as f64).product();
-        let (seeds, planners) = (self.outline.seeds.len(), self.outline.planners.len());
+        let (seeds, planners) = (self.seeds.len().max(1), self.outline.planners.len());
         if points * (seeds * planners) as f64 <= MAX_RUNS as f64 {
             return Ok(());
         }
@@ -122,7 +138,7 @@ impl Experiment {
 
     /// How many instances it has. They are numbered with the seed slowest, so that early runs foretell the time left.
     pub fn instances(&self) -> usize {
-        self.points() * self.outline.seeds.len()
+        self.points() * self.seeds.len().max(1)
     }
 
     /// How many runs it has: its instances times its planners.
@@ -145,13 +161,11 @@ impl Experiment {
         keys.map(|(swept, index)| (swept.key.clone(), swept.values[index].clone())).collect()
     }
 
-    pub(super) fn seed(&self, instance: usize) -> u64 {
-        self.outline.seeds[instance / self.points()]
-    }
-
     pub(super) fn scenario(&self, instance: usize) -> Result<Scenario, FormatError> {
         let mut scenario = self.scenario_at(instance)?;
-        scenario.network.seed = self.seed(instance);
+        if let Some(&seed) = self.seeds.get(instance / self.points()) {
+            scenario.network.seed = seed;
+        }
         Ok(scenario)
     }
 
@@ -208,8 +222,9 @@ fn swept_keys(
     base: &Base,
     listed: &[String],
     registry: &Registry,
+    inputs: &Inputs,
 ) -> Result<Vec<(SweptKey, Vec<Change>)>, FormatError> {
-    let (names, cases) = cases(file)?;
+    let (names, cases) = cases(file, &base.folder, inputs)?;
     let mut keys: Vec<(SweptKey, Vec<Change>)> = Vec::new();
     let mut points = 1usize;
     for (key, given) in flatten(file.sweep.clone(), "sweep")? {
@@ -223,6 +238,7 @@ fn swept_keys(
         let change = |value: Value| Change {
             section: "sweep".to_owned(),
             settings: vec![(key.clone(), value)],
+            start: None,
         };
         // Another swept key may be needed to complete the scenario, so only this key's faults count.
         let accepts = |value| {
@@ -249,7 +265,11 @@ fn swept_keys(
     Ok(keys)
 }
 
-fn cases(file: &ExperimentFile) -> Result<(Vec<serde_json::Value>, Vec<Change>), FormatError> {
+fn cases(
+    file: &ExperimentFile,
+    folder: &Path,
+    inputs: &Inputs,
+) -> Result<(Vec<serde_json::Value>, Vec<Change>), FormatError> {
     let (mut names, mut cases, mut seen) =
         (Vec::new(), Vec::new(), std::collections::HashSet::new());
     for (index, mut table) in file.case.iter().cloned().enumerate() {
@@ -261,7 +281,9 @@ fn cases(file: &ExperimentFile) -> Result<(Vec<serde_json::Value>, Vec<Change>),
             return Err(fault(format!("{section}.name"), "give each case a name of its own"));
         };
         names.push(name.into());
-        cases.push(Change { settings: flatten(table, &section)?, section });
+        let (own, key) = (table.remove("scenario"), format!("{section}.scenario"));
+        let start = own.map(|own| Start::new(Some(&own), &key, folder, inputs)).transpose()?;
+        cases.push(Change { settings: flatten(table, &section)?, section, start });
     }
     Ok((names, cases))
 }

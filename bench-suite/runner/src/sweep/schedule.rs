@@ -161,7 +161,8 @@ impl<'a> Sweep<'a> {
         let (experiment, mut records, mut map) = (self.experiment, Vec::new(), None);
         for instance in 0..experiment.instances() {
             let (point, first) = (experiment.point(instance), records.len());
-            let is_example = experiment.outline.is_example(&point, experiment.seed(instance));
+            let seed = experiment.scenario(instance)?.network.seed;
+            let is_example = experiment.outline.is_example(&point, seed);
             for planner in 0..experiment.outline.planners.len() {
                 let Some(mut record) = self.store.get(&self.fingerprint(instance, planner)) else {
                     continue;
