@@ -36,6 +36,7 @@ pub use joinbench_records as records;
 pub use joinbench_routing as routing;
 pub use joinbench_runner as runner;
 pub use joinbench_sim as sim;
+pub use joinbench_suite as suite;
 
 use joinbench_baselines as baselines;
 use runner::{Registry, RunError};

@@ -13,4 +13,5 @@ pub mod plot;
 pub mod route;
 pub mod score;
 mod source;
+pub mod suite;
 pub mod sweep;
