@@ -89,10 +89,10 @@ fn floor_of_groups(
 struct Partners {
     /// N_S.
     tuples: f64,
-    /// By group and node. Costs are multiples of 1/128, so an `f32` holds any up to 131,072. Past
-    /// that they are rounded down.
+    /// The cost between each group and each node. Costs are multiples of 1/128, so an `f32` holds
+    /// any up to 131,072, and larger ones are rounded down.
     costs: Vec<Vec<f32>>,
-    /// By node: the least and the greatest of them.
+    /// The least and the greatest of those costs at each node.
     ranges: Vec<[f32; 2]>,
 }
 

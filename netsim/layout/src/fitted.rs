@@ -12,7 +12,7 @@ const DEVIATION_PRICE: f64 = 0.05;
 /// The price of a step beside one curve.
 pub(crate) struct Penalties {
     pub(crate) corners: Vec<Point>,
-    /// By node, or NaN until it is asked for.
+    /// The penalty of each node, which is NaN until it is asked for.
     known: Vec<f64>,
 }
 

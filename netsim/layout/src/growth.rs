@@ -14,12 +14,12 @@ pub struct Region {
 }
 
 impl Region {
-    /// In the order that they were added.
+    /// The region's nodes, in the order that they were added.
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }
 
-    /// In the order that they were added.
+    /// Gives up the region for its nodes, in the order that they were added.
     pub fn into_nodes(self) -> Vec<Node> {
         self.nodes
     }

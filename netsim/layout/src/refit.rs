@@ -75,7 +75,7 @@ impl LayoutCache {
 struct Leg {
     penalties: Penalties,
     path: Vec<Node>,
-    /// By node: its cost to the leg's end before some of the deaths, capped at that of the start.
+    /// Each node's cost to the leg's end before some of the deaths, capped at that of the start.
     potentials: Vec<f64>,
     /// How many more nodes may be searched before fresh potentials would have been cheaper.
     credit: usize,

@@ -11,8 +11,8 @@ use crate::{LayoutCache, LiveNodes, Region, connect, fitted, literal};
 
 /// Any plan on real nodes, as a list of shifts. A plan that is no schedule has a single shift.
 ///
-/// `None` if a route that a shape needs does not exist. The result is not validated: a network
-/// with too few nodes gives too small a region.
+/// The result is `None` if a route that a shape needs does not exist. It is not validated, so a
+/// network with too few nodes gives too small a region.
 pub fn lay_out_shifts(
     instance: &Instance,
     routes: &dyn RouteFinder,
@@ -30,8 +30,8 @@ pub fn lay_out(instance: &Instance, routes: &dyn RouteFinder, plan: &Plan) -> Op
 
 /// What [`lay_out`] would give on a network of only the `live` nodes, without building one.
 ///
-/// `None` where that is the only way: under the literal layout, with unequal memories, and for a
-/// shape with no geometry.
+/// The result is `None` where only building that network would do: under the literal layout, with
+/// unequal memories, and for a shape with no geometry.
 pub fn lay_out_again(
     instance: &Instance,
     live: &dyn LiveNodes,
@@ -51,7 +51,7 @@ struct Builder<'a> {
     stored: Stored,
 }
 
-/// Those that a region may use.
+/// The nodes that a region may use.
 enum Nodes<'a> {
     All(&'a dyn RouteFinder),
     Live(&'a dyn LiveNodes, &'a mut LayoutCache),

@@ -2,7 +2,7 @@
 
 /// The nodes of a deployment.
 pub const MAX_NODES: usize = 5_000_000;
-/// Each link counts once. They take 8 bytes each.
+/// The links of a network, each counted once. They take 8 bytes each.
 pub const MAX_LINKS: usize = 100_000_000;
 /// The links drawn by shadowing.
 pub const MAX_SHADOWED_LINKS: usize = 10_000_000;

@@ -25,7 +25,7 @@ pub struct Placement {
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PlacementError {
-    /// It has no node.
+    /// The region has no node.
     #[error("the region is empty")]
     Empty,
     /// A number past the network's nodes.

@@ -58,7 +58,7 @@ pub struct Size {
     pub frames: u64,
     /// How many messages of this kind share one frame.
     pub items_per_frame: u64,
-    /// Its bytes on the air, divided by those of one standard tuple that is sent alone.
+    /// The message's bytes on the air, divided by those of one standard tuple that is sent alone.
     pub weight: f64,
 }
 

@@ -4,7 +4,7 @@ use crate::{Network, Node};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Subgraph {
     nodes: Vec<Node>,
-    /// By place in `nodes`: the places of the neighbours, ascending.
+    /// For each place in `nodes`, the places of its neighbours in ascending order.
     neighbours: Vec<Vec<u32>>,
 }
 

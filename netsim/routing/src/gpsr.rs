@@ -22,7 +22,8 @@ struct Stride {
 }
 
 impl Gpsr<'_> {
-    /// `None` when a full tour of the face comes no closer: the destination is unreachable.
+    /// The result is `None` if a full tour of the face comes no closer, as the destination is then
+    /// unreachable.
     #[inline]
     fn stride(self, from: Node, destination: Node) -> Option<Stride> {
         let network = self.network;

@@ -15,12 +15,12 @@ use crate::gpsr::greedy_hop;
 pub struct LiveGpsr<'a> {
     network: &'a Network,
     alive: Vec<bool>,
-    /// By node: its Gabriel links, counterclockwise.
+    /// The Gabriel links of each node that has been planarised, in counterclockwise order.
     fans: HashMap<Node, Vec<Node>>,
 }
 
 impl<'a> LiveGpsr<'a> {
-    /// With every node alive.
+    /// Starts with every node of the network alive.
     pub fn new(network: &'a Network) -> Self {
         LiveGpsr { network, alive: vec![true; network.node_count()], fans: HashMap::new() }
     }

@@ -17,7 +17,7 @@ const LONGEST_DETOUR: usize = 48;
 pub(crate) struct Shortcuts<'a> {
     gpsr: Gpsr<'a>,
     centre: Point,
-    /// From the centre to a corner.
+    /// The offset from the rectangle's centre to a corner.
     half: Point,
     /// Counts the rectangles, so that `known` need not be cleared for each.
     generation: u32,

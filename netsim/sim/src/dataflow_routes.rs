@@ -18,21 +18,22 @@ const MAX_KEPT_BRANCHES: usize = 1 << 22;
 /// Every route that a round can use.
 pub(crate) struct DataflowRoutes<'a> {
     pub(crate) parts: Vec<PartRoutes<'a>>,
-    /// By table and source. The lists are empty unless keys are shipped.
+    /// The routes between the sink and each source of each table. The lists are empty unless keys
+    /// are shipped.
     pub(crate) fetch: [Vec<FetchRoutes>; 2],
 }
 
 /// The routes of one part.
 pub(crate) struct PartRoutes<'a> {
-    /// R's, then S's.
+    /// The routes of R, and then those of S.
     pub(crate) tables: [TableRoutes<'a>; 2],
-    /// By store: the route to the sink.
+    /// The route from each store to the sink.
     pub(crate) outbound: Vec<Route>,
 }
 
 /// The routes of one table through one part.
 pub(crate) struct TableRoutes<'a> {
-    /// By source: the route to where a tuple enters.
+    /// The route from each source to where its tuples enter.
     pub(crate) inbound: Vec<Route>,
     /// What it crosses from there, if anything.
     pub(crate) trees: Option<Trees<'a>>,
@@ -42,7 +43,7 @@ pub(crate) struct TableRoutes<'a> {
 /// The last stretch to each store. It starts at the entry or on the tree.
 pub(crate) enum Homeward {
     Shared(Vec<Route>),
-    /// By store, and then by source.
+    /// Each store has a route from each source.
     BySource(Vec<Vec<Route>>),
 }
 
@@ -141,7 +142,7 @@ impl<'t, 'a> Finder<'t, 'a> {
         requests.into_iter().zip(&pairs).map(routes).collect()
     }
 
-    /// By source: its route to `end`. Without one, a tuple stays at its source.
+    /// The route from each source to `end`. Without an end, a tuple stays at its source.
     fn leaving_sources(
         &mut self,
         table: Table,
@@ -201,7 +202,7 @@ fn descent(network: &Network, parents: &HashMap<Node, Node>, home: Node) -> Rout
 pub(crate) struct Trees<'a> {
     network: &'a Network,
     over: &'a Subgraph,
-    /// By root.
+    /// The tree from each root that has been asked for.
     kept: BTreeMap<u32, Vec<Hop>>,
     /// The latest tree for which there was no room.
     spare: Vec<Hop>,

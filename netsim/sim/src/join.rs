@@ -20,7 +20,7 @@ pub(crate) struct Join<'a> {
     pub(crate) storage: Storage,
     /// The id of each table's next tuple.
     pub(crate) next: [Id; 2],
-    /// By node of the current tuple's tree: whether it got there.
+    /// Whether the current tuple got to each node of its tree.
     reached: Vec<bool>,
     /// A tuple of R, a tuple of S and a result.
     cargo: [Cargo; 3],

@@ -9,9 +9,9 @@ use crate::route::{Hop, Route};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Frames {
-    /// Those that the node sent.
+    /// The frames that the node sent.
     pub sent: u64,
-    /// Those addressed to the node, whether or not they came through whole.
+    /// The frames that were addressed to the node, whether or not they came through whole.
     pub received: u64,
 }
 

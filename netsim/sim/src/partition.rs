@@ -14,7 +14,8 @@ use crate::values::{EvenKeys, Generator, Id};
 const KEYLESS: u32 = 1 << 31;
 
 pub(crate) struct Partition {
-    /// By table: the parts of its tuples, until they repeat. Empty if there is only one part.
+    /// The parts of each table's tuples, until they repeat. The lists are empty if there is only
+    /// one part.
     periods: [Vec<u32>; 2],
     parts: usize,
 }
@@ -61,7 +62,8 @@ impl Partition {
         (id as usize).checked_rem(period.len()).map_or(0, |place| period[place])
     }
 
-    /// By part: no fewer than the tuples that it has among any `held` in a row.
+    /// For each part, a count that is no less than the tuples that it has among any `held` in a
+    /// row.
     pub(crate) fn most_held(&self, table: Table, held: u64) -> Vec<u64> {
         let period = self.periods[table.index()].len() as Id;
         if period == 0 {
@@ -92,7 +94,8 @@ impl Partition {
         overlap
     }
 
-    /// By table: the share of its tuples that find room in their parts, once a window is full.
+    /// The share of each table's tuples that find room in their parts, once a window is full. Only
+    /// readings that the instance does not know of can overfill a valid plan.
     pub(crate) fn shares_with_room(&self, dataflow: &Dataflow, held: [u64; 2]) -> [f64; 2] {
         Table::BOTH.map(|table| self.share_with_room(dataflow, table, held[table.index()]))
     }

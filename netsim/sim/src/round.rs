@@ -13,7 +13,8 @@ use crate::route::Route;
 use crate::simulator::{Round, Simulator};
 use crate::tuples::{Pair, Tuples};
 
-/// By part, table and source: the tuples of a round.
+/// The tuples that a round brings from each source of each table to each part, indexed by part
+/// first.
 type Demand = Vec<[Vec<u32>; 2]>;
 
 impl Simulator<'_> {

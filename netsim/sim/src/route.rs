@@ -24,7 +24,7 @@ impl Hop {
 #[derive(Clone, Default)]
 pub(crate) struct Route {
     nodes: Vec<u32>,
-    /// By link, or empty if every link of the network costs 1.
+    /// The cost of each link. The list is empty if every link of the network costs 1.
     costs: Vec<f32>,
 }
 

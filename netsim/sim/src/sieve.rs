@@ -13,9 +13,10 @@ const WORD: usize = u64::BITS as usize;
 /// Values are cut into cells as wide as the band, so a probe's partners lie in at most two cells.
 /// Other predicates get one bucket, which tells only whether a member is empty.
 pub(crate) struct Sieve {
-    /// By bucket and then by member. They are small to stay in the cache, and one that fills stays full.
+    /// The count of each member in each bucket. Counts are small to stay in the cache, and one that
+    /// fills stays full.
     counts: Vec<u8>,
-    /// By bucket: a bit for each member whose count is above zero.
+    /// Each bucket has a bit for each member whose count is above zero.
     occupied: Vec<u64>,
     members: usize,
     cell_bits: u32,

@@ -10,8 +10,8 @@ pub(crate) type Member = u32;
 /// With this many slots a store on average, their counts keep close to the quotas' proportions.
 const LEAST_PER_STORE: u64 = 64;
 
-/// By part and member: its slots for a table of which `held` tuples are kept. They are the quotas,
-/// unless those are more than a part can ever fill. Then they are scaled down.
+/// The slots of each member of each part, for a table of which `held` tuples are kept. They are the
+/// quotas, unless those are more than a part can ever fill. Then they are scaled down.
 pub(crate) fn slot_counts(
     dataflow: &Dataflow,
     partition: &Partition,

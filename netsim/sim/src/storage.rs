@@ -22,19 +22,19 @@ const NO_HOME: Member = Member::MAX;
 pub(crate) struct Storage {
     pub(crate) partition: Partition,
     parts: Vec<PartStorage>,
-    /// By table: the home of each tuple in its window. Tuple t is at t mod W.
+    /// The home of each tuple in each table's window. Tuple t is at t mod W.
     homes: [Vec<Member>; 2],
-    /// By node: how many more tuples it can hold.
+    /// How many more tuples each node can hold.
     spare: Vec<u64>,
     /// The tuples that found no free slot.
     pub(crate) overflowed: u64,
 }
 
 struct PartStorage {
-    /// By member.
+    /// The node of each member.
     nodes: Vec<usize>,
     stores: Vec<[Store; 2]>,
-    /// By table.
+    /// Each table has a sieve of its own.
     sieves: [Sieve; 2],
     free: [VecDeque<Member>; 2],
 }
@@ -111,7 +111,7 @@ impl Storage {
         home
     }
 
-    /// By part and member: its free slots for a table.
+    /// The free slots that each member of each part has for a table.
     pub(crate) fn free_counts(&self, table: Table) -> Vec<Vec<u64>> {
         let counts = |part: &PartStorage| {
             let mut counts = vec![0; part.nodes.len()];

@@ -15,7 +15,8 @@ pub type Pair = [u32; 2];
 #[derive(Clone, Debug)]
 pub struct Tuples {
     pub(crate) predicate: Predicate,
-    /// By id. The first `preloaded` are in the window before the round starts.
+    /// The value of each tuple, by id. The first `preloaded` are in the window before the round
+    /// starts.
     pub(crate) values: [Vec<Value>; 2],
     /// What the values follow, if they are synthetic.
     pub(crate) generator: Option<Generator>,

@@ -69,7 +69,7 @@ impl Sequence {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct EvenKeys {
     pub(crate) count: u64,
-    /// By table: W, which is its window or else its size.
+    /// W for each table, which is its window or else its size.
     pub(crate) periods: [u64; 2],
     strides: [u64; 2],
     offsets: [u64; 2],

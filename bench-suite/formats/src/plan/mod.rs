@@ -32,7 +32,7 @@ pub struct PlanFile {
     #[serde(skip_serializing_if = "Option::is_none")]
     /// Names its row in `score`.
     pub planner: Option<String>,
-    /// For people to read.
+    /// The plan's cost, which is written for people and never read back.
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     pub cost: Option<f64>,
     /// How long a plan in a schedule serves.

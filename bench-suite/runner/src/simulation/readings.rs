@@ -13,7 +13,7 @@ use crate::RunError;
 #[derive(Clone, Debug)]
 pub struct Readings {
     file: Arc<Recording>,
-    /// By table and tuple: its place among the file's readings.
+    /// For each table and tuple, its place among the file's readings.
     places: [Vec<usize>; 2],
     tuples: Tuples,
     keys: Option<Arc<RecordedKeys>>,

@@ -24,7 +24,7 @@ pub enum Lattice {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct FieldSpec {
-    /// Empty disks, at random places.
+    /// The number of empty disks that are cut out at random places.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub holes: Option<usize>,
     /// A tenth of the area's shorter side by default.
@@ -42,7 +42,7 @@ pub struct FieldSpec {
     /// Evenly spaced strips, this many in each direction.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub corridors: Option<usize>,
-    /// By default the strips take at most half of a side.
+    /// The width of a strip. By default the strips take at most half of a side.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub corridor_width: Option<f64>,
     /// Places the nodes regularly instead of at random.

@@ -60,7 +60,7 @@ pub struct NetworkSpec {
     /// The size of a generated field.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nodes: Option<usize>,
-    /// Its width and height.
+    /// The width and the height of a generated field.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub area: Option<[f64; 2]>,
     /// How its nodes are spread.

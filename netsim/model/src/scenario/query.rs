@@ -56,11 +56,11 @@ impl Ship {
 )]
 #[non_exhaustive]
 pub enum Place {
-    /// In the coordinates of the positions.
+    /// A point in the coordinates of the positions.
     Point(Point),
     /// Where a node is.
     Node {
-        /// Its id.
+        /// The id of that node.
         node: String,
     },
     /// The reader of a geographic file projects this to a point.
@@ -100,7 +100,7 @@ pub struct TableSpec {
     /// The middle of the disk.
     #[serde(default = "Place::absent", skip_serializing_if = "Place::is_absent")]
     pub center: Place,
-    /// Its radius.
+    /// The radius of the disk that holds the sources.
     #[serde(default)]
     pub radius: f64,
     /// In place of a radius, this many nodes produce the table: those that the node at the centre

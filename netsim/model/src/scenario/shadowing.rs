@@ -12,7 +12,7 @@ use crate::InputError;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ShadowingSpec {
-    /// In dB.
+    /// The path loss at one metre, in dB.
     pub loss_at_1m: f64,
     /// The path-loss exponent.
     pub exponent: f64,

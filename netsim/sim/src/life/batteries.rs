@@ -11,7 +11,7 @@ const ROUNDING: f64 = 1e-10;
 pub(super) struct Batteries<'a> {
     pub(super) energy: &'a EnergySpec,
     pub(super) network: &'a Network,
-    /// Infinite on mains.
+    /// The joules that each node starts with, which are infinite on mains.
     pub(super) capacity: Vec<f64>,
     pub(super) spent: Vec<f64>,
     pub(super) alive: Vec<bool>,

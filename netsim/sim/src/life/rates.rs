@@ -21,17 +21,17 @@ pub(super) struct Rates {
     /// The live nodes that spend anything, ascending, with their joules.
     pub(super) joules: Vec<(Node, Load)>,
     pub(super) transmissions: Load,
-    /// By table: the share of its tuples that reach their slots.
+    /// The share of each table's tuples that reach their slots.
     pub(super) intake: [f64; 2],
-    /// By stored table: the pairs compared in it whose result, if any, would reach the sink.
+    /// For each stored table, the pairs compared in it whose result, if any, would reach the sink.
     pub(super) pairs: [f64; 2],
-    /// By table: the share of its tuples whose sources can still be asked. It is 1 without a fetch.
+    /// The share of each table's tuples whose sources can still be asked. It is 1 without a fetch.
     pub(super) answerable: [f64; 2],
 }
 
 impl Rates {
-    /// By table, `produced` has each source's tuples a round, and `with_room` the share of them
-    /// that find a slot.
+    /// For each table, `produced` has each source's tuples in a round, and `with_room` has the
+    /// share of them that find a slot.
     pub(super) fn new(
         simulator: Simulator<'_>,
         batteries: &Batteries<'_>,
@@ -89,11 +89,11 @@ struct Meter<'a> {
     /// What is being sent.
     cargo: Cargo,
     transmissions: Load,
-    /// By node.
+    /// The joules that each node spends.
     joules: Vec<Load>,
-    /// By node: what each of its neighbours pays to overhear it.
+    /// For each node, what each of its neighbours pays to overhear it.
     overheard: Vec<Load>,
-    /// By node of the latest tree: the share of the tuples that get there.
+    /// The share of the tuples that get to each node of the latest tree.
     arriving: Vec<f64>,
 }
 

@@ -19,7 +19,7 @@ pub enum Ending {
     SinkDead,
     /// Too few nodes can reach the sink to hold what the join stores.
     NoRoom,
-    /// It was still delivering at `lifetime.max_rounds`.
+    /// The network was still delivering when the scenario ended the run.
     #[default]
     Horizon,
     /// No battery is draining and no failure is to come.

@@ -23,21 +23,21 @@ pub(super) struct Steady<'a> {
     simulator: Simulator<'a>,
     tuples: Option<&'a Tuples>,
     partition: Partition,
-    /// By table: the share of its tuples that find a slot.
+    /// The share of each table's tuples that find a slot.
     with_room: [f64; 2],
-    /// By table and source: tuples a round.
+    /// The tuples that each source of each table produces in a round.
     produced: [Vec<f64>; 2],
     windows: [Window; 2],
-    /// That of the latest rates.
+    /// The [`Rates::intake`] of the latest rates.
     intake: [f64; 2],
-    /// By table: the share of its tuples whose sources could be asked for them at the latest rates.
+    /// The [`Rates::answerable`] of the latest rates.
     answerable: [f64; 2],
 }
 
 /// A span of time over which every rate is taken as constant.
 struct Span {
     rounds: f64,
-    /// By table: its fill, over the fill that a [`Load`] assumes.
+    /// Each table's fill, divided by the fill that a [`Load`] assumes.
     fullness: [f64; 2],
     /// The node that the span leaves empty, if that is what ends it.
     emptied: Option<Node>,

@@ -11,7 +11,7 @@ use crate::topology::Topology;
 
 /// Everything that changes as time passes, apart from what is stored.
 pub(super) struct World<'a> {
-    /// In rounds.
+    /// The present time, in rounds.
     pub(super) now: f64,
     pub(super) links: Lossy<Batteries<'a>>,
     pub(super) recorder: LifetimeRecorder,

@@ -30,9 +30,9 @@ impl Metric {
 pub(super) struct Distances<'a> {
     network: &'a Network,
     metric: Metric,
-    /// By node. It is infinite for one that is dead or cut off.
+    /// The cost of each node, which is infinite for one that is dead or cut off.
     costs: Vec<f64>,
-    /// By node: the last answer of `next_hop`.
+    /// The last answer of `next_hop` for each node.
     next: Vec<Cell<u32>>,
 }
 

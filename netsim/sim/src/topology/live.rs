@@ -18,14 +18,14 @@ pub(crate) struct Topology<'a> {
     pub(crate) intact: &'a Instance,
     pub(super) router: &'a Router,
     pub(crate) stop: &'a Stop,
-    /// By node, or empty while the network is intact.
+    /// Whether each node is alive. The list is empty while the network is intact.
     alive: Vec<bool>,
     hops_to_sink: OnceCell<Distances<'a>>,
-    /// Used only where links have costs.
+    /// The least costs to the sink, which are needed only where links have costs.
     costs_to_sink: OnceCell<Distances<'a>>,
     pub(super) source_costs: [RefCell<SourceCosts>; 2],
     pub(super) routes: RefCell<RouteCache>,
-    /// Present under GPSR once a node has died.
+    /// The planar links of the survivors, which exist under GPSR once a node has died.
     pub(super) gpsr: Option<RefCell<LiveGpsr<'a>>>,
     labels: Labels,
     survivors: OnceCell<Survivors>,

@@ -14,18 +14,19 @@ const MAX_HOPS: usize = 1 << 23;
 
 #[derive(Default)]
 pub(super) struct RouteCache {
-    /// By table and end, and then by source: the last route found, and its cost.
+    /// For each table and end, the last route that was found from each source, with its cost.
     routes: [HashMap<Node, Vec<(Route, f64)>>; 2],
     hops: usize,
 }
 
 impl RouteCache {
-    /// By source: the last route to `end`, if any were found.
+    /// The last route to `end` from each source, if any were found.
     pub(super) fn known(&self, table: Table, end: Node) -> Option<&[(Route, f64)]> {
         self.routes[table.index()].get(&end).map(Vec::as_slice)
     }
 
-    /// By source: its route to `end`. Only those that have lost a node are left to `find`.
+    /// The route to `end` from each source. Only the routes that have lost a node are left to
+    /// `find`.
     pub(super) fn repaired(
         &mut self,
         table: Table,

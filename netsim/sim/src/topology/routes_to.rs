@@ -82,7 +82,8 @@ impl<'a> Topology<'a> {
         self.route(path)
     }
 
-    /// By source: its route to `end` and the route's cost, if routes are repaired rather than found afresh.
+    /// The route to `end` from each source, with its cost, if routes are repaired rather than found
+    /// afresh.
     pub(crate) fn kept_routes(
         &self,
         table: Table,

@@ -23,7 +23,7 @@ pub(super) struct Labels(RefCell<Vec<Vec<Label>>>);
 /// route, and can choose among them as the router does.
 pub(super) struct Search<'a, Estimate> {
     network: &'a Network,
-    /// By node, or empty if all are.
+    /// Whether each node is alive. The list is empty if all are.
     alive: &'a [bool],
     /// No more than a node's cost from any start that will be asked for.
     estimate: Estimate,

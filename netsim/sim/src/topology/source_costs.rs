@@ -9,7 +9,8 @@ const ROUNDING: f64 = 1e-3;
 /// inequality, a source s then had m(v) − m(s) ≤ d(s, v) ≤ m(v) + m(s). Since then d can only have risen.
 #[derive(Default)]
 pub(super) struct SourceCosts {
-    /// By node, or empty before they are first needed. Nodes that were already lost have 0.
+    /// The mean of each node, which is 0 for one that was already lost. The list is empty until it
+    /// is first needed.
     means: Vec<f64>,
     /// Each source with its weight.
     sources: Vec<(Node, f64)>,

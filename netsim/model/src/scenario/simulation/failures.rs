@@ -5,7 +5,7 @@ use crate::limits::MAX_LENGTH;
 use crate::scenario::{Place, require_share};
 use crate::{InputError, Network};
 
-/// That of 802.15.4.
+/// The number of retries that 802.15.4 makes by default.
 const DEFAULT_RETRIES: u32 = 3;
 const MAX_RETRIES: u32 = 100;
 const MAX_EVENTS: usize = 10_000;
@@ -72,7 +72,7 @@ pub struct FailureEvent {
     /// The middle of the disk.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub center: Option<Place>,
-    /// Its radius.
+    /// The radius of the disk in which every node fails.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub radius: Option<f64>,
 }
