@@ -7,18 +7,15 @@ use joinbench_model::scenario::Predicate;
 use joinbench_model::{Query, RecordedKeys, Stored};
 use joinbench_planner::Problem;
 
-/// The share of each quota that is left free, unless a setting says otherwise.
-pub(crate) const SPARE: f64 = 0.05;
-
-/// Some keys, by their places in the order: a run of the commonest and a run of the rarest.
+/// A set of keys, given by their places in the order: a run of the commonest and a run of the rarest.
 pub(crate) type Lot = [Range<u64>; 2];
 
 /// What a part with some keys must hold.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Load {
-    /// Of all the tuples.
+    /// The share of all the tuples that have these keys.
     pub share: f64,
-    /// For R, and for S.
+    /// The room that they need for R, and for S.
     pub quotas: [u64; 2],
 }
 
@@ -35,7 +32,7 @@ pub(crate) struct Keys<'a> {
 }
 
 enum Source<'a> {
-    /// So many keys, spread as [`Query::key_count`] says.
+    /// There are this many keys, which are spread as [`Query::key_count`] says.
     Synthetic(u64),
     /// The keys that occur, commonest first, and for each table its arrivals and its window.
     Recorded(Vec<Occurrences<'a>>, [[u64; 2]; 2]),
@@ -45,7 +42,7 @@ struct Occurrences<'a> {
     name: &'a str,
     /// The places of the key's tuples in each table, ascending.
     arrivals: [Vec<u64>; 2],
-    /// Of all the tuples that have a key.
+    /// The key's share of all the tuples that have a key.
     share: f64,
 }
 
@@ -79,7 +76,7 @@ impl<'a> Keys<'a> {
         Keys { source, held, spare }
     }
 
-    /// At least 1.
+    /// The number of keys, which is at least 1.
     pub fn count(&self) -> u64 {
         match &self.source {
             Source::Synthetic(count) => *count,
@@ -132,7 +129,7 @@ impl<'a> Source<'a> {
             }
         }
         keys.retain(|key| key.count() > 0);
-        keys.sort_by_key(|key| Reverse(key.count()));
+        keys.sort_by_key(|key| (Reverse(key.count()), key.name));
         let all: usize = keys.iter().map(Occurrences::count).sum();
         keys.iter_mut().for_each(|key| key.share = key.count() as f64 / all as f64);
         // The counts are the readings' own, as the query's may be estimates.

@@ -1,31 +1,46 @@
-//! Filling nodes with keys, in a given order.
+//! Putting whole keys on given nodes, one part after another.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use joinbench_model::{Instance, Node, OpenPlan, Stored};
-use joinbench_planner::{Growth, Problem};
+use joinbench_model::{Instance, Node, OpenPart, OpenPlan};
+use joinbench_planner::Growth;
 
-use crate::keys::{Keys, Lot};
-use crate::part::Wiring;
+use crate::keys::{Keys, Load, Lot};
+use crate::wiring::Wiring;
 
-/// Gives each part the first free node of `order`, more nodes round it if need be, and all the keys
-/// that then fit. No node serves two parts.
+/// A plan in the making.
 pub(crate) struct Packing<'a> {
-    pub instance: &'a Instance,
-    pub stored: Stored,
-    pub keys: Keys<'a>,
-    /// Every node that has memory.
-    pub order: Vec<Node>,
-    /// By node: what the results would cost, in links crossed by all tuples, if all were found there.
-    pub results: Vec<f64>,
+    keys: &'a Keys<'a>,
+    wiring: &'a Wiring<'a>,
+    /// The memory that no part has taken yet, by node.
+    pub free: Vec<u64>,
+    /// The keys that have no part yet.
+    left: Range<u64>,
+    parts: Vec<OpenPart>,
+    cost: f64,
 }
 
-/// The nodes of one part.
-struct Group {
-    /// In the order that they are filled.
-    stores: Vec<Node>,
-    /// Those, and the relays that connect them.
-    nodes: Vec<Node>,
+/// The nodes that a part may store on.
+pub(crate) enum Stores {
+    /// R goes on the first node and S on the second, which may be the same.
+    Pair([Node; 2]),
+    /// One table fills the nodes in this order, and the other carries on from there.
+    Pool(Vec<Node>),
+}
+
+/// A part that could be added next.
+pub(crate) struct Draft {
+    lot: Lot,
+    part: OpenPart,
+    /// What the part would cost if it joined all the keys.
+    pub cost: f64,
+}
+
+/// A finished plan, with the cost that its wiring gives.
+pub(crate) struct Packed {
+    pub plan: OpenPlan,
+    pub cost: f64,
 }
 
 /// The least numbers of nodes in a part that are worth trying: 1, 2, 3, 5, 8, and so on to all.
@@ -36,75 +51,111 @@ pub(crate) fn sizes(nodes: usize) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The nodes that can store, ascending.
-pub(crate) fn stores(problem: &Problem) -> Vec<Node> {
-    problem.network().nodes().filter(|&node| problem.instance.memory(node) > 0).collect()
+/// The tuples that each node can hold.
+pub(crate) fn memories(instance: &Instance) -> Vec<u64> {
+    instance.network.nodes().map(|node| instance.memory(node)).collect()
 }
 
-impl Packing<'_> {
-    /// Parts of at least `size` nodes, none with more than `most_share` unless one key has. It is
-    /// `None` if the nodes run out.
-    pub fn pack(&self, size: usize, most_share: f64, wiring: &Wiring<'_>) -> Option<OpenPlan> {
-        let (instance, keys) = (self.instance, &self.keys);
-        let mut is_free: Vec<bool> =
-            instance.network.nodes().map(|node| instance.memory(node) > 0).collect();
-        let (mut left, mut parts) = (0..keys.count(), Vec::new());
-        let room_for = |run: Range<u64>| keys.load(&[run, 0..0]).room();
-        let (least, all) = (room_for(left.end - 1..left.end), room_for(left.clone()));
-        // A node too small for any key is better passed over than helped by another.
-        let may_pass = size == 1 && self.order.iter().any(|&node| instance.memory(node) >= least);
-        let mut order =
-            self.order.iter().filter(|&&node| !may_pass || instance.memory(node) >= least);
-        while !left.is_empty() {
-            let &first = order.find(|&&node| is_free[node])?;
-            let group = self.gather(
-                first,
-                size,
-                [room_for(left.start..left.start + 1), all],
-                &mut is_free,
-            )?;
-            let lot = self.take(&mut left, instance.room(group.stores.iter().copied()), most_share);
-            let mut part = wiring.part(&group.stores, &group.nodes, keys.load(&lot));
-            part.keys = keys.names(&lot);
-            parts.push(part);
-        }
-        Some(OpenPlan::new(self.stored, parts))
+impl<'a> Packing<'a> {
+    pub fn new(keys: &'a Keys<'a>, wiring: &'a Wiring<'a>, memories: &[u64]) -> Self {
+        let (free, left) = (memories.to_vec(), 0..keys.count());
+        Packing { keys, wiring, free, left, parts: Vec::new(), cost: 0.0 }
     }
 
-    /// Free nodes round `first` with at least the `least` room: `size` of them, unless fewer are
-    /// left or have `enough`.
-    fn gather(
+    /// The room that the commonest key without a part needs, and the room that the rarest needs.
+    /// It is `None` once every key has a part.
+    pub fn next_keys(&self) -> Option<[Load; 2]> {
+        let load = |key: u64| self.keys.load(&[key..key + 1, 0..0]);
+        (!self.left.is_empty()).then(|| [self.left.start, self.left.end - 1].map(load))
+    }
+
+    /// Whether these nodes have enough free memory for a load.
+    pub fn fits(&self, stores: &Stores, load: &Load) -> bool {
+        match stores {
+            &Stores::Pair([u, v]) if u == v => load.room() <= self.free[u],
+            &Stores::Pair([u, v]) => {
+                load.quotas[0] <= self.free[u] && load.quotas[1] <= self.free[v]
+            }
+            Stores::Pool(nodes) => {
+                load.room()
+                    <= nodes.iter().map(|&node| self.free[node]).fold(0, u64::saturating_add)
+            }
+        }
+    }
+
+    /// Nodes round `first` that have the `needed` room: `size` of them, unless fewer are left or
+    /// hold the whole join. Each next node is the one whose links and `surcharge` cost least.
+    pub fn pool(
         &self,
         first: Node,
         size: usize,
-        [least, enough]: [u64; 2],
-        is_free: &mut [bool],
-    ) -> Option<Group> {
-        let price = |node: Node, way: f64| way + self.results[node] / size as f64;
-        let mut growth = Growth::new(&self.instance.network, &[first], price);
-        let (mut stores, mut room) = (vec![first], self.instance.memory(first));
-        is_free[first] = false;
-        while room < least || (stores.len() < size && room < enough) {
-            let Some(&[next, ..]) = growth.grow(|node| is_free[node]) else { break };
-            is_free[next] = false;
-            stores.push(next);
-            room = room.saturating_add(self.instance.memory(next));
+        needed: u64,
+        surcharge: impl Fn(Node) -> f64,
+    ) -> Option<Vec<Node>> {
+        let Wiring { costs, query, stored, .. } = self.wiring;
+        let all: u64 = query.held(*stored).iter().sum();
+        let mut growth = Growth::new(costs.network(), &[first], |node, way| way + surcharge(node));
+        let (mut nodes, mut room) = (vec![first], self.free[first]);
+        while room < needed || (nodes.len() < size && room < all) {
+            let Some(&[next, ..]) = growth.grow(|node| self.free[node] > 0) else { break };
+            nodes.push(next);
+            room = room.saturating_add(self.free[next]);
         }
-        (room >= least).then(|| Group { stores, nodes: growth.nodes().to_vec() })
+        (room >= needed).then_some(nodes)
     }
 
-    /// Takes as many of the commonest keys as fit, and at least one. The rarest fill the gap.
-    fn take(&self, left: &mut Range<u64>, room: u64, most_share: f64) -> Lot {
-        let Range { start, end } = *left;
+    /// The part that puts as many of the commonest keys on these nodes as fit, and fills the gap
+    /// with the rarest. The first key must fit. Further keys keep its share within `most_share`.
+    pub fn draft(&self, stores: &Stores, most_share: f64) -> Draft {
+        let Range { start, end } = self.left;
         let lot = |common: u64, rare: u64| [start..start + common, end - rare..end];
         let fits = |lot: Lot| {
             let load = self.keys.load(&lot);
-            load.room() <= room && load.share <= most_share
+            self.fits(stores, &load) && load.share <= most_share
         };
         let common = 1 + most(end - start - 1, |more| fits(lot(1 + more, 0)));
-        let rare = most(end - start - common, |rare| fits(lot(common, rare)));
-        *left = start + common..end - rare;
-        lot(common, rare)
+        let lot = lot(common, most(end - start - common, |rare| fits(lot(common, rare))));
+        let load = self.keys.load(&lot);
+        let mut layouts = match stores {
+            &Stores::Pair([u, v]) if u == v => vec![BTreeMap::from([(u, load.quotas)])],
+            &Stores::Pair([u, v]) => {
+                let quotas = [(u, [load.quotas[0], 0]), (v, [0, load.quotas[1]])];
+                vec![BTreeMap::from(quotas)]
+            }
+            Stores::Pool(nodes) => [0, 1].map(|first| self.fill(nodes, load, first)).into(),
+        };
+        layouts.dedup();
+        let parts = layouts.into_iter().map(|stores| self.wiring.part(load.share, stores));
+        let (part, cost) = parts.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a layout");
+        Draft { lot, part, cost }
+    }
+
+    /// The quotas when the table `first` fills the nodes before the other does.
+    fn fill(&self, nodes: &[Node], load: Load, first: usize) -> BTreeMap<Node, [u64; 2]> {
+        let (mut left, mut stores) = (load.quotas, BTreeMap::new());
+        for &node in nodes {
+            let mut quotas = [0; 2];
+            quotas[first] = left[first].min(self.free[node]);
+            quotas[1 - first] = left[1 - first].min(self.free[node] - quotas[first]);
+            left = [left[0] - quotas[0], left[1] - quotas[1]];
+            stores.extend((quotas != [0; 2]).then_some((node, quotas)));
+        }
+        stores
+    }
+
+    /// Adds a part that was drafted since the last one was added.
+    pub fn add(&mut self, Draft { lot, mut part, cost }: Draft) {
+        part.stores.iter().for_each(|(&node, [r, s])| self.free[node] -= r + s);
+        part.keys = self.keys.names(&lot);
+        self.left = lot[0].end..lot[1].start;
+        self.cost += part.share * cost;
+        self.parts.push(part);
+    }
+
+    /// The plan, once every key has a part.
+    pub fn finish(self) -> Packed {
+        debug_assert!(self.left.is_empty());
+        Packed { plan: OpenPlan::new(self.wiring.stored, self.parts), cost: self.cost }
     }
 }
 

@@ -1,32 +1,36 @@
-use joinbench_cost::score_open;
-use joinbench_model::{Node, Plan, Workload};
+use joinbench_model::{OpenPlan, Plan, Table};
+use joinbench_pairs::{Costs, Program};
 use joinbench_planner::{Outcome, Planner, Problem, Search, Tunable, require_within};
 use serde::{Deserialize, Serialize};
 
-use crate::keys::{Keys, SPARE, refusal};
-use crate::packing::{Packing, sizes, stores};
-use crate::part::Wiring;
+use crate::greedy::{Greedy, Recipe};
+use crate::keys::{Keys, refusal};
+use crate::numbering::ById;
+use crate::packing::{Packed, memories, sizes};
+use crate::wiring::Wiring;
 
 /// Parts stop being made larger once so many sizes in a row have saved nothing.
 const PATIENCE: usize = 3;
+/// They are not made larger at all once stored tuples fill this share of the quotas.
+const WELL_FILLED: f64 = 0.98;
+/// At given prices a plan is one of many, so its program gets this many times less work.
+const PRICED_DIVISOR: u64 = 20;
 
-/// Puts the keys on the nodes where a pair of tuples meets most cheaply.
+/// Puts the keys on the single nodes and the pairs of nodes where their tuples meet most cheaply.
+///
+/// It rounds the linear [`Program`] over pairs of stores to whole keys. Keys that fit no single node
+/// get parts of several.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Partition;
 
 /// How [`Partition`] sizes its parts.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PartitionSettings {
-    /// The share of each quota that stays free even at the part's fullest moment.
+    /// The share of each quota that stays free even at the part's fullest moment. By default
+    /// none does, as the plan loses nothing without it.
     pub spare: f64,
-}
-
-impl Default for PartitionSettings {
-    fn default() -> Self {
-        PartitionSettings { spare: SPARE }
-    }
 }
 
 impl Planner for Partition {
@@ -40,6 +44,10 @@ impl Planner for Partition {
 
     fn declines(&self, problem: &Problem, _requested: bool) -> Option<String> {
         refusal(problem)
+    }
+
+    fn is_repeatable(&self) -> bool {
+        true
     }
 
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome {
@@ -66,54 +74,86 @@ impl Tunable for Partition {
         if let Some(reason) = refusal(problem) {
             return Outcome::skipped(reason);
         }
-        let (instance, wiring) = (&problem.instance, Wiring::without_detours(problem));
-        let (mut best, mut least) = (None, f64::INFINITY);
-        for workload in instance.workloads() {
-            let packing = cheapest_first(problem, &workload, settings.spare, &wiring);
-            let (mut own_least, mut misses) = (f64::INFINITY, 0);
-            for size in sizes(packing.order.len()) {
-                if misses == PATIENCE || (best.is_some() && search.should_stop()) {
-                    break;
-                }
-                search.count(1);
-                let Some(plan) = packing.pack(size, f64::INFINITY, &wiring) else { continue };
-                let cost = match score_open(instance, &problem.router, &plan) {
-                    Ok(score) => score.total(),
-                    Err(fault) => return Outcome::failed(fault.to_string()),
-                };
-                misses = if cost < own_least { 0 } else { misses + 1 };
-                own_least = own_least.min(cost);
-                if cost < least {
-                    search.improved(Plan::Open(plan.clone()));
-                    (best, least) = (Some(plan), cost);
-                }
-            }
+        let by_id = ById::new(problem.network());
+        let costs = Costs::of(&by_id.network, &by_id.hop_tables(problem.hop_tables()));
+        let memories = by_id.reorder(&memories(&problem.instance));
+        let original = |plan: &OpenPlan| Plan::Open(plan.renumbered(|node| by_id.original[node]));
+        let improved = |plan: &OpenPlan| search.improved(original(plan));
+        match cheapest(problem, &costs, &memories, settings.spare, search, &improved) {
+            Some(plan) => search.conclude(original(&plan)),
+            None if search.stop().is_cancelled() => Outcome::out_of_time(None),
+            None => Outcome::no_room(),
         }
-        best.map_or_else(Outcome::no_room, |plan| search.conclude(Plan::Open(plan)))
     }
 }
 
-/// Orders the nodes by what the whole join would cost on each: N_R·h(R, v) + N_S·h(S, v) + J·h(v, Q).
-fn cheapest_first<'a>(
-    problem: &'a Problem,
-    workload: &Workload,
+/// The plan that [`Partition`] makes at other costs, such as prices on the nodes' energy.
+///
+/// It is `None` where that planner would be skipped or find no room, or if the search is cancelled.
+/// `costs` must be for the problem's network. Each plan that is tried counts as one evaluation.
+pub fn plan_at(problem: &Problem, costs: &Costs, search: &Search) -> Option<OpenPlan> {
+    let memories = refusal(problem).is_none().then(|| memories(&problem.instance))?;
+    cheapest(problem, costs, &memories, 0.0, search, &|_| ())
+}
+
+/// Tries a few recipes for each choice of what to store. A limit ends it only once it has a plan.
+fn cheapest(
+    problem: &Problem,
+    costs: &Costs,
+    memories: &[u64],
     spare: f64,
-    wiring: &Wiring<'_>,
-) -> Packing<'a> {
-    let (&Workload { stored, tuples: [r, s], results, .. }, to_sink) =
-        (workload, &problem.hop_tables().cost_to_sink);
-    let meet = |node: Node| {
-        r * wiring.reach(0, node) + s * wiring.reach(1, node) + results * to_sink[node]
-    };
-    let costs: Vec<f64> = problem.network().nodes().map(meet).collect();
-    let mut order = stores(problem);
-    order.sort_by(|&a, &b| costs[a].total_cmp(&costs[b]));
-    let results = to_sink.iter().map(|cost| cost * results / (r + s).max(1.0)).collect();
-    Packing {
-        instance: &problem.instance,
-        stored,
-        keys: Keys::new(problem, stored, spare),
-        order,
-        results,
+    search: &Search,
+    improved: &dyn Fn(&OpenPlan),
+) -> Option<OpenPlan> {
+    let mut best: Option<Packed> = None;
+    for workload in problem.instance.workloads() {
+        let keys = Keys::new(problem, workload.stored, spare);
+        let wiring = Wiring::cheapest(problem, costs, workload.stored);
+        let greedy = Greedy::new(&keys, &wiring, memories);
+        // It gives the cost of a recipe's plan, and the share of its quotas that tuples fill.
+        let mut attempt = |recipe: Recipe| {
+            let has_plan = best.is_some();
+            let must_stop = || (has_plan && search.should_stop()) || search.stop().is_cancelled();
+            let packed = greedy.pack(recipe, must_stop);
+            search.count(1);
+            let Packed { plan, cost } = packed?;
+            let quotas =
+                plan.parts.iter().flat_map(|part| Table::BOTH.map(|table| part.room(table)));
+            let filled = workload.held as f64 / quotas.sum::<u64>() as f64;
+            if best.as_ref().is_none_or(|best| cost < best.cost) {
+                improved(&plan);
+                best = Some(Packed { plan, cost });
+            }
+            Some((cost, filled))
+        };
+        // Pooling left-over memory gains little, and takes long where many hops cost nothing.
+        let leftovers = if costs.is_priced() { &[false][..] } else { &[false, true] };
+
+        let (mut least, mut filled, mut misses) = (f64::INFINITY, 0.0, 0);
+        for size in sizes(greedy.nodes.len()) {
+            let recipe = |&pools_leftovers: &bool| Recipe { pairs: &[], size, pools_leftovers };
+            let recipes = if size == 1 { leftovers } else { &[true] }.iter().map(recipe);
+            let Some(own) = recipes.filter_map(&mut attempt).min_by(|a, b| a.0.total_cmp(&b.0))
+            else {
+                continue;
+            };
+            misses += 1;
+            if own.0 < least {
+                ((least, filled), misses) = (own, 0);
+            }
+            if misses == PATIENCE || filled >= WELL_FILLED || costs.is_priced() {
+                break;
+            }
+        }
+
+        let work = Program::DEFAULT_WORK / if costs.is_priced() { PRICED_DIVISOR } else { 1 };
+        let work = if search.remaining_work() == Some(0) { 0 } else { work };
+        let pairs = greedy.program(filled).solve(work, search.stop()).pairs;
+        if pairs.iter().any(|pair| pair.stores[0] != pair.stores[1]) {
+            for &pools_leftovers in leftovers {
+                attempt(Recipe { pairs: &pairs, size: 1, pools_leftovers });
+            }
+        }
     }
+    best.map(|best| best.plan)
 }

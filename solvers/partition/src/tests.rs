@@ -1,16 +1,20 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use joinbench_cost::{floor, score_open};
-use joinbench_model::scenario::{Predicate, ReadingsSpec};
-use joinbench_model::{Instance, OpenPlan, Plan, RecordedKeys, Routing, Scenario, Table, generate};
+use joinbench_cost::score_open;
+use joinbench_model::scenario::{Place, Predicate, ReadingsSpec};
+use joinbench_model::{
+    Deployment, Instance, Link, Node, OpenPlan, Plan, RecordedKeys, Routing, Scenario, Stop, Table,
+    generate,
+};
+use joinbench_pairs::{Costs, pair_bound};
 use joinbench_planner::testing::any_problem;
 use joinbench_planner::{Ending, Planner, Problem, Search, Tunable};
 use joinbench_sim::{Simulator, Tuples};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::{Ght, Partition, PartitionSettings};
+use crate::{Ght, Partition, PartitionSettings, plan_at};
 
 const BOTH: [&dyn Planner; 2] = [&Partition, &Ght];
 
@@ -56,16 +60,100 @@ fn assert_no_overflow(problem: &Problem, plan: &OpenPlan, table: Table, parts: &
     }
 }
 
+fn bound(problem: &Problem) -> f64 {
+    pair_bound(&problem.instance, problem.hop_tables(), &Stop::default()).cost
+}
+
 #[test]
-fn with_few_results_partition_is_near_the_floor_and_ght_far_above_it() {
-    let problem = field(Routing::Shortest);
-    let floor = floor(&problem.instance).cost;
-    let [(_, partition), (spread, ght)] = BOTH.map(|planner| run(planner, &problem));
-    assert!(partition < 1.01 * floor && ght > 1.4 * floor, "{partition} and {ght} over {floor}");
-    assert_eq!(spread.parts.len(), 250);
-    for routing in [Routing::Gpsr, Routing::Rpl] {
-        let (_, cost) = run(&Partition, &field(routing));
-        assert!(cost < 1.1 * floor, "{routing:?}: {cost} over {floor}");
+fn partition_is_near_the_bound_under_every_routing_and_ght_far_above_it() {
+    for routing in [Routing::Shortest, Routing::Gpsr, Routing::Rpl] {
+        let problem = field(routing);
+        let ([(_, partition), (spread, ght)], bound) =
+            (BOTH.map(|planner| run(planner, &problem)), bound(&problem));
+        assert!(bound <= partition * (1.0 + 1e-9), "{routing:?}: {partition} is below {bound}");
+        assert!(
+            partition < 1.01 * bound && ght > 1.2 * bound,
+            "{partition} and {ght} over {bound}"
+        );
+        assert_eq!(spread.parts.len(), 250);
+    }
+}
+
+/// Both tables start at node 0 of these links, which cost 1. Its `rows` give the nodes' order.
+fn linked(rows: &[Node], links: &[[Node; 2]], edit: impl Fn(&mut Scenario)) -> Problem {
+    let mut nodes = Deployment::unplaced(rows.iter().map(Node::to_string).collect());
+    let row = |id: Node| rows.iter().position(|&row| row == id).unwrap();
+    nodes.links = Some(links.iter().map(|ends| Link::new(ends.map(row), 1.0)).collect());
+    let mut scenario = Scenario::default();
+    (scenario.network.routing, scenario.network.memory) = (Routing::Etx, 10);
+    scenario.query.sink = Place::Node { node: "2".into() };
+    for table in [&mut scenario.query.r, &mut scenario.query.s] {
+        (table.nodes, table.center, table.radius) = (Some(vec!["0".into()]), Place::Absent, 0.0);
+    }
+    edit(&mut scenario);
+    let instance = Instance::new(&scenario, nodes).unwrap();
+    on_equality(Problem::new(scenario, instance))
+}
+
+#[test]
+fn the_table_that_finds_the_results_is_kept_at_the_sink() {
+    let problem = linked(&[0, 1, 2], &[[0, 1], [1, 2]], |Scenario { query, .. }| {
+        (query.r.tuples, query.r.window, query.s.tuples, query.s.window) =
+            (800, Some(10), 100, Some(10));
+        query.selectivity = 0.5;
+    });
+    // Both tables take 2 hops to the sink, which keeps S and finds 4,000 results. R's 500 results
+    // take 1 hop from node 1. Single nodes would cost (900·2 + 900·1 + 4,500·1)/2 = 3,600.
+    let (plan, cost) = run(&Partition, &problem);
+    assert_eq!(plan.parts[0].stores, [(1, [10, 0]), (2, [0, 10])].into());
+    assert_eq!((cost, bound(&problem).round()), (2300.0, 2300.0));
+}
+
+#[test]
+fn three_full_nodes_take_a_third_of_the_keys_each_in_any_order() {
+    for rows in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
+        let problem = linked(&rows, &[[0, 1], [1, 2], [0, 2]], |Scenario { query, .. }| {
+            (query.r.tuples, query.r.window, query.s.tuples, query.s.window) =
+                (1200, Some(6), 600, Some(24));
+            query.selectivity = 0.04;
+        });
+        // Two thirds of the 1,800 tuples take a hop, and so do two thirds of the 1,296 results.
+        assert!(run(&Partition, &problem).1 <= 2064.0 + 1e-6);
+    }
+}
+
+#[test]
+fn the_order_of_the_rows_does_not_change_the_cost() {
+    let across = (0..25).filter(|node| node % 5 < 4).map(|node| [node, node + 1]);
+    let grid: Vec<[Node; 2]> = across.chain((0..20).map(|node| [node, node + 5])).collect();
+    for selectivity in [0.01, 0.07, 0.3] {
+        let costs = [1, 2, 7, 24].map(|stride| {
+            let rows: Vec<Node> = (0..25).map(|row| row * stride % 25).collect();
+            let problem = linked(&rows, &grid, |Scenario { query, .. }| {
+                (query.r.tuples, query.r.window, query.s.tuples, query.s.window) =
+                    (900, Some(70), 100, Some(90));
+                query.selectivity = selectivity;
+            });
+            run(&Partition, &problem).1
+        });
+        assert!(costs.iter().all(|cost| (cost - costs[0]).abs() < 1e-6), "{costs:?}");
+    }
+}
+
+#[test]
+fn at_given_prices_the_plan_is_valid_and_keeps_off_a_dear_node() {
+    let ring = [[0, 1], [1, 2], [2, 3], [3, 0]];
+    let problem = linked(&[0, 1, 2, 3], &ring, |Scenario { query, .. }| {
+        (query.r.window, query.s.window, query.selectivity) = (Some(15), Some(15), 0.01);
+    });
+    for dear in [1, 3] {
+        let hop = |from, to, link| if from == dear || to == dear { 100.0 * link } else { link };
+        let entries = [(); 2].map(|()| vec![0.0, f64::INFINITY, f64::INFINITY, f64::INFINITY]);
+        let costs = Costs::priced(problem.network(), entries, vec![0.0; 4], &hop);
+        let plan = plan_at(&problem, &costs, &Search::unlimited()).unwrap();
+        plan.validate(&problem.instance).unwrap();
+        let mut flows = plan.parts.iter().flat_map(|part| &part.flows);
+        assert!(flows.all(|flow| !flow.nodes().contains(&dear)), "{plan:?}");
     }
 }
 
@@ -102,7 +190,7 @@ proptest! {
         let tuples = Tuples::synthetic(&problem.instance).unwrap();
         let simulator = Simulator::new(&problem.scenario, &problem.instance, &problem.router);
         for (plan, cost) in BOTH.map(|planner| run(planner, &problem)) {
-            prop_assert!(cost >= floor(&problem.instance).cost * (1.0 - 1e-9));
+            prop_assert!(cost >= bound(&problem) * (1.0 - 1e-9));
             let round = simulator.play(&tuples, &Plan::Open(plan), |_| ()).unwrap();
             prop_assert_eq!(round.results, tuples.central_results());
         }
