@@ -1,6 +1,7 @@
 //! The `joinbench` command, for any program to call. No other part of the library prints.
 
 mod commands;
+mod export;
 mod options;
 mod output;
 mod progress;

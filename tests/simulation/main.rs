@@ -1,5 +1,6 @@
 //! The simulator against independent answers: the evaluator, and nested loops.
 
+mod flows;
 #[path = "../open_plans/mod.rs"]
 mod open_plans;
 mod readings;

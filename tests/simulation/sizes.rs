@@ -23,6 +23,19 @@ fn resized(mut problem: Problem, change: impl FnOnce(&mut Scenario)) -> Problem 
     Problem::new(problem.scenario, instance)
 }
 
+/// Tuples of several widths, packed or not, and shipped whole or as keys.
+pub fn with_random_sizes(problem: Problem, seed: u64) -> Problem {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    resized(problem, |Scenario { query, energy, .. }| {
+        [query.r.bytes, query.s.bytes] = [(); 2].map(|()| [6, 20, 28].choose(&mut rng).copied());
+        energy.items_per_frame = rng.random_range(1..6);
+        match seed % 4 < 2 {
+            true => query.result_bytes = [8, 48, 250].choose(&mut rng).copied(),
+            false => (query.ship, query.key_bytes) = (Ship::Keys, Some(rng.random_range(1..9))),
+        }
+    })
+}
+
 /// Nodes 0 to 4 in a line, with the sink at 4. R comes from nodes 0 and 1 in tuples of 60 bytes, and
 /// S from node 2. A round has 40 results. Up to four items share a frame.
 fn line(change: impl FnOnce(&mut Scenario)) -> Problem {
@@ -47,16 +60,7 @@ fn at_node_2() -> Plan {
 #[test]
 fn a_plan_sends_what_it_costs_whatever_the_sizes() {
     for seed in 0..48 {
-        let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        let problem = resized(open_problem(seed), |Scenario { query, energy, .. }| {
-            [query.r.bytes, query.s.bytes] =
-                [(); 2].map(|()| [6, 20, 28].choose(&mut rng).copied());
-            energy.items_per_frame = rng.random_range(1..6);
-            match seed % 4 < 2 {
-                true => query.result_bytes = [8, 48, 250].choose(&mut rng).copied(),
-                false => (query.ship, query.key_bytes) = (Ship::Keys, Some(rng.random_range(1..9))),
-            }
-        });
+        let problem = with_random_sizes(open_problem(seed), seed);
         let (instance, router) = (&problem.instance, &problem.router);
         let plan = random_open_plan(&problem, seed);
         let (joining, fetching) =

@@ -66,10 +66,13 @@ impl Output {
     }
 
     /// `other` is a file that the command also writes.
-    pub fn claim(&self, other: Option<&Path>) -> anyhow::Result<Option<Folder>> {
+    pub fn claim<'a>(
+        &self,
+        others: impl IntoIterator<Item = &'a Path>,
+    ) -> anyhow::Result<Option<Folder>> {
         let Some(out) = &self.out else { return Ok(None) };
         let folder = Folder::claim(out, self.force.overwrite())?;
-        other.map_or(Ok(()), |path| folder.require_free(path))?;
+        others.into_iter().try_for_each(|path| folder.require_free(path))?;
         Ok(Some(folder))
     }
 

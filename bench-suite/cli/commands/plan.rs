@@ -1,10 +1,11 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, bail};
-use joinbench_formats::{PlanFile, Projection, plan_geojson, write_atomically, write_record};
+use joinbench_formats::{PlanFile, write_atomically, write_record};
 use joinbench_records::BestKnown;
 use joinbench_runner::{Loaded, Trial};
 
+use crate::cli::export::Export;
 use crate::cli::options::{Overrides, Planning, protect_inputs};
 use crate::cli::progress::Progress;
 use crate::cli::{output, report, table};
@@ -39,44 +40,6 @@ pub struct Args {
     json: bool,
 }
 
-/// The GeoJSON flag of `plan` and `score`.
-#[derive(Debug, clap::Args)]
-pub struct Export {
-    /// Also save the plan's nodes as GeoJSON points; the positions must be latitudes and longitudes
-    #[arg(long, value_name = "FILE")]
-    geojson: Option<PathBuf>,
-}
-
-impl Export {
-    /// Call it before long work, too, to refuse early.
-    pub fn target<'a>(
-        &'a self,
-        loaded: &'a Loaded,
-    ) -> anyhow::Result<Option<(&'a Path, &'a Projection)>> {
-        let Some(path) = &self.geojson else { return Ok(None) };
-        let projection = loaded.projection.as_ref().context(
-            "--geojson needs positions in latitude and longitude, but these are plain x and y; \
-             if they are degrees, set network.columns, as in \"id,lat,lon\"",
-        )?;
-        Ok(Some((path, projection)))
-    }
-
-    pub fn path(&self) -> Option<&Path> {
-        self.geojson.as_deref()
-    }
-
-    /// A schedule is shown by its first shift.
-    pub fn save(&self, loaded: &Loaded, trial: &Trial) -> anyhow::Result<()> {
-        if let Some(((path, projection), turn)) = self.target(loaded)?.zip(trial.turns.first()) {
-            write_record(
-                path,
-                &plan_geojson(&loaded.problem.instance, &turn.arrangement, projection),
-            )?;
-        }
-        Ok(())
-    }
-}
-
 pub fn run(args: Args) -> anyhow::Result<()> {
     let registry = args.planning.registry()?;
     let name = match (&args.planner, args.planning.commands.as_slice()) {
@@ -86,9 +49,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let planners = registry.select(&[name.to_owned()])?;
     let loaded = args.overrides.load(args.scenario.as_deref())?;
-    args.export.target(&loaded)?;
-    let outputs = [args.out.as_deref(), args.lp.as_deref(), args.export.path()];
-    protect_inputs(outputs.into_iter().flatten(), args.scenario.as_deref(), &loaded)?;
+    args.export.check(&loaded, 1)?;
+    let outputs = [args.out.as_deref(), args.lp.as_deref()].into_iter().flatten();
+    protect_inputs(outputs.chain(args.export.paths()), args.scenario.as_deref(), &loaded)?;
     let mut options = args.planning.options();
     options.simulate = false;
 

@@ -10,7 +10,7 @@ use joinbench_records::Run;
 use joinbench_runner::{GivenPlan, score, with_outside};
 
 use super::compare::Output;
-use super::plan::Export;
+use crate::cli::export::Export;
 use crate::cli::options::{Overrides, Planning, protect_inputs};
 use crate::cli::progress::Progress;
 use crate::cli::{report, table};
@@ -29,7 +29,7 @@ pub struct Args {
     planners: Vec<String>,
     /// Answer each line of standard input as it arrives, with one line of JSON: the plan's cost, or
     /// why it is invalid
-    #[arg(long, conflicts_with_all = ["planners", "commands", "out", "geojson"])]
+    #[arg(long, conflicts_with_all = ["planners", "commands", "out", "geojson", "flows"])]
     stream: bool,
     #[command(flatten)]
     overrides: Overrides,
@@ -53,13 +53,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let names = with_outside(&args.planners, outside);
     let planners = if names.is_empty() { Vec::new() } else { registry.select(&names)? };
     let loaded = args.overrides.load(scenario)?;
-    ensure!(
-        args.export.target(&loaded)?.is_none() || given.len() == 1,
-        "--geojson saves one plan, but {} were given",
-        given.len()
-    );
-    let folder = args.output.claim(args.export.path())?;
-    protect_inputs(args.export.path(), scenario.into_iter().chain(paths), &loaded)?;
+    args.export.check(&loaded, given.len())?;
+    let folder = args.output.claim(args.export.paths())?;
+    protect_inputs(args.export.paths(), scenario.into_iter().chain(paths), &loaded)?;
 
     let (progress, options) = (Progress::start(), args.output.options(&args.planning));
     let compared =

@@ -5,6 +5,7 @@ use joinbench_model::{Instance, Scenario};
 use joinbench_planner::Problem;
 use joinbench_sim::Estimates;
 
+use crate::flows::{DeliveryRatios, ratios_within};
 use crate::simulation::{Readings, adopt_readings};
 use crate::{Inputs, RunError};
 
@@ -22,6 +23,8 @@ pub struct Loaded {
     pub readings: Option<Readings>,
     /// How the links were read, if they were measured.
     pub(crate) link_layout: Option<LinkLayout>,
+    /// What was measured of each direction of a link, which its cost no longer shows.
+    pub(crate) delivery_ratios: DeliveryRatios,
     /// With a catalogue, the sink's estimates and the second problem that they make.
     pub(crate) belief: OnceLock<(Estimates, Problem)>,
 }
@@ -40,7 +43,10 @@ impl Inputs {
             None => read_deployment(&mut scenario)?,
         };
         let mut notices = read.notices;
+        let ids = (!read.delivery_ratios.is_empty()).then(|| read.deployment.ids.clone());
         let unread = Instance::new(&scenario, read.deployment)?;
+        let delivery_ratios =
+            ids.map(|ids| ratios_within(&unread.network, &ids, &read.delivery_ratios));
         let (instance, readings) =
             adopt_readings(&scenario, unread, self.readings.as_deref(), &mut notices)?;
         let problem = Problem::new(scenario, instance);
@@ -50,6 +56,7 @@ impl Inputs {
             projection: read.projection,
             readings,
             link_layout: read.link_layout,
+            delivery_ratios: delivery_ratios.unwrap_or_default(),
             belief: OnceLock::new(),
         })
     }

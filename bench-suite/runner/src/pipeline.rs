@@ -5,7 +5,7 @@ use joinbench_records::{InstanceRecord, Lifetime, PlanClass, Run};
 use crate::catalogue::Replanner;
 use crate::life::watched_lifetime;
 use crate::simulation::Simulation;
-use crate::{Loaded, Options, Registry, RunError, Selected, Trial, Trials, bounds, ceiling};
+use crate::{Loaded, Options, Registry, RunError, Selected, Trial, Trials, bounds, ceiling, radio};
 
 /// The runs of one instance. They share its network, its hop tables and its tuples.
 pub(crate) struct Pipeline<'a> {
@@ -126,9 +126,14 @@ impl<'a> Pipeline<'a> {
     fn play(&self, mut trial: Trial, progress: &dyn Fn(&str)) -> Result<Finished, RunError> {
         let problem = &self.loaded.problem;
         bounds::check_floor(&problem.instance, &self.setting.bounds, &trial.run)?;
-        let Trial { run, plan: Some(plan), .. } = &mut trial else {
+        let Trial { run, plan: Some(plan), turns: shifts, .. } = &mut trial else {
             return Ok(Finished { trial, lifetime: None });
         };
+        run.radio = radio::measure(problem, shifts, &self.options.stop_for_bounds()).ok();
+        if let Some(warning) = run.radio.as_ref().and_then(|radio| radio::overload(problem, radio))
+        {
+            append_reason(run, &warning);
+        }
         match &self.simulation {
             None => {}
             Some(Err(error)) => remark(run, "not simulated", error)?,
@@ -159,7 +164,11 @@ fn remark(run: &mut Run, stage: &str, error: &RunError) -> Result<(), RunError> 
     if let RunError::Contradiction(fault) = error {
         return Err(RunError::Contradiction(fault.clone()));
     }
-    let earlier = run.reason.take().map_or(String::new(), |reason| reason + "; ");
-    run.reason = Some(format!("{earlier}{stage}: {error}"));
+    append_reason(run, &format!("{stage}: {error}"));
     Ok(())
+}
+
+fn append_reason(run: &mut Run, text: &str) {
+    let earlier = run.reason.take().map_or(String::new(), |reason| reason + "; ");
+    run.reason = Some(earlier + text);
 }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Catalogue, LowerBound, Part, Shift, Simulated};
+use crate::{Catalogue, LowerBound, Part, RadioMeasures, Shift, Simulated};
 
 /// How a planner's run ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -81,6 +81,9 @@ pub struct Run {
     /// The load of every link used, as a mean over the shifts. Only runs that are mapped have it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub traffic: Vec<LinkLoad>,
+    /// The plan's latency and airtime. A plan whose routes are too long to trace has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub radio: Option<RadioMeasures>,
     /// The end of what an outside planner wrote on stderr.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,

@@ -24,7 +24,7 @@ use crate::view::View;
 type Maker = fn(&View, &[usize]) -> Table;
 
 /// Each table's name, and how it is made from a view and the swept keys that vary.
-const TABLES: [(&str, Maker); 9] = [
+const TABLES: [(&str, Maker); 10] = [
     ("summary", |view, _| summary::by_planner(view, &[])),
     ("lifetime", lifetime::table),
     ("references", summary::references),
@@ -32,6 +32,7 @@ const TABLES: [(&str, Maker); 9] = [
     ("paired", |view, _| paired::table(view, &[])),
     ("summary-by-setting", summary::by_planner),
     ("paired-by-setting", paired::table),
+    ("radio", summary::radio),
     ("exponents", |view, _| growth::table(view)),
     ("remarks", |view, _| summary::remarks(view)),
 ];

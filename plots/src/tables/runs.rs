@@ -15,7 +15,7 @@ pub fn runs_csv(results: &Results) -> Result<Vec<u8>, PlotError> {
         let point = keys.map(|(index, key)| {
             (key.key.as_str(), Cell::Setting(view.value(index, sample).clone()))
         });
-        let parts = [planning, simulation, origin, references, optimality, sizes];
+        let parts = [planning, simulation, origin, references, optimality, sizes, radio];
         table.push(point.chain(parts.iter().flat_map(|part| part(sample))));
     }
     table.csv()
@@ -131,5 +131,15 @@ fn sizes(Sample { record, run, .. }: &Sample) -> Vec<(&'static str, Cell)> {
     vec![
         ("fetch", Cell::Number(run.terms.map(|terms| terms.fetch))),
         ("most_kept_bytes", Cell::Count(kept.copied())),
+    ]
+}
+
+fn radio(Sample { run, .. }: &Sample) -> Vec<(&'static str, Cell)> {
+    let radio = run.radio.as_ref();
+    vec![
+        ("mean_hops", Cell::Number(radio.and_then(|radio| radio.mean_hops))),
+        ("worst_hops", Cell::Count(radio.and_then(|radio| radio.worst_hops))),
+        ("airtime_seconds", Cell::Number(radio.map(|radio| radio.airtime_seconds))),
+        ("max_rate", Cell::Number(radio.and_then(|radio| radio.max_rate))),
     ]
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use joinbench_records::Status;
 use joinbench_records::experiment::Results;
+use joinbench_records::{RadioMeasures, Status};
 
 use super::build::named;
 use super::{Cell, Table, keyed, planner_rows};
@@ -86,6 +86,31 @@ pub fn causes(view: &View) -> Table {
         ["detours_percent", "size_percent", "position_percent"].into_iter().zip(cells).collect()
     };
     keyed(view, &[], Table::new("causes", caption), |group| planner_rows(view, group, cells))
+}
+
+/// What each planner's plans ask of a real radio, where the results have those measures.
+pub fn radio(view: &View, keys: &[usize]) -> Table {
+    if view.all().count(|sample| sample.run.radio.is_some()) == 0 {
+        return Table::default();
+    }
+    let caption = format!(
+        "The hops from a tuple's arrival to its result at the sink, and the time that the busiest \
+         node and its neighbours spend sending. At the highest rate they would never be silent, and \
+         a real radio loses results well below it. {}",
+        view.method(false)
+    );
+    let cells = |runs: &Group| {
+        let mean = |value: fn(&RadioMeasures) -> Option<f64>| {
+            Cell::Mean(runs.mean(|sample| sample.run.radio.as_ref().and_then(value)))
+        };
+        vec![
+            ("mean_hops", mean(|radio| radio.mean_hops)),
+            ("worst_hops", mean(|radio| radio.worst_hops.map(|hops| hops as f64))),
+            ("airtime_seconds", mean(|radio| Some(radio.airtime_seconds))),
+            ("max_rate", mean(|radio| radio.max_rate)),
+        ]
+    };
+    keyed(view, keys, Table::new("radio", caption), |group| planner_rows(view, group, cells))
 }
 
 pub fn remarks(view: &View) -> Table {

@@ -33,6 +33,14 @@ impl Radio {
         }
     }
 
+    /// The first-order model states no rate, so it gets that of 802.15.4.
+    fn seconds_per_byte(self) -> f64 {
+        match self {
+            Radio::Cc2420 | Radio::FirstOrder => 8.0 / 250e3,
+            Radio::Cc1000 => 8.0 / 19.2e3,
+        }
+    }
+
     #[inline]
     fn receive_per_byte(self) -> f64 {
         match self {
@@ -154,6 +162,16 @@ impl EnergySpec {
     #[inline]
     pub fn receive_joules(&self) -> f64 {
         self.radio.receive_per_byte() * self.bytes_on_air()
+    }
+
+    /// The time that one tuple's frames are on the air.
+    pub fn tuple_seconds(&self) -> f64 {
+        self.radio.seconds_per_byte() * self.bytes_on_air()
+    }
+
+    /// The time that one acknowledgement is on the air.
+    pub fn acknowledgement_seconds(&self) -> f64 {
+        self.radio.seconds_per_byte() * ACKNOWLEDGEMENT_BYTES
     }
 
     /// The joules that a node starts with, which are infinite for a sink on mains.
