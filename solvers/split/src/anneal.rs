@@ -13,6 +13,8 @@ use crate::zone::Zone;
 /// The first and the last temperature, as shares of the cost of a link to the busier table, and to
 /// the quieter.
 const TEMPERATURES: [f64; 2] = [0.06, 0.007];
+/// One of so many moves swaps the trees, which takes as long as many others.
+const SWAP_ODDS: u32 = 64;
 /// The moves between looks at the clock.
 const BATCH: u64 = 256;
 
@@ -59,6 +61,9 @@ struct Mover<'a> {
 impl Mover<'_> {
     /// Edits the draft at random, or gives `None` if the chosen move cannot be made.
     fn propose(&mut self) -> Option<()> {
+        if self.rng.random_range(0..SWAP_ODDS) == 0 {
+            return self.swap();
+        }
         let table = self.rng.random_range(0..2usize);
         let table = if self.draft.members[table].is_empty() { 1 - table } else { table };
         match self.rng.random_range(0..20) {
@@ -107,6 +112,22 @@ impl Mover<'_> {
             self.draft.toggle(1 - table, old);
             self.draft.toggle(1 - table, new);
         })
+    }
+
+    /// Swaps the tables' roles: each takes the other's tree, and so is stored where the other was.
+    /// No chain of small moves does that without passing through much dearer plans.
+    fn swap(&mut self) -> Option<()> {
+        let Draft { members, is_member, .. } = &self.draft;
+        let nodes = members.iter().flatten().map(|member| member.node);
+        let apart: Vec<Node> =
+            nodes.filter(|&node| is_member[0][node] != is_member[1][node]).collect();
+        if apart.is_empty() || members.iter().any(Vec::is_empty) {
+            return None;
+        }
+        for node in apart {
+            (0..2).for_each(|table| self.draft.toggle(table, node));
+        }
+        Some(())
     }
 
     /// Of some random nodes of a tree, the one with the fewest neighbours on it.

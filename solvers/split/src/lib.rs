@@ -14,6 +14,7 @@ mod legs;
 mod quotas;
 mod race;
 mod starts;
+mod stores;
 #[cfg(test)]
 mod tests;
 mod trees;
@@ -22,6 +23,8 @@ mod zone;
 use joinbench_model::Mode;
 use joinbench_planner::{Outcome, Planner, Problem, Search, Tunable, require_within};
 use serde::{Deserialize, Serialize};
+
+pub use stores::best_quotas;
 
 /// Stores each table where the other passes, so that a tuple visits only half of the stores.
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,6 +64,10 @@ impl Planner for Split {
             Mode::Stream => vec!["graph-dp"],
             Mode::Static => Vec::new(),
         }
+    }
+
+    fn is_repeatable(&self) -> bool {
+        true
     }
 
     fn plan(&self, problem: &Problem, search: &Search) -> Outcome {

@@ -1,11 +1,10 @@
 //! A pair of trees on the whole network, and the plan that it stands for.
 
-use joinbench_cost::ways_home;
-use joinbench_model::{Node, OpenFlow, OpenPart, OpenPlan, Table};
+use joinbench_model::{Node, OpenFlow, OpenPlan, Table};
 use joinbench_planner::Problem;
 
 use crate::demand::Demand;
-use crate::quotas::{Quotas, Store};
+use crate::stores::with_quotas;
 
 /// The nodes that R's tuples cross, and those that S's cross.
 ///
@@ -58,35 +57,9 @@ impl Trees {
     }
 
     fn plan(&self, problem: &Problem) -> Option<(OpenPlan, f64)> {
-        let mut all = self.nodes.concat();
-        all.sort_unstable();
-        all.dedup();
-        let store = |&node: &Node| Store {
-            memory: problem.instance.memory(node),
-            prices: [f64::INFINITY; 2],
-        };
-        let mut solver = Quotas::default();
-        solver.stores.extend(all.iter().map(store));
-        for table in (0..2).filter(|&table| self.demand.held[table] > 0) {
-            for (home, way) in self.nodes[1 - table].iter().zip(self.ways_home(problem, table)) {
-                let to_sink = problem.hop_tables().cost_to_sink[*home];
-                let store = &mut solver.stores[all.partition_point(|node| node < home)];
-                store.prices[table] = self.demand.price(table, way, to_sink);
-            }
-        }
-        let storage = solver.solve(self.demand.held)?;
-        let stores = all.into_iter().zip(solver.quotas).filter(|(_, quotas)| *quotas != [0; 2]);
         let [(r, of_r), (s, of_s)] = Table::BOTH.map(|table| self.flow(problem, table.index()));
-        let plan =
-            OpenPlan::new(self.demand.stored, vec![OpenPart::new(1.0, stores.collect(), [r, s])]);
+        let (plan, storage) = with_quotas(problem, &self.demand, [r, s])?;
         Some((plan, storage + of_r + of_s))
-    }
-
-    /// The cost of a table's route to each node of the other tree.
-    fn ways_home(&self, problem: &Problem, table: usize) -> Vec<f64> {
-        let (homes, direct) = (&self.nodes[1 - table], &problem.hop_tables().from_table[table]);
-        ways_home(&problem.router, &self.nodes[table], homes)
-            .unwrap_or_else(|| homes.iter().map(|&home| direct[home]).collect())
     }
 
     /// A table's flow, and the cost of reaching and crossing its tree.

@@ -10,7 +10,8 @@ pub struct OpenPlanError {
 }
 
 impl OpenPlanError {
-    pub(super) fn new(key: impl Into<String>, fault: impl Into<String>) -> Self {
+    /// Names a fault, and the key of the plan that it is found at.
+    pub fn new(key: impl Into<String>, fault: impl Into<String>) -> Self {
         OpenPlanError { key: key.into(), fault: fault.into() }
     }
 }
