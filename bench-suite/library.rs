@@ -69,6 +69,7 @@ fn built_in() -> Result<Registry, RunError> {
     registry.add_tunable(joinbench_graph_dp::GraphDp)?;
     registry.add_tunable(joinbench_ilp::Ilp)?;
     registry.add_tunable(joinbench_split::Split)?;
+    registry.add(joinbench_split_exact::SplitExact)?;
     registry.add_tunable(joinbench_partition::Partition)?;
     registry.add_tunable(joinbench_partition::Ght)?;
     registry.add_tunable_for_lifetime(joinbench_rotation::Balanced)?;
