@@ -60,7 +60,8 @@ fn judge(grid: &Grid, first: usize, second: usize, holds: fn(f64) -> bool) -> Ve
         Some(_) if !grid.can_judge() => Verdict::NotReproduced,
         excess => Verdict::of(excess, holds),
     };
-    grid.settings().iter().map(verdict).collect()
+    let counts = |group: &&Group| grid.can_judge() || !group.samples.is_empty();
+    grid.settings().iter().filter(counts).map(verdict).collect()
 }
 
 fn tally(verdicts: &[Verdict]) -> String {
@@ -171,12 +172,14 @@ fn gain_shrinks(grid: &Grid) -> Finding {
         let gains: Vec<String> = grid.along(&all, key).iter().map(gain).collect();
         if gains.is_empty() { percent(None) } else { gains.join(", ") }
     });
+    let changes = [(per_radius, "0.01 of radius"), (per_decade, "decade of selectivity")];
+    let change = |&(trend, step): &(Option<Estimate>, &str)| {
+        Some(format!(" The ratio of their costs changes by {} per {step}.", percent(Some(trend?))))
+    };
     let evidence = format!(
         "Centroid's excess over the heuristic, by radius: {by_radius}. By selectivity: \
-         {by_selectivity}. The ratio of their costs changes by {} per 0.01 of radius, and by {} per \
-         decade of selectivity.",
-        percent(per_radius),
-        percent(per_decade),
+         {by_selectivity}.{}",
+        changes.iter().filter_map(change).collect::<String>(),
     );
     let falls = |trend| Verdict::of(trend, |change| change < 0.0);
     let rule =

@@ -278,6 +278,12 @@ mod tests {
     }
 
     #[test]
+    fn a_short_symlog_axis_still_has_ticks() {
+        let axis = Axis::fit(&spec(Scale::Symlog), &[-40.0, 3.8, 368.0], &[]);
+        assert!(axis.ticked_across(50.0, &Font::default()).ticks.concat().len() >= 2);
+    }
+
+    #[test]
     fn a_log_axis_spaces_decades_evenly() {
         let axis = Axis::fit(&spec(Scale::Log), &[1e-6, 1e-2], &[]);
         assert_eq!(labels(&axis), ["10⁻⁶", "10⁻⁵", "10⁻⁴", "10⁻³", "10⁻²"]);

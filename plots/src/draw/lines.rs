@@ -5,28 +5,25 @@ use plotters::prelude::ErrorBar;
 
 use super::axis::is_drawable;
 use super::chart::{Chart, Datum, Guide, Join, Panel, Series};
-use super::pen::{Colour, Pen, pixels};
-use super::sheet::{Drawn, Plot, Sheet, line, place};
+use super::pen::{Colour, pixels};
+use super::sheet::{Drawn, Plot, Sheet, edged_line, line, place};
 use super::symbol::Flag;
 
 /// The radius of a marker.
 const MARKER: f64 = 2.2;
-/// The width of the white edge on each side of a line that may lie on a guide.
-const EDGE: f64 = 0.5;
 
 impl Chart {
     pub(super) fn draw_panel(&self, sheet: &Sheet, plot: &mut Plot, panel: &Panel) -> Drawn {
         for Guide { pen, values, .. } in &panel.guides {
             let can_draw = |value: f64| is_drawable(value) || value.is_infinite();
             let values = values.iter().copied().filter(|&(x, y)| can_draw(x) && can_draw(y));
-            line(plot, values.collect(), *pen)?;
+            edged_line(plot, values.collect(), *pen)?;
         }
         let mut order: Vec<(usize, &Series)> = panel.series.iter().enumerate().collect();
         order.sort_by_key(|(_, series)| series.style.emphasis);
-        // A white edge keeps a line apart from a guide beneath it, or the two would look like one
-        // line of a third colour.
+        // All the edges come first, so that they hide the guides beneath a series but no other series.
         for (_, series) in order.iter().filter(|_| !panel.guides.is_empty()) {
-            let edge = Pen::solid(Colour::PAPER, series.style.pen().width + 2.0 * EDGE);
+            let edge = series.style.pen().edge();
             self.stretches(plot, series).into_iter().try_for_each(|it| line(plot, it, edge))?;
         }
         let mut markers = Vec::new();

@@ -55,6 +55,11 @@ impl Pen {
         Pen { colour, width, dash: None }
     }
 
+    /// A white line that shows on both sides of this one when it is drawn beneath it.
+    pub fn edge(self) -> Pen {
+        Pen::solid(Colour::PAPER, self.width + 0.9)
+    }
+
     pub const fn dashed(colour: Colour, width: f64, dash: [f64; 2]) -> Pen {
         Pen { colour, width, dash: Some(dash) }
     }

@@ -8,7 +8,7 @@ use super::canvas::Canvas;
 use super::grid::{Cell, Frames, Grid};
 use super::legend::{Entry, Swatch, distinct};
 use super::pen::{Colour, Pen, pixels};
-use super::sheet::{Align, Drawn, Mesh, Plot, Sheet, line, place};
+use super::sheet::{Align, Drawn, Mesh, Plot, Sheet, edged_line, place};
 use super::symbol::{Emphasis, Style};
 use super::{spread, text};
 use crate::statistics::{Estimate, quantile};
@@ -120,7 +120,11 @@ impl RowChart {
         let rules = rules.map(|rule| Entry::new(&rule.label, Swatch::Rule(rule.pen)));
         // A single mark needs less room than a box plot, so two such panels fit in a column.
         let has_spreads = self.rows().any(|row| matches!(row.value, RowValue::Spread(_)));
-        let roomy = if self.is_compact && !has_spreads { 48.0 } else { 72.0 };
+        let roomy = match (self.is_compact && !has_spreads, self.separate) {
+            (true, _) => 48.0,
+            (false, true) => 72.0,
+            (false, false) => 90.0,
+        };
         let heights = |_| [pitch * count + 4.0; 2];
         let grid = Grid {
             canvas,
@@ -164,7 +168,7 @@ impl RowChart {
                 row.draw_bars(&mut plot, y, pitch)?;
             }
             for rule in panel.rules.iter().filter(|rule| is_drawable(rule.value)) {
-                line(&mut plot, vec![(rule.value, -count), (rule.value, 1.0)], rule.pen)?;
+                edged_line(&mut plot, vec![(rule.value, -count), (rule.value, 1.0)], rule.pen)?;
             }
             rows().try_for_each(|(row, y)| row.draw_marks(sheet, &mut plot, y, pitch))
         };

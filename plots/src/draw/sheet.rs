@@ -173,6 +173,13 @@ pub fn line(plot: &mut Plot, values: Vec<(f64, f64)>, pen: Pen) -> Drawn {
     .map(drop)
 }
 
+/// Draws a line with a white edge. Without it, a line on another would look like one line of a third
+/// colour.
+pub fn edged_line(plot: &mut Plot, values: Vec<(f64, f64)>, pen: Pen) -> Drawn {
+    line(plot, values.clone(), pen.edge())?;
+    line(plot, values, pen)
+}
+
 /// Where values of a chart lie on its sheet.
 pub fn place(plot: &Plot, values: (f64, f64)) -> Point {
     let (x, y) = plot.backend_coord(&values);

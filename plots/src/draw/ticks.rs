@@ -52,7 +52,11 @@ pub fn symlog(knee: f64, largest: f64) -> Vec<Ticks> {
     // The first decade lies close to zero, so each set is also offered without it.
     let [all, later] =
         [0.9, 9.0].map(|start| decades(start * knee, largest, is_plain(knee, largest)));
-    all.into_iter().zip(later).flat_map(|(all, later)| [all, later]).map(mirrored).collect()
+    // A short axis may have room only for zero and the last decade.
+    let last: Ticks = all[0].last().cloned().into_iter().collect();
+    let sparsest = [(0.0, "0".to_owned())].into_iter().chain(last.clone()).collect();
+    let sets = all.into_iter().zip(later).flat_map(|(all, later)| [all, later]).chain([last]);
+    sets.map(mirrored).chain([sparsest]).collect()
 }
 
 fn decades(low: f64, high: f64, plain: bool) -> Vec<Ticks> {

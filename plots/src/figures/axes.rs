@@ -6,6 +6,8 @@ use crate::{Scale, keys};
 
 /// Linear axes suit values that span less than this ratio.
 const WIDE_RATIO: f64 = 20.0;
+/// A linear axis suits gaps of up to this many percent, however small the others are.
+const LARGE_GAP: f64 = 250.0;
 /// Reading the clock takes about this many seconds, so no shorter runtime can be told from it.
 pub const INSTANT: f64 = 1e-7;
 
@@ -66,8 +68,11 @@ impl View<'_> {
 
     /// An axis that shows zero, unless the values need a log scale.
     pub(super) fn amount_axis(&self, side: Side, quantity: Quantity, values: &[f64]) -> AxisSpec {
+        let is_wide = |sizes: Vec<f64>| {
+            sizes.iter().any(|&size| size > LARGE_GAP) && scale_for(&sizes) == Scale::Log
+        };
         let scale = match matches!(quantity.name.as_str(), "gap" | "gap-to-floor" | "excess") {
-            true if values.iter().any(|gap| gap.abs() > 250.0) => Scale::Symlog,
+            true if is_wide(values.iter().map(|gap| gap.abs()).collect()) => Scale::Symlog,
             true => Scale::Linear,
             false => scale_for(values),
         };

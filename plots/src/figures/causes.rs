@@ -16,6 +16,9 @@ pub fn figures(view: &View) -> Vec<Draft> {
     let mut panel = view.row_panel(&view.all(), row);
     // The other planners' plans are no regions.
     panel.rows.retain(|row| matches!(row.value, RowValue::Stack(_)));
+    if panel.rows.iter().flat_map(|row| row.value.values()).all(|value| value == 0.0) {
+        return Vec::new();
+    }
     let quantity = Quantity::new("causes", "Cost above the best region (%)");
     let x = AxisSpec { scale: Scale::Linear, ..view.axis(Side::X, quantity, Scale::Linear) };
     let parts = CAUSES.map(|(label, colour)| Entry::new(label, Swatch::Block(colour))).to_vec();

@@ -8,7 +8,7 @@ use super::axes::{INSTANT, Quantity, Side, scale_for};
 use super::draft::Draft;
 use super::finish::Best;
 use super::panels::missing_row;
-use super::references::{self, BOUND, REGION_BOUND};
+use super::references::{self, OTHER_BOUND, REGION_BOUND};
 use super::subject::{Average, Subject};
 use crate::draw::{
     AxisSpec, Chart, Colour, Datum, Entry, Guide, Join, RowChart, RowPanel, RowValue, Rule, Swatch,
@@ -25,17 +25,20 @@ const TERMS: [Term; 5] = [
     ("routing S", Colour(0x6699cc), |terms| terms.route_s),
     ("in the region", Colour(0xeecc66), |terms| terms.spread),
     ("results", Colour(0x994455), |terms| terms.results),
-    ("fetch", Colour(0xbbbbbb), |terms| terms.fetch),
+    ("fetch", Colour(0xee99aa), |terms| terms.fetch),
 ];
 
 pub fn figures(view: &View) -> Vec<Draft> {
     let others = [by_term(view), predicted_against_simulated(view), over_time(view)];
-    against_each_key(view).into_iter().chain(others.into_iter().flatten()).collect()
+    against_each_key(view, references::costs)
+        .into_iter()
+        .chain(others.into_iter().flatten())
+        .collect()
 }
 
-fn against_each_key(view: &View) -> Vec<Draft> {
+fn against_each_key(view: &View, references: fn(&Group) -> Vec<Rule>) -> Vec<Draft> {
     let cost = Subject {
-        references: references::costs,
+        references,
         ..Subject::new(Quantity::cost(), "Cost", &|sample| sample.run.cost, Average::Arithmetic)
     };
     cost.against_each_key(view)
@@ -49,7 +52,12 @@ pub fn relative_to(view: &View, planner: usize) -> Vec<Draft> {
     let noun = format!("Cost above that of {label} on the same networks,");
     let value = |sample: &Sample| sample.percent_above(rivals.get(&sample.instance)?);
     let excess = Subject::new(quantity, &noun, &value, Average::Gaps);
-    against_each_key(view).into_iter().chain(excess.against_each_key(view)).collect()
+    // These planners come so near the best region that its line would only blur theirs.
+    let bounds = |group: &Group| {
+        let is_bound = |rule: &Rule| !rule.label.starts_with("best");
+        references::costs(group).into_iter().filter(is_bound).collect()
+    };
+    against_each_key(view, bounds).into_iter().chain(excess.against_each_key(view)).collect()
 }
 
 fn by_term(view: &View) -> Option<Draft> {
@@ -105,7 +113,7 @@ fn predicted_against_simulated(view: &View) -> Option<Draft> {
     let along =
         (0..=60).map(|step| ends[0] + (ends[1] - ends[0]) * (f64::from(step) / 60.0).powi(4));
     let values = along.map(|value| (value, value)).collect();
-    panel.guides.push(Guide { label: "equal".to_owned(), pen: BOUND, values });
+    panel.guides.push(Guide { label: "equal".to_owned(), pen: OTHER_BOUND, values });
     let chart = Chart::new(x, y, Join::Points, vec![panel]);
     let caption = "The evaluator's cost against the transmissions that the simulator counted. \
                    One point is one run.";

@@ -1,5 +1,7 @@
 //! What every chart gets before it is drawn: its CSV, the order of its rows, and its reference lines.
 
+use std::collections::HashMap;
+
 use super::data;
 use super::draft::Draft;
 use crate::draw::{Chart, Row, RowChart, is_drawable};
@@ -60,26 +62,29 @@ impl View<'_> {
     }
 }
 
-/// Puts the rows of every panel in one order: by how many of the panels give them a value, and then
-/// by the sum of their ranks. Panels that measure different things go by the first panel alone.
+/// Puts the rows of every panel in one order. Panels with axes of their own measure different things,
+/// so the first one decides and the others only break its ties. Otherwise a row's ranks are added up,
+/// and rows that lack a value somewhere come last.
 fn sort_rows(chart: &mut RowChart, best: Best) {
-    let sign = match best {
-        Best::Least => 1.0,
-        Best::Most => -1.0,
+    let value = |row: &Row| match best {
+        Best::Least => row.value.summary(),
+        Best::Most => row.value.summary().map(|value| -value),
     };
-    let deciding = &chart.panels[..if chart.separate { 1 } else { chart.panels.len() }];
-    let place = |row: usize| {
-        let values = deciding.iter().map(|panel| {
-            let value = |row: &Row| Some(sign * row.value.summary()?);
-            let own = value(&panel.rows[row])?;
-            Some(panel.rows.iter().filter_map(value).filter(|&other| other < own).count())
-        });
-        let ranks: Vec<usize> = values.flatten().collect();
-        (deciding.len() - ranks.len(), ranks.iter().sum::<usize>())
+    let rank = |rows: &[Row], index: usize| match value(&rows[index]) {
+        Some(own) => rows.iter().filter_map(value).filter(|&other| other < own).count(),
+        None => rows.len(),
     };
-    let rows = deciding[0].rows.iter().enumerate();
-    let places: Vec<_> = rows.map(|(index, row)| (row.name.clone(), place(index))).collect();
+    let place = |(index, row): (usize, &Row)| {
+        let ranks = chart.panels.iter().map(|panel| rank(&panel.rows, index));
+        let missing = chart.panels.iter().filter(|it| value(&it.rows[index]).is_none()).count();
+        (
+            row.name.clone(),
+            if chart.separate { ranks.collect() } else { vec![missing, ranks.sum()] },
+        )
+    };
+    let places: HashMap<String, Vec<usize>> =
+        chart.panels[0].rows.iter().enumerate().map(place).collect();
     for panel in &mut chart.panels {
-        panel.rows.sort_by_key(|row| places.iter().find(|it| it.0 == row.name).map(|it| it.1));
+        panel.rows.sort_by_key(|row| places.get(&row.name));
     }
 }

@@ -86,6 +86,7 @@ fn side_by_side_rows(
     let [bound_data, region_data] = [&to_bound, &to_region]
         .map(|chart| chart.as_ref().map(|(_, chart)| data::of_rows(chart)).unwrap_or_default());
 
+    let is_compact = views.len() == 1;
     let notes = explanations(first, to_bound.is_some(), to_region.is_some());
     let (noun, chart) = match (to_bound, to_region) {
         (Some(to_bound), Some(to_region)) => {
@@ -102,7 +103,12 @@ fn side_by_side_rows(
     };
     let (caption, chart) = (
         format!("{noun}, {caption}{notes}"),
-        RowChart { notes_title, is_compact: views.len() == 1, ..chart },
+        RowChart {
+            notes_title,
+            is_compact,
+            separate: is_compact && notes_title.is_empty(),
+            ..chart
+        },
     );
     let draft = first.row_chart(name, caption, chart, Best::Least)?;
     Some(Draft { data: region_data.joined(bound_data, "gap", GAP_COLUMN), ..draft })

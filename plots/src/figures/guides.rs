@@ -4,7 +4,7 @@
 use joinbench_records::BestKnown;
 
 use super::references::kind;
-use crate::draw::{Guide, Panel, RowPanel};
+use crate::draw::{Datum, Guide, Panel, RowPanel};
 use crate::style::ReferenceLine;
 use crate::view::View;
 
@@ -16,7 +16,11 @@ impl View<'_> {
         // The best plans are those of some planners, whose own lines show them already.
         let is_covered = |panel: &Panel, guide: &Guide| {
             let data = || panel.series.iter().flat_map(|series| &series.data);
-            guide.values.iter().all(|&at| data().any(|it| coincide(at, (it.x.mean, it.y.mean))))
+            // A level line has no values of x, so any series that reaches it covers it.
+            let meets = |(x, y): (f64, f64), it: &Datum| {
+                coincide((if x.is_finite() { x } else { it.x.mean }, y), (it.x.mean, it.y.mean))
+            };
+            guide.values.iter().all(|&at| data().any(|datum| meets(at, datum)))
         };
         let guides = || panels.iter().flat_map(|it| it.guides.iter().map(move |guide| (it, guide)));
         let is_needed = |label: &String| {

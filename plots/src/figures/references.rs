@@ -9,9 +9,9 @@ use crate::view::{Group, Sample};
 
 /// The bound on cost and the ceiling on lifetime. It is wide enough to show on both sides of a series
 /// that meets it.
-pub const BOUND: Pen = Pen::solid(Colour(0xb4b4b4), 3.0);
+const BOUND: Pen = Pen::solid(Colour(0xb4b4b4), 3.0);
 /// The floor, and the ceiling on the plans that fit the nodes' memory.
-const OTHER_BOUND: Pen = Pen::dashed(Colour(0x888888), 1.2, [4.0, 2.0]);
+pub const OTHER_BOUND: Pen = Pen::dashed(Colour(0x888888), 1.2, [4.0, 2.0]);
 pub const REGION_BOUND: Pen = Pen::dashed(BEST_REGION.colour, 1.2, [4.0, 2.0]);
 const BEST_REGION: Pen = Pen::solid(Colour(0x7fb2e0), 1.2);
 const BEST_PLAN: Pen = Pen::solid(Colour(0x5cb885), 1.2);

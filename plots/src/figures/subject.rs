@@ -8,7 +8,7 @@ use super::panels::missing_row;
 use crate::draw::{Coverage, Datum, Guide, Panel, RowChart, RowPanel, RowValue, Rule};
 use crate::number;
 use crate::statistics::Estimate;
-use crate::tables::Table;
+use crate::tables::{Cell, Table};
 use crate::view::{Group, Milestone, Sample, View};
 
 #[derive(Clone, Copy)]
@@ -131,7 +131,7 @@ impl<'a> Subject<'a> {
         groups: &[Group],
     ) -> Option<Draft> {
         let chart = |subject: &Subject| {
-            let panels = groups.iter().map(|group| subject.row_panel(view, group, "none"));
+            let panels = groups.iter().map(|group| subject.row_panel(view, group, Cell::ABSENT));
             view.amount_rows(subject.quantity.clone(), panels.collect())
         };
         let own = chart(self);

@@ -19,10 +19,10 @@ pub fn cheapest(view: &View) -> Option<Finding> {
     let leaders = won.iter().filter(|(_, settings)| settings.len() == most);
     let leaders: Vec<String> = leaders.map(|&(planner, _)| mention(view, planner)).collect();
 
-    let mut evidence = describe(view, &won);
+    let mut evidence = describe(view, &won, leaders.len() == 1);
     let ordinary = winners(view, &view.all().only(|sample| !is_unlimited(sample.planner)));
     if won.iter().any(|&(planner, _)| is_unlimited(planner)) && !ordinary.is_empty() {
-        evidence += &format!(" Within the nodes' memory, {}", describe(view, &ordinary));
+        evidence += &format!(" Within the nodes' memory, {}", describe(view, &ordinary, false));
     }
     let scope = if view.varied().is_empty() { "" } else { " most often" };
     let statement = format!("The cheapest plan{scope} comes from {}.", number::listed(&leaders));
@@ -44,10 +44,12 @@ fn winners<'a>(view: &'a View, runs: &Group<'a>) -> Vec<Winner<'a>> {
     won
 }
 
-fn describe(view: &View, winners: &[Winner]) -> String {
+/// `is_named` says whether the sentence before has named the only winner.
+fn describe(view: &View, winners: &[Winner], is_named: bool) -> String {
     let all = view.split(&view.all(), &view.varied()).len();
     if let (1, Some((planner, settings))) = (all, winners.first()) {
-        let (label, runs) = (&view.planners[*planner].label, &settings[0]);
+        let label = if is_named { "It" } else { &view.planners[*planner].label };
+        let runs = &settings[0];
         let cost = runs.mean(|sample| sample.run.cost).map(number::with_interval);
         let gap = runs.mean_gap(|sample| sample.gap()).map(|gap| match gap.mean {
             0.0 => ", which is optimal".to_owned(),

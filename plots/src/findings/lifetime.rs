@@ -5,7 +5,7 @@ use crate::number;
 use crate::view::{Group, Milestone, View};
 
 /// A longer list of bottleneck nodes is cut short.
-const MAX_NAMED_NODES: usize = 8;
+const MAX_NAMED_NODES: usize = 40;
 
 /// Ranks the planners at the example point only, since other settings differ too much to pool.
 pub fn longest(view: &View) -> Option<Finding> {
@@ -64,7 +64,7 @@ fn limits(view: &View, example: &Group) -> Vec<String> {
         let more =
             if others.is_empty() { "".into() } else { format!(" and {} more", others.len()) };
         sentences.push(format!(
-            "A larger battery or one more relay would help most at these nodes{}: {}{more}.",
+            "The batteries of these nodes set the ceiling{}: {}{more}.",
             view.setting_of(&instance),
             named.join(", ")
         ));

@@ -30,7 +30,7 @@ impl Opening {
         if !setting.is_empty() {
             sweep += &format!(" The network and query above are one instance of it{setting}.");
         }
-        let (instance, seeds) = (&sample.record.setting, view.results.outline.seeds.len());
+        let (instance, seeds) = (&sample.record.setting, view.units().0);
         Some(Opening { network: network(instance), query: query(instance), sweep, answer, seeds })
     }
 }
@@ -149,7 +149,8 @@ fn sweep(view: &View) -> String {
         };
         format!("{} ({values})", view.key_name(&swept.key))
     };
-    let seeds = Some(view.results.outline.seeds.len()).filter(|&seeds| seeds > 1);
+    let outline = &view.results.outline;
+    let seeds = Some(outline.seeds.len()).filter(|&it| it > 1 && outline.example_seed.is_none());
     let seeds = seeds.map(|seeds| format!("the seed ({seeds} values)"));
     let varied: Vec<String> = view.varied().into_iter().map(range).chain(seeds).collect();
     if varied.is_empty() {

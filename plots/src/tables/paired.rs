@@ -12,7 +12,7 @@ pub fn table(view: &View, keys: &[usize]) -> Table {
          plan. The ratio is the geometric mean of the planner's cost ÷ the other's. The difference \
          is of mean costs, so dear instances weigh more in it. p is from Wilcoxon's signed-rank test \
          on each seed's mean log ratio, with Holm's correction over {family}.{} {}",
-        least_p_value(view.results.outline.seeds.len()),
+        least_p_value(view.units()),
         view.method(keys.is_empty())
     );
     let with_lifetimes = view.has_lifetimes();
@@ -32,9 +32,9 @@ pub fn table(view: &View, keys: &[usize]) -> Table {
 }
 
 /// Few seeds cannot show any difference, which a reader should not take for there being none.
-fn least_p_value(seeds: usize) -> String {
+fn least_p_value((seeds, units): (usize, &str)) -> String {
     match seeds {
-        2..=12 => format!(" With {seeds} seeds no p is below 1/{}.", 1 << (seeds - 1)),
+        2..=12 => format!(" With {seeds} {units} no p is below 1/{}.", 1 << (seeds - 1)),
         _ => String::new(),
     }
 }

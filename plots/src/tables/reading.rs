@@ -26,8 +26,9 @@ const SUPERSEDED: [(&str, &str); 2] = [
     ("gap_median_percent", "optimality_gap_percent"),
 ];
 
-/// Each median, with the mean that it repeats when there is only one run.
-const MEDIANS: [(&str, &str); 2] = [
+/// The first column of each pair is left out if it only repeats the second.
+const REPEATS: [(&str, &str); 3] = [
+    ("ceiling_within_memory", "ceiling"),
     ("optimality_gap_median_percent", "optimality_gap_percent"),
     ("gap_median_percent", "gap_percent"),
 ];
@@ -105,6 +106,8 @@ impl Table {
             let constant: Vec<usize> =
                 kept.extract_if(.., |&mut column| self.is_incidental(column)).collect();
             self.notes.extend(self.describe_constants(&constant));
+            // The table of references gives each setting's bound once, and not for every planner.
+            kept.retain(|&column| !(self.columns[column] == "bound" && self.has("planner")));
         } else {
             kept.retain(|&column| self.names_rows(column));
             kept.extend(chosen);
@@ -143,9 +146,9 @@ impl Table {
             self.find(pairs.iter().find(|(name, _)| *name == self.columns[column])?.1)
         };
         let repeats =
-            |mean: usize| self.rows.iter().all(|it| it[mean].shown() == it[column].shown());
+            |other: usize| self.rows.iter().all(|it| it[other].shown() == it[column].shown());
         partner(&SUPERSEDED).is_some_and(|better| !self.is_empty(better))
-            || partner(&MEDIANS).is_some_and(repeats)
+            || partner(&REPEATS).is_some_and(repeats)
     }
 
     /// The texts in a column, without those of the rows that have nothing to say in it.

@@ -20,7 +20,7 @@ pub fn by_planner(view: &View, keys: &[usize]) -> Table {
     let caption = format!(
         "Each planner's cost and runtime, over the runs in which it made a plan. The gap is how far \
          a cost is above the bound, which no plan that fits the nodes' memory can beat, so a plan \
-         with no gap is optimal. Percentages are geometric means. {}",
+         whose gap is zero is optimal. Percentages are geometric means. {}",
         view.method(keys.is_empty())
     );
     let cells = |runs: &Group| {

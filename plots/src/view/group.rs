@@ -49,7 +49,7 @@ impl<'a> Group<'a> {
             valued.retain(|run| seen.insert(key(run)));
             return vec![valued.into_iter().map(|(_, value)| value).collect()];
         }
-        by_seed(valued.into_iter().map(|(sample, value)| (sample.record.seed, value)))
+        by_seed(valued.into_iter().map(|(sample, value)| (sample.unit, value)))
     }
 
     /// The mean of each observation.

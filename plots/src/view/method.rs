@@ -18,10 +18,10 @@ impl View<'_> {
 
     /// Describes any averages. `averages` is the subject of the sentence, such as "Means".
     pub fn method_of(&self, averages: &str, pooled: bool) -> String {
-        let seeds = self.results.outline.seeds.len();
+        let (seeds, units) = self.units();
         let pooled = pooled && !self.varied().is_empty();
         let over = if pooled { " over the settings," } else { "" };
-        if seeds <= 1 {
+        if seeds <= 1 || (self.results.outline.example_seed.is_some() && !pooled) {
             // The report says once, at its top, what a single seed cannot show.
             return if pooled { format!("{averages} over the settings.") } else { String::new() };
         }
@@ -37,9 +37,9 @@ impl View<'_> {
         }
         let fields = if self.passed_over { "the connected fields of " } else { "" };
         let mut method =
-            format!("{averages}{over} with 95% bootstrap intervals over {fields}{seeds} seeds.");
+            format!("{averages}{over} with 95% bootstrap intervals over {fields}{seeds} {units}.");
         if seeds < FEW_SEEDS {
-            method += " With so few, an interval is only the seeds' range.";
+            method += " With so few, an interval is only their range.";
         }
         if repeated > 0 {
             method += " Seeds that give the same network and value are one observation.";

@@ -66,14 +66,15 @@ impl<'a> View<'a> {
         }
         let (mut samples, mut bounded) = (Vec::new(), !options.gap_to_best);
         let mut least_gaps = HashMap::new();
-        for (instance, ((point, _), records)) in instances.into_iter().enumerate() {
+        for (instance, ((point, seed), records)) in instances.into_iter().enumerate() {
             let best_known = BestKnown::of_records(records.iter().copied());
             bounded &= best_known.best_cost.is_none() || best_known.open_gap().is_some();
+            let unit = own_cases(results).map_or(seed, |key| point[key] as u64);
             let gaps = records.iter().filter_map(|record| best_known.gap(&record.run));
             least_gaps.extend(gaps.reduce(f64::min).map(|gap| (instance, 100.0 * gap)));
             samples.extend(records.into_iter().filter_map(|record| {
                 let planner = planners.iter().position(|shown| shown.name == record.run.planner)?;
-                Some(Sample::new(record, planner, instance, point.clone(), best_known))
+                Some(Sample::new(record, planner, instance, unit, point.clone(), best_known))
             }));
         }
         let prefix = String::new();
@@ -90,6 +91,14 @@ impl<'a> View<'a> {
         self.passed_over = !self.samples.iter().all(Sample::is_connected);
         self.samples.retain(Sample::is_connected);
         self
+    }
+
+    /// How many independent observations a pooled average has, and what they are called.
+    pub fn units(&self) -> (usize, &'static str) {
+        match own_cases(self.results) {
+            Some(key) => (self.swept()[key].values.len(), "cases"),
+            None => (self.results.outline.seeds.len(), "seeds"),
+        }
     }
 
     pub fn swept(&self) -> &[SweptKey] {
@@ -181,6 +190,13 @@ impl<'a> View<'a> {
     pub fn length_unit(&self) -> &'static str {
         if self.results.map.as_ref().is_some_and(|map| map.metres) { "m" } else { "length units" }
     }
+}
+
+/// The swept key of the cases, if each case has its own seed. Two such cases that happen to have the
+/// same seed are no more alike than any others.
+fn own_cases(results: &Results) -> Option<usize> {
+    results.outline.example_seed?;
+    results.outline.swept.iter().position(|swept| swept.key == CASE)
 }
 
 impl Shown {

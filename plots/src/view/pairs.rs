@@ -55,7 +55,7 @@ impl Pairs<'_> {
                 let ratio = self.unbounded_log_ratio(sample).filter(is_new);
                 kept.extend(ratio.map(|ratio| (sample, ratio)));
             }
-            evidence.extend(kept.into_iter().map(|(sample, ratio)| (sample.record.seed, ratio)));
+            evidence.extend(kept.into_iter().map(|(sample, ratio)| (sample.unit, ratio)));
         }
         evidence
     }

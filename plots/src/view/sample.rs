@@ -28,6 +28,9 @@ pub struct Sample<'a> {
     /// An index into [`View::planners`](super::View::planners).
     pub planner: usize,
     pub instance: usize,
+    /// The runs that share this number count as one observation. It is the seed, or the case where
+    /// each case keeps a seed of its own.
+    pub unit: u64,
     /// For each swept key, the index of its value.
     pub point: Vec<usize>,
     pub best_known: BestKnown,
@@ -58,6 +61,7 @@ impl<'a> Sample<'a> {
         record: &'a Record,
         planner: usize,
         instance: usize,
+        unit: u64,
         point: Vec<usize>,
         best_known: BestKnown,
     ) -> Self {
@@ -65,7 +69,7 @@ impl<'a> Sample<'a> {
             true => (&*WITHOUT_OWN_PLAN, None),
             false => (&record.run, record.lifetime.as_ref()),
         };
-        Sample { record, run, lifetime, planner, instance, point, best_known }
+        Sample { record, run, lifetime, planner, instance, unit, point, best_known }
     }
 
     /// The runtime, for runs that gave a plan. A quick failure is not a quick planner.

@@ -74,13 +74,12 @@ fn reference_lines_are_drawn_once_where_they_coincide() {
         [("best region", 200.0), ("best plan", 140.0), ("bound", 100.0), ("floor", 0.0)]
     {
         assert_numbers(&gaps, "split", line, &[percent]);
-        for name in ["cost-by-term", "cost-over-time"] {
-            assert!(has_text(&figure(&results, name), line), "{name} lacks {line}");
-        }
+        assert!(has_text(&figure(&results, "cost-by-term"), line), "{line}");
     }
     // The lines of graph-dp and split are those of the best region and the best plan.
-    let lines = figure(&results, "cost-vs-radius");
-    assert!(has_text(&lines, "bound") && !lines.svg.contains("best "));
+    for lines in ["cost-vs-radius", "cost-over-time"].map(|name| figure(&results, name)) {
+        assert!(has_text(&lines, "bound") && !lines.svg.contains("best "));
+    }
 
     results.records.iter_mut().for_each(|record| record.setting.bounds.floor = Some(120.0));
     assert!(has_text(&figure(&results, "cost-by-term"), "bound = best plan = floor"));

@@ -27,7 +27,7 @@ fn a_comparison_opens_with_a_title_the_network_the_query_and_the_answer() {
         "Each node can store 1,300 tuples. Routing is by ETX.",
         "The sink, node 43, wants",
         "R has 8,000 tuples and S has 20 in each round",
-        "mine needs 107 tuple-hops, which is within 7.00% of optimal.",
+        "comes from mine. It needs 107 tuple-hops, which is within 7.00% of optimal.",
         "With one seed",
         "<figure",
         "<details open><summary><code>tables/summary<",

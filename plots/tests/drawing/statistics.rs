@@ -2,8 +2,10 @@
 
 use joinbench_plots::{Options, runs_csv};
 use joinbench_records::Status;
-use joinbench_records::experiment::Results;
+use joinbench_records::experiment::{CASE, Results};
+use serde_json::Value;
 
+use crate::figures::rekeyed;
 use crate::results::{At, costing, sweep};
 use crate::tables::{assert_near, rows, table};
 
@@ -109,4 +111,14 @@ fn each_claim_of_optimality_in_the_runs_says_what_it_is_about() {
     assert_eq!(columns.map(|column| &runs[0][column]), ["TRUE", "TRUE", "FALSE", "0.25"]);
     assert_eq!(columns.map(|column| &runs[1][column]), ["TRUE", "FALSE", "FALSE", "1.5"]);
     assert_eq!(columns.map(|column| &runs[2][column]), ["TRUE", "TRUE", "TRUE", "0.0"]);
+}
+
+#[test]
+fn cases_with_seeds_of_their_own_weigh_the_same_even_if_two_share_a_seed() {
+    let results = sweep(&["a"], |at| costing([10.0, 20.0, 90.0][at.radius]));
+    let mut results = rekeyed(results, CASE, ["x", "y", "z"].map(Value::from));
+    results.records.retain(|record| record.seed == if record.point[CASE] == "z" { 2 } else { 1 });
+    (results.outline.seeds, results.outline.example_seed) = (vec![1, 2], Some(1));
+    let summary = &table(&results, &Options::default(), "summary")[0];
+    assert_eq!(["cost", "cost_seeds"].map(|column| &summary[column]), ["40.0", "3"]);
 }

@@ -94,8 +94,11 @@ fn figure(view: &View, keys: &Keys) -> Option<Draft> {
     if !has_rivals {
         return None;
     }
-    let [x_title, y_title] =
-        names.map(|key| view.options.label(key, &view.key_quantity(key).title));
+    let [x_title, y_title] = names.map(|key| {
+        // The names of cases say what they are.
+        let title = if key == CASE { String::new() } else { view.key_quantity(key).title };
+        view.options.label(key, &title)
+    });
     let [columns, rows] = [columns, rows].map(|values| {
         let ticks = values.iter().zip(number::settings(&values));
         ticks.map(|(value, tick)| view.options.label(&number::setting(value), &tick)).collect()

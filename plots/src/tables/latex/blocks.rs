@@ -17,20 +17,22 @@ pub struct Column {
     pub width: f64,
 }
 
-/// An upper estimate of a text's width in points. It follows Computer Modern, which is wider than the
-/// fonts of IEEEtran and acmart.
+/// An upper estimate of a text's width, in points, in the fonts of IEEEtran and acmart.
 pub fn width(text: &str, is_bold: bool) -> f64 {
     let ems = |letter: char| match letter {
-        'i' | 'j' | 'l' | '.' | ',' | ':' | '[' | ']' | '\'' => 0.3,
-        ' ' | '-' | 'f' => 0.35,
-        'r' | 's' | 't' | '(' | ')' | 'I' => 0.42,
-        'a' | 'c' | 'e' | 'o' | 'z' | 'g' | '0'..='9' | '†' | '–' => 0.53,
-        'M' | 'W' | '@' => 1.05,
-        'm' | 'w' => 0.88,
-        'a'..='z' => 0.59,
-        _ => 0.85,
+        ' ' | '.' | ',' => 0.26,
+        'i' | 'j' | 'l' | ':' | '\'' => 0.28,
+        'f' | 't' | '-' | '(' | ')' | '[' | ']' | 'I' => 0.35,
+        'r' | 's' => 0.39,
+        'a' | 'c' | 'e' | 'z' => 0.46,
+        '0'..='9' => 0.5,
+        'M' | 'W' | '@' => 0.96,
+        'm' | 'w' => 0.79,
+        'a'..='z' | '†' | '–' | '_' => 0.54,
+        'A'..='Z' => 0.73,
+        _ => 0.84,
     };
-    text.chars().map(ems).sum::<f64>() * TYPE_SIZE * if is_bold { 1.15 } else { 1.0 }
+    text.chars().map(ems).sum::<f64>() * TYPE_SIZE * if is_bold { 1.12 } else { 1.0 }
 }
 
 /// Breaks a heading between its words.
@@ -54,7 +56,7 @@ impl Table {
         let natural = |index: usize| {
             let cells = rows.iter().map(|(is_bold, row)| width(&row[index], *is_bold));
             let words = headings[index].split_whitespace().map(|word| width(word, false));
-            let two_lines = 0.55 * width(headings[index], false);
+            let two_lines = 0.62 * width(headings[index], false);
             Column { index, width: cells.chain(words).fold(two_lines, f64::max) }
         };
         let (names, values): (Vec<Column>, Vec<Column>) =
