@@ -7,7 +7,6 @@ use joinbench_plots::{Options, Section};
 use joinbench_records::experiment::Results;
 use joinbench_records::{LifetimeComparison, NetworkMap};
 use joinbench_runner::{Compared, Loaded, RunError, sweep};
-use serde_json::json;
 
 use super::single::{Kind, MAP};
 use super::{Overwrite, Report, check_names, refused, remove, report, resolved};
@@ -103,7 +102,7 @@ impl Folder {
     ) -> Result<Report, RunError> {
         let runs = comparison.runs.iter_mut().map(|record| &mut record.run);
         loaded.add_traffic(runs.filter(|run| run.traffic.is_empty()));
-        let document = json!(comparison);
+        let document = comparison.with_gaps();
         self.save(Kind::Lifetimes, &document, Results::of_lifetimes(comparison, None), loaded)?;
         self.draw(options)
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use joinbench::formats::{PlanFile, read_scenario};
-use joinbench::model::{Deployment, Stop};
+use joinbench::model::{Deployment, LowerBound, PlanClass, Stop};
 use joinbench::planner::{Outcome, Planner, Problem, Search};
 use joinbench::records::Status;
 use joinbench::runner::lifetime::lifetime;
@@ -171,4 +171,30 @@ fn a_saved_run_is_reused_only_for_the_same_build_and_planner() {
     };
     let made = [("a", "one"), ("a", "one"), ("a", "edited"), ("b", "edited")];
     assert_eq!(made.map(|(build, identity)| runs_made(build, identity)), [4, 0, 2, 4]);
+}
+
+struct Boaster;
+
+impl Planner for Boaster {
+    fn name(&self) -> &str {
+        "boaster"
+    }
+
+    fn plan(&self, _: &Problem, _: &Search) -> Outcome {
+        Outcome::out_of_time(None).with_open_bound(LowerBound::new(PlanClass::OnePart, 345.0))
+    }
+}
+
+#[test]
+fn a_planners_bound_counts_until_a_plan_beats_it() {
+    let mut registry = joinbench::registry();
+    registry.add(Boaster).unwrap();
+    let beside = |other: &str| {
+        let planners = registry.select(&["boaster", other].map(String::from)).unwrap();
+        compare(&six_nodes(), &registry, &planners, &Options::default(), &|_| ())
+    };
+    // The best region costs 350, and the best open plan 340.
+    assert_eq!(beside("graph-dp").unwrap().comparison.best_known().bound, Some(345.0));
+    let error = beside("split").unwrap_err().to_string();
+    assert!(error.contains("boaster gave a lower bound of 345"), "{error}");
 }

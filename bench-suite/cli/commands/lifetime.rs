@@ -49,7 +49,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         loaded.add_traffic(comparison.runs.iter_mut().map(|record| &mut record.run));
     }
     if args.json {
-        output::print_json(&comparison)?;
+        output::print_json(&comparison.with_gaps())?;
     } else {
         output::print(summary::summary(&loaded.problem.scenario, &comparison))?;
     }

@@ -7,9 +7,9 @@ use joinbench_planner::Outcome;
 #[derive(Clone, Debug)]
 pub(crate) struct Attempt {
     pub outcome: Outcome,
-    /// With its warm starts.
+    /// The time taken, with that of its warm starts.
     pub spent: Duration,
-    /// The planner's own.
+    /// The evaluations that the planner itself counted.
     pub evaluations: u64,
     /// The evaluations with those of its warm starts.
     pub work: u64,

@@ -15,7 +15,7 @@ pub(crate) struct Pipeline<'a> {
     loaded: &'a Loaded,
     options: &'a Options,
     trials: Trials<'a>,
-    /// Present when the scenario has a catalogue.
+    /// Plans on estimates, if the scenario has a catalogue.
     replanner: Option<Result<Replanner<'a>, RunError>>,
     drains_batteries: bool,
     /// The runs on the true values, whose bounds and costs must not contradict each other.

@@ -215,7 +215,7 @@ impl<'a> Trials<'a> {
         }
     }
 
-    /// The warm starts share `budget`.
+    /// Runs a planner's warm starts, which share `budget`.
     fn warm_up(
         &mut self,
         planner: &dyn Planner,
@@ -263,3 +263,6 @@ fn describe_panic(panic: &(dyn std::any::Any + Send)) -> String {
         .or(panic.downcast_ref::<String>().map(String::as_str));
     format!("the planner panicked: {}", text.unwrap_or("no message"))
 }
+
+#[cfg(test)]
+mod tests;

@@ -158,6 +158,20 @@ impl BestKnown {
         json["causes"] = serde_json::json!(self.causes(run));
     }
 
+    /// The JSON of a comparison of `runs`, with all that is derived for it.
+    pub(crate) fn annotated<'a>(
+        &self,
+        mut json: serde_json::Value,
+        runs: impl IntoIterator<Item = &'a Run>,
+    ) -> serde_json::Value {
+        json["lower_bound"] = self.lower_bound.into();
+        self.annotate_instance(&mut json);
+        for (index, run) in runs.into_iter().enumerate() {
+            self.annotate(run, &mut json["runs"][index]);
+        }
+        json
+    }
+
     /// Adds what is derived for the whole instance to its JSON.
     pub fn annotate_instance(&self, json: &mut serde_json::Value) {
         json["bound"] = self.bound.into();

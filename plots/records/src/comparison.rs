@@ -40,14 +40,7 @@ impl Comparison {
     /// The JSON that `compare` prints: this record with its bound and gaps added.
     /// It deserializes as a `Comparison` again.
     pub fn with_gaps(&self) -> serde_json::Value {
-        let best_known = self.best_known();
-        let mut report = serde_json::json!(self);
-        report["lower_bound"] = best_known.lower_bound.into();
-        best_known.annotate_instance(&mut report);
-        for (index, run) in self.runs.iter().enumerate() {
-            best_known.annotate(run, &mut report["runs"][index]);
-        }
-        report
+        self.best_known().annotated(serde_json::json!(self), &self.runs)
     }
 }
 

@@ -17,15 +17,15 @@ pub type SweepPoint = Map<String, Value>;
 pub struct Outline {
     /// The [`FORMAT`] that it was written in.
     pub format: u32,
-    /// For the report.
+    /// The title of the report.
     pub title: String,
-    /// For the report, under the title.
+    /// The text under the report's title.
     pub description: String,
     /// The keys that vary. The last varies fastest.
     pub swept: Vec<SweptKey>,
-    /// Each point is run with each of these.
+    /// The seeds that each point is run with.
     pub seeds: Vec<u64>,
-    /// In the order of tables and legends.
+    /// The planners' names, in the order of tables and legends.
     pub planners: Vec<String>,
     /// The point that maps and other figures of a single instance show, with the lowest seed.
     pub example: SweepPoint,
@@ -49,7 +49,7 @@ impl Outline {
 pub struct SweptKey {
     /// A dotted scenario key, or [`CASE`].
     pub key: String,
-    /// In the order given.
+    /// The values that the key takes, in the order given.
     pub values: Vec<Value>,
 }
 
@@ -75,7 +75,7 @@ pub struct Record {
     /// The planner's result.
     #[serde(flatten)]
     pub run: Run,
-    /// Present if the sweep drained batteries, and there was a plan.
+    /// How long the plan lasted, if there was one and the sweep drained batteries.
     pub lifetime: Option<Lifetime>,
     /// The instance and the build.
     #[serde(flatten)]
@@ -96,7 +96,7 @@ impl Record {
 pub struct Results {
     /// What was swept.
     pub outline: Outline,
-    /// Those of one instance stand together.
+    /// Every run. The runs of one instance are next to each other.
     pub records: Vec<Record>,
     /// The network of the example instance.
     pub map: Option<NetworkMap>,

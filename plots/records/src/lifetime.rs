@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{FORMAT, InstanceRecord, Run};
+use crate::{BestKnown, FORMAT, InstanceRecord, Run};
 
 /// Several planners' plans, each run until the network stops delivering.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -11,14 +11,21 @@ pub struct LifetimeComparison {
     /// The instance and the build.
     #[serde(flatten)]
     pub setting: InstanceRecord,
-    /// In the order that the planners were named.
+    /// The runs, in the order that the planners were named.
     pub runs: Vec<LifetimeRun>,
 }
 
 impl LifetimeComparison {
-    /// In the current format.
+    /// A comparison of lifetimes in the current format.
     pub fn new(setting: InstanceRecord, runs: Vec<LifetimeRun>) -> Self {
         LifetimeComparison { format: FORMAT, setting, runs }
+    }
+
+    /// The JSON that `lifetime` prints: this record with the bound on cost, and each run's class and
+    /// gaps. It deserializes as a `LifetimeComparison` again.
+    pub fn with_gaps(&self) -> serde_json::Value {
+        let runs: Vec<&Run> = self.runs.iter().map(|record| &record.run).collect();
+        BestKnown::on(&self.setting, runs.iter().copied()).annotated(serde_json::json!(self), runs)
     }
 }
 
@@ -29,11 +36,11 @@ pub struct LifetimeRun {
     /// The plan and its cost before any death.
     #[serde(flatten)]
     pub run: Run,
-    /// Absent when the planner gave no plan.
+    /// How long the plan lasted, if the planner gave one.
     pub lifetime: Option<Lifetime>,
 }
 
-/// Times are in rounds. `None` means not reached.
+/// How long one plan lasted. Times are in rounds, and `None` means that the event never came.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -92,7 +99,7 @@ pub enum Ending {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct NetworkState {
-    /// When it began.
+    /// The round at which this state began.
     pub round: f64,
     /// The nodes that have not died, whether or not they reach the sink.
     pub live_nodes: usize,

@@ -13,7 +13,7 @@ pub struct NetworkMap {
     pub metres: bool,
     /// The connected nodes. Per-node lists in other records follow this order.
     pub ids: Vec<String>,
-    /// In the order of `ids`.
+    /// Each node's position, in the order of `ids`.
     pub positions: Vec<Point>,
     /// Where the nodes outside the largest component are.
     pub left_out: Vec<Point>,

@@ -26,9 +26,9 @@ pub struct Part {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Quotas {
-    /// Of R.
+    /// The room for tuples of R.
     pub r: u64,
-    /// Of S.
+    /// The room for tuples of S.
     pub s: u64,
 }
 
@@ -46,9 +46,9 @@ pub struct Flow {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Shift {
-    /// How long it is planned to serve.
+    /// How many rounds the shift is planned to last.
     pub rounds: f64,
-    /// `r`, `s` or `both`.
+    /// The tables that the plan stores: `r`, `s` or `both`.
     pub stored: String,
     /// The nodes of a region, or the stores of an open plan.
     pub region: Vec<String>,
@@ -59,7 +59,7 @@ pub struct Shift {
     /// Whether the sink joins alone, with unlimited memory.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub base_station: bool,
-    /// Empty for a region.
+    /// The parts of an open plan. A region has none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<Part>,
 }

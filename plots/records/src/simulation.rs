@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Simulated {
-    /// Every frame sent.
+    /// The traffic of the round, in the unit of the cost.
     pub transmissions: u64,
     /// The joined pairs that reached the sink.
     pub results: u64,
@@ -20,7 +20,7 @@ pub struct Simulated {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Catalogue {
-    /// Sampling the tables and sending the plan to their sources.
+    /// The frames sent to sample the tables and to tell their sources the plan.
     pub setup_transmissions: u64,
     /// The cost of the same planner's plan when it knows the true values.
     pub informed_cost: Option<f64>,
@@ -38,7 +38,7 @@ pub struct Catalogue {
 pub struct Estimated {
     /// The tuples of the sample that reached the sink.
     pub sampled: [u64; 2],
-    /// Of each table, in a round.
+    /// The tuples that each table was taken to send in a round.
     pub tuples: [u64; 2],
     /// How many sources it knew of.
     pub sources: [usize; 2],

@@ -33,7 +33,7 @@ impl<'a, Price: Fn(Node, f64) -> f64> Growth<'a, Price> {
         growth
     }
 
-    /// In the order that they were taken in.
+    /// The region's nodes, in the order that they were taken in.
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }

@@ -16,7 +16,7 @@ pub enum Ending {
     Failed(String),
 }
 
-/// What a planner returns. The runner calls a plan optimal when its cost meets `lower_bound`.
+/// What a planner returns. The runner calls a plan the best region when its cost meets `lower_bound`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outcome {
@@ -24,7 +24,7 @@ pub struct Outcome {
     pub ending: Ending,
     /// Its best plan, if it has any.
     pub plan: Option<Plan>,
-    /// A proven bound on the cost of every in-class placement, of every size.
+    /// A proven bound on the cost of every region, of every size.
     pub lower_bound: Option<f64>,
     /// A proven bound on a class of plans that is wider than the regions.
     pub open_bound: Option<LowerBound>,
@@ -33,7 +33,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// It ran to its end, with this plan.
+    /// The outcome of a planner that ran to its end, with this plan.
     pub fn finished(plan: Plan) -> Self {
         Outcome {
             ending: Ending::Finished,
@@ -65,17 +65,17 @@ impl Outcome {
         Outcome::infeasible("the network has no room for the join")
     }
 
-    /// It does not take on this problem.
+    /// The outcome of a planner that does not take on this problem.
     pub fn skipped(reason: impl Into<String>) -> Self {
         Outcome::without_plan(Ending::Skipped(reason.into()))
     }
 
-    /// It went wrong.
+    /// The outcome of a planner that went wrong.
     pub fn failed(reason: impl Into<String>) -> Self {
         Outcome::without_plan(Ending::Failed(reason.into()))
     }
 
-    /// Adds a proven bound on the cost of every in-class placement.
+    /// Adds a proven bound on the cost of every region.
     #[must_use]
     pub fn with_bound(self, lower_bound: f64) -> Self {
         Outcome { lower_bound: Some(lower_bound), ..self }

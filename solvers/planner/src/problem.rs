@@ -48,7 +48,7 @@ impl Problem {
         &self.instance.network
     }
 
-    /// Built on first use. Make that call outside any parallel loop, as building uses all threads.
+    /// The hop tables. The first call builds them on all threads, so make it outside any parallel loop.
     pub fn hop_tables(&self) -> &HopTables {
         self.hop_tables.get_or_init(|| HopTables::new(&self.instance, &self.router))
     }
@@ -61,7 +61,7 @@ impl Problem {
         })
     }
 
-    /// Built on first use, from the [`hop_tables`](Self::hop_tables).
+    /// The reach costs, which the first call builds from the [`hop_tables`](Self::hop_tables).
     pub fn reach_costs(&self) -> &ReachCosts {
         let hops = self.hop_tables();
         self.reach_costs.get_or_init(|| ReachCosts::new(&self.instance.network, &self.router, hops))

@@ -14,7 +14,7 @@ const MARKUP: f64 = 1.0 + 1e-9;
 #[derive(Debug)]
 pub struct ReachCosts {
     network: Arc<Network>,
-    /// By table and node.
+    /// The costs, indexed by table and then by node.
     costs: [Vec<f64>; 2],
     is_entry: [Vec<bool>; 2],
 }
@@ -34,7 +34,7 @@ impl ReachCosts {
         ReachCosts { network: Arc::clone(network), costs, is_entry }
     }
 
-    /// By node, for one tuple of R (0) or of S (1).
+    /// The cost at each node for one tuple of R (0) or of S (1).
     pub fn costs(&self, table: usize) -> &[f64] {
         &self.costs[table]
     }

@@ -74,12 +74,12 @@ impl Search {
         &self.open_warm_starts
     }
 
-    /// Since the planner began, without its warm starts.
+    /// The time since the planner began, without its warm starts.
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
 
-    /// `None` when there is no limit.
+    /// The time that is left, or `None` when there is no limit.
     pub fn remaining(&self) -> Option<Duration> {
         self.limit.map(|limit| limit.saturating_sub(self.elapsed()))
     }

@@ -44,7 +44,7 @@ impl Process {
         Ok((Process { warden, command, stderr_tail }, stdout))
     }
 
-    /// `None` while the command runs.
+    /// The command's exit status, or `None` while it runs.
     pub fn status(&mut self) -> io::Result<Option<ExitStatus>> {
         self.command.try_wait()
     }
@@ -74,7 +74,7 @@ impl Drop for Process {
     }
 }
 
-/// Group 0 is a new one.
+/// A shell that runs `script` in this process group, or in a new one if `group` is 0.
 #[cfg(unix)]
 fn shell(script: &str, group: u32) -> io::Result<Command> {
     use std::os::unix::process::CommandExt;

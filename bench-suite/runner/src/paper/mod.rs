@@ -34,7 +34,7 @@ pub struct BuiltIn {
     pub name: &'static str,
     /// An experiment file that `sweep` accepts.
     pub text: String,
-    /// The same file, checked.
+    /// The experiment that this text describes.
     pub experiment: Experiment,
 }
 
