@@ -256,8 +256,13 @@ mod outside {
             assert_eq!(got[key], first[key], "{key}");
         }
         // Later releases may add keys.
-        for key in ["mode", "sink", "selectivity", "memory", "r", "s"] {
+        for key in ["mode", "sink", "selectivity", "memory"] {
             assert_eq!(got["query"][key], first["query"][key], "{key}");
+        }
+        for key in ["sources", "tuples", "window"] {
+            for table in ["r", "s"] {
+                assert_eq!(got["query"][table][key], first["query"][table][key], "{table}.{key}");
+            }
         }
         for (key, value) in first["query"]["workloads"][0].as_object().unwrap() {
             assert_eq!(got["query"]["workloads"][0][key], *value, "{key}");
