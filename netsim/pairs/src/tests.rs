@@ -4,7 +4,8 @@ use good_lp::{Expression, ProblemVariables, Solution as _, SolverModel, microlp,
 use joinbench_cost::{floor, score_open};
 use joinbench_model::scenario::Predicate;
 use joinbench_model::{
-    Instance, Mode, Node, OpenFlow, OpenPart, OpenPlan, Scenario, Stop, Stored, Table, generate,
+    Instance, Measurements, Mode, Node, OpenFlow, OpenPart, OpenPlan, Scenario, Stop, Stored,
+    Table, generate,
 };
 use joinbench_planner::Problem;
 use joinbench_planner::testing::{any_problem, enumerated_optimum};
@@ -186,12 +187,29 @@ fn cheapest_mix_of_parts(problem: &Problem, stored: Stored, memories: &[f64]) ->
     model.solve().unwrap().eval(cost)
 }
 
+/// The same problem, where the first source of each table produces most of its tuples.
+fn with_a_busy_source(problem: Problem) -> Problem {
+    let (instance, mut readings) = (&problem.instance, Measurements::default());
+    readings.origins = Table::BOTH.map(|table| {
+        let (tuples, sources) = (instance.query.tuples[table.index()], instance.sources(table));
+        (0..tuples as u32)
+            .map(|at| if at % 5 > 0 { 0 } else { at / 5 % sources.len() as u32 })
+            .collect()
+    });
+    readings.results = instance.query.results() as u64;
+    let instance = instance.with_readings(readings).unwrap();
+    Problem::new(problem.scenario, instance)
+}
+
 #[test]
 fn it_equals_the_cheapest_mix_of_enumerated_parts() {
     let is_plain = |problem: &Problem| !problem.network().has_resources();
     for (seed, mut problem) in
         (0..).map(|seed| lopsided(seed, 4)).filter(is_plain).take(20).enumerate()
     {
+        if seed % 3 > 0 {
+            problem = with_a_busy_source(problem);
+        }
         let query = &mut problem.instance.query;
         query.windows = query.windows.map(|window| window.next_multiple_of(2));
         let (query, mut rng) = (*query, ChaCha8Rng::seed_from_u64(seed as u64));

@@ -13,14 +13,19 @@ use crate::wiring::Wiring;
 
 /// At most this many pools are drafted for one part.
 const POOLS_TRIED: usize = 8;
+/// Once a plan has drafted this many, it drafts a pool only for a key that needs one, and takes it.
+const POOLS_IN_ALL: usize = 1000;
 /// A pool takes a node that could hold the next key alone only if that saves this many hops.
 const WHOLE_NODE_SURCHARGE: f64 = 1.5;
 
 /// One way to make a plan.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Recipe<'a> {
     /// The solution of the program over pairs, if the plan is to follow it.
     pub pairs: &'a [Pair],
+    /// Whether the keys that the pairs leave over go into the memory that those leave, with each
+    /// table on the nodes that the program chose for it.
+    pub fills_gaps: bool,
     /// The least number of nodes in a part. Above 1, every part is a pool.
     pub size: usize,
     /// Whether to pool the nodes' left-over memory where a single node or a pair would serve too.
@@ -61,6 +66,19 @@ impl<'a> Greedy<'a> {
                 packing.add(packing.draft(&stores, share));
             }
         }
+        while recipe.fills_gaps
+            && !must_stop()
+            && let Some([next, _]) = packing.next_keys()
+        {
+            let gaps = Stores::Apart([0, 1].map(|table| {
+                let nodes = recipe.pairs.iter().map(|pair| pair.stores[table]);
+                nodes.filter(|&node| packing.free[node] > 0).collect()
+            }));
+            if !packing.fits(&gaps, &next) {
+                break;
+            }
+            packing.add(packing.draft(&gaps, 0.0));
+        }
 
         let singles = self.nodes.iter().map(|&(cost, node)| (cost, [node; 2]));
         let pairs = singles.chain(recipe.pairs.iter().map(|pair| (pair.cost, pair.stores)));
@@ -96,12 +114,14 @@ impl<'a> Greedy<'a> {
     ) -> Option<Draft> {
         if seeds.priced_for == 0 || needed <= seeds.priced_for / 2 {
             let all = self.nodes.iter().map(|&(cost, node)| Reverse((OrderedFloat(cost), node)));
-            *seeds = Seeds { queue: all.collect(), priced_for: needed };
+            (seeds.queue, seeds.priced_for) = (all.collect(), needed);
         }
         let (query, to_sink) = (self.wiring.query, self.wiring.costs.to_sink());
         let [sent, found] = [query.sent(), query.found(self.wiring.stored)].map(|[r, s]| r + s);
         let (mut best, mut tried) = (None, Vec::new());
-        while tried.len() < POOLS_TRIED
+        let is_needed = to_beat.is_infinite();
+        let tries = if seeds.drafted < POOLS_IN_ALL { POOLS_TRIED } else { is_needed.into() };
+        while tried.len() < tries
             && let Some(&Reverse((OrderedFloat(guess), seed))) = seeds.queue.peek()
             && guess < to_beat
         {
@@ -123,6 +143,7 @@ impl<'a> Greedy<'a> {
                 (to_beat, best) = (draft.cost, Some(draft));
             }
         }
+        seeds.drafted += tried.len();
         seeds.queue.extend(tried);
         best
     }
@@ -135,4 +156,6 @@ struct Seeds {
     queue: BinaryHeap<Reverse<(OrderedFloat<f64>, Node)>>,
     /// The room that those pools had to have. They are forgotten once the keys need far less.
     priced_for: u64,
+    /// The number of pools that have been drafted.
+    drafted: usize,
 }

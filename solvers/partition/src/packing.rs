@@ -27,6 +27,8 @@ pub(crate) enum Stores {
     Pair([Node; 2]),
     /// One table fills the nodes in this order, and the other carries on from there.
     Pool(Vec<Node>),
+    /// R fills the nodes of the first list in order, and S those of the second.
+    Apart([Vec<Node>; 2]),
 }
 
 /// A part that could be added next.
@@ -76,6 +78,7 @@ impl<'a> Packing<'a> {
             &Stores::Pair([u, v]) => {
                 load.quotas[0] <= self.free[u] && load.quotas[1] <= self.free[v]
             }
+            Stores::Apart([r, s]) => self.fill([(0, r), (1, s)], load).is_some(),
             Stores::Pool(nodes) => {
                 load.room()
                     <= nodes.iter().map(|&node| self.free[node]).fold(0, u64::saturating_add)
@@ -116,31 +119,34 @@ impl<'a> Packing<'a> {
         let common = 1 + most(end - start - 1, |more| fits(lot(1 + more, 0)));
         let lot = lot(common, most(end - start - common, |rare| fits(lot(common, rare))));
         let load = self.keys.load(&lot);
-        let mut layouts = match stores {
-            &Stores::Pair([u, v]) if u == v => vec![BTreeMap::from([(u, load.quotas)])],
-            &Stores::Pair([u, v]) => {
-                let quotas = [(u, [load.quotas[0], 0]), (v, [0, load.quotas[1]])];
-                vec![BTreeMap::from(quotas)]
-            }
-            Stores::Pool(nodes) => [0, 1].map(|first| self.fill(nodes, load, first)).into(),
+        let layouts = match stores {
+            &Stores::Pair([u, v]) => vec![self.fill([(0, &[u]), (1, &[v])], &load)],
+            Stores::Apart([r, s]) => vec![self.fill([(0, r), (1, s)], &load)],
+            Stores::Pool(all) => [0, 1].map(|t| self.fill([(t, all), (1 - t, all)], &load)).into(),
         };
+        let mut layouts: Vec<_> = layouts.into_iter().flatten().collect();
         layouts.dedup();
         let parts = layouts.into_iter().map(|stores| self.wiring.part(load.share, stores));
-        let (part, cost) = parts.min_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a layout");
+        let (part, cost) = parts.min_by(|a, b| a.1.total_cmp(&b.1)).expect("the first key fits");
         Draft { lot, part, cost }
     }
 
-    /// The quotas when the table `first` fills the nodes before the other does.
-    fn fill(&self, nodes: &[Node], load: Load, first: usize) -> BTreeMap<Node, [u64; 2]> {
-        let (mut left, mut stores) = (load.quotas, BTreeMap::new());
-        for &node in nodes {
-            let mut quotas = [0; 2];
-            quotas[first] = left[first].min(self.free[node]);
-            quotas[1 - first] = left[1 - first].min(self.free[node] - quotas[first]);
-            left = [left[0] - quotas[0], left[1] - quotas[1]];
-            stores.extend((quotas != [0; 2]).then_some((node, quotas)));
+    /// The quotas when each table in turn fills its nodes, or `None` if the load does not fit.
+    fn fill(&self, turns: [(usize, &[Node]); 2], load: &Load) -> Option<BTreeMap<Node, [u64; 2]>> {
+        let mut stores = BTreeMap::new();
+        for (table, nodes) in turns {
+            let (mut left, mut nodes) = (load.quotas[table], nodes.iter());
+            while left > 0 {
+                let &node = nodes.next()?;
+                let taken = stores.get(&node).map_or(0, |[r, s]: &[u64; 2]| r + s);
+                let quota = left.min(self.free[node] - taken);
+                if quota > 0 {
+                    stores.entry(node).or_insert([0; 2])[table] += quota;
+                    left -= quota;
+                }
+            }
         }
-        stores
+        Some(stores)
     }
 
     /// Adds a part that was drafted since the last one was added.

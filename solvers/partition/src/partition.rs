@@ -1,5 +1,5 @@
 use joinbench_model::{OpenPlan, Plan, Table};
-use joinbench_pairs::{Costs, Program};
+use joinbench_pairs::{Costs, Program, Solution};
 use joinbench_planner::{Outcome, Planner, Problem, Search, Tunable, require_within};
 use serde::{Deserialize, Serialize};
 
@@ -131,7 +131,8 @@ fn cheapest(
 
         let (mut least, mut filled, mut misses) = (f64::INFINITY, 0.0, 0);
         for size in sizes(greedy.nodes.len()) {
-            let recipe = |&pools_leftovers: &bool| Recipe { pairs: &[], size, pools_leftovers };
+            let recipe =
+                |&pools_leftovers: &bool| Recipe { size, pools_leftovers, ..Recipe::default() };
             let recipes = if size == 1 { leftovers } else { &[true] }.iter().map(recipe);
             let Some(own) = recipes.filter_map(&mut attempt).min_by(|a, b| a.0.total_cmp(&b.0))
             else {
@@ -148,10 +149,16 @@ fn cheapest(
 
         let work = Program::DEFAULT_WORK / if costs.is_priced() { PRICED_DIVISOR } else { 1 };
         let work = if search.remaining_work() == Some(0) { 0 } else { work };
-        let pairs = greedy.program(filled).solve(work, search.stop()).pairs;
+        let Solution { pairs, stopped_early, .. } =
+            greedy.program(filled).solve(work, search.stop());
+        if stopped_early && search.should_stop() {
+            break;
+        }
         if pairs.iter().any(|pair| pair.stores[0] != pair.stores[1]) {
             for &pools_leftovers in leftovers {
-                attempt(Recipe { pairs: &pairs, size: 1, pools_leftovers });
+                for fills_gaps in [false, true] {
+                    attempt(Recipe { pairs: &pairs, fills_gaps, size: 1, pools_leftovers });
+                }
             }
         }
     }

@@ -110,6 +110,16 @@ fn the_table_that_finds_the_results_is_kept_at_the_sink() {
 }
 
 #[test]
+fn keys_that_fill_a_node_badly_still_follow_the_program() {
+    let mut problem = field(Routing::Shortest);
+    // Each key has 80 tuples of each table, so whole keys leave a fifth of a node empty.
+    let query = &mut problem.instance.query;
+    (query.tuples[1], query.selectivity) = (1000, 0.04);
+    let (cost, bound) = (run(&Partition, &problem).1, bound(&problem));
+    assert!(bound < cost && cost < 1.02 * bound, "{cost} over {bound}");
+}
+
+#[test]
 fn three_full_nodes_take_a_third_of_the_keys_each_in_any_order() {
     for rows in [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]] {
         let problem = linked(&rows, &[[0, 1], [1, 2], [0, 2]], |Scenario { query, .. }| {
