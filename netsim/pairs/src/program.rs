@@ -104,7 +104,7 @@ pub struct Solution {
 }
 
 impl<'a> Program<'a> {
-    /// An amount of work that takes about a second.
+    /// Enough work to solve the program where the join fills up to about 200 nodes.
     pub const DEFAULT_WORK: u64 = 100_000_000;
 
     /// The program for plans that keep `stored`, where each node holds its one of `memories`.
