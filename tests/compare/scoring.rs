@@ -116,7 +116,8 @@ const REGION: &str = r#"{"region": ["a", "b"], "entry_r": "a", "entry_s": "a"}"#
 #[test]
 fn rows_are_named_after_their_files_and_standard_input_is_read() {
     let folder = six_nodes();
-    std::fs::write(folder.path().join("mine.json"), REGION).unwrap();
+    std::fs::write(folder.path().join("mine.json"), REGION.replace('{', r#"{"planner": " ", "#))
+        .unwrap();
     std::fs::write(folder.path().join("many.jsonl"), [REGION; 2].join("\n")).unwrap();
     let mut command = joinbench(folder.path());
     command.args(["score", "six-nodes.toml", "mine.json", "many.jsonl", "-", "--json"]);

@@ -36,6 +36,10 @@ impl GivenPlan {
         plans.into_iter().map(given).collect()
     }
 
+    fn own_name(&self) -> Option<&str> {
+        self.plan.planner.as_deref().map(str::trim).filter(|name| !name.is_empty())
+    }
+
     fn locate(&self, mut error: FormatError) -> FormatError {
         (error.file, error.line) = (self.file.clone(), self.line);
         error
@@ -76,13 +80,13 @@ pub fn score(
 /// apart, and where they share a file too, their places in the list do.
 fn names(given: &[GivenPlan], mut taken: HashSet<String>) -> Vec<String> {
     let mut uses: HashMap<&str, usize> = taken.iter().map(|name| (name.as_str(), 1)).collect();
-    for name in given.iter().filter_map(|given| given.plan.planner.as_deref()) {
+    for name in given.iter().filter_map(GivenPlan::own_name) {
         *uses.entry(name).or_default() += 1;
     }
-    let wanted = |(index, GivenPlan { plan, file, line }): (usize, &GivenPlan)| {
+    let wanted = |(index, one @ GivenPlan { file, line, .. }): (usize, &GivenPlan)| {
         let stem = file.as_deref().and_then(Path::file_stem).map(|stem| stem.to_string_lossy());
         let has_own_file = stem.is_some() && line.is_none();
-        match (plan.planner.as_deref(), stem.as_deref().unwrap_or("plan")) {
+        match (one.own_name(), stem.as_deref().unwrap_or("plan")) {
             (Some(name), _) if uses[name] == 1 || !has_own_file => name.to_owned(),
             (_, stem) if has_own_file || given.len() == 1 => stem.to_owned(),
             (_, stem) => format!("{stem}-{}", index + 1),
