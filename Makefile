@@ -1,4 +1,4 @@
-.PHONY: run test plots bench bench-quality bench-targets bench-peers bench-ns3 bench-highs
+.PHONY: run test test-python plots bench bench-quality bench-targets bench-python bench-peers bench-ns3 bench-highs
 
 # `make bench SAVE=1` and `make bench-quality SAVE=1` make the run the new baseline.
 TRACK = cargo bench --locked --bench track -- $(if $(SAVE),--save)
@@ -33,3 +33,26 @@ bench-highs:
 	python3 -m venv .bench/highs
 	.bench/highs/bin/pip install --quiet --requirement bench-suite/peers/requirements.txt
 	.bench/highs/bin/python bench-suite/peers/highs.py
+
+# The Python package is built as a wheel, and installed in .venv with the tools that check it.
+PROFILE = dev
+REFERENCE = ../shared
+
+define install-wheel
+	rm -rf .venv/wheel
+	.venv/bin/maturin build --profile $(1) --interpreter .venv/bin/python --out .venv/wheel
+	.venv/bin/pip install --quiet --force-reinstall --no-deps .venv/wheel/*.whl
+endef
+
+.venv/tools: bench-suite/python/requirements.txt
+	python3 -m venv .venv
+	.venv/bin/pip install --quiet --requirement $<
+	touch $@
+
+test-python: .venv/tools
+	$(call install-wheel,$(PROFILE))
+	.venv/bin/pytest
+
+bench-python: .venv/tools
+	$(call install-wheel,release)
+	.venv/bin/python bench-suite/python/speed.py $(REFERENCE)

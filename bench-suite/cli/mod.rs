@@ -72,6 +72,25 @@ enum Command {
     Completions(commands::completions::Args),
 }
 
+/// Reads the flags that every drawing command takes, such as `--page=acm`, or says which is wrong.
+pub fn drawing_options(flags: &[String]) -> Result<joinbench_plots::Options, String> {
+    #[derive(Parser)]
+    #[command(no_binary_name = true, disable_help_flag = true)]
+    struct Flags {
+        #[command(flatten)]
+        look: commands::plot::drawing::Look,
+    }
+    Flags::try_parse_from(flags).map(|flags| flags.look.options()).map_err(|error| {
+        let text = error.to_string();
+        text.trim_start_matches("error: ")
+            .split("\n\n")
+            .next()
+            .unwrap_or_default()
+            .trim()
+            .to_owned()
+    })
+}
+
 /// Runs the command in `arguments`, whose first item is the program's name, and returns its exit
 /// status. It prints on standard output and standard error, and never ends the process.
 pub fn run(

@@ -17,7 +17,8 @@ def execute(*command: object) -> tuple[str, float]:
 
     words, before = [*map(str, command)], used()
     try:
-        done = subprocess.run(words, capture_output=True, text=True, env=os.environ | {"RAYON_NUM_THREADS": "1"})
+        environment = os.environ | {"RAYON_NUM_THREADS": "1"}
+        done = subprocess.run(words, check=False, capture_output=True, text=True, env=environment)
     except OSError as error:
         sys.exit(f"{words[0]} did not start: {error.strerror}")
     if done.returncode != 0:
@@ -31,7 +32,7 @@ def joinbench_binary() -> str:
         return given
     log, _ = execute("cargo", "build", "--release", "--locked", "--bin", "joinbench",
                      "--manifest-path", HERE.parents[1] / "Cargo.toml", "--message-format=json-render-diagnostics")
-    return next(path for line in log.splitlines() if (path := json.loads(line).get("executable")))
+    return next(str(path) for line in log.splitlines() if (path := json.loads(line).get("executable")))
 
 
 def overrides(*settings: str) -> list[str]:

@@ -11,9 +11,8 @@ import time
 from dataclasses import dataclass
 from typing import Any
 
-from highspy import Highs, HighsModelStatus
-
 from commands import execute, joinbench_binary, overrides
+from highspy import Highs, HighsModelStatus
 
 # The paper's field and query with fewer nodes. A region needs eight of them.
 SETTINGS = ["network.routing=shortest", "network.memory=2000", "query.selectivity=1e-4"]
@@ -47,7 +46,8 @@ def flow_model(instance: Instance, size: int) -> Highs:
     for entry in entries:
         model.addConstr(model.qsum(entry.values()) == 1)
         model.addConstrs(entry[node] <= chosen[node] for node in nodes)
-    inflow, outflow = ({node: [] for node in nodes} for _ in range(2))
+    inflow: dict[str, list[Any]] = {node: [] for node in nodes}
+    outflow: dict[str, list[Any]] = {node: [] for node in nodes}
     for a, b in instance["links"]:
         for start, end in (a, b), (b, a):
             flow = model.addVariable()

@@ -10,13 +10,13 @@ import math
 import os
 import statistics
 import tempfile
-import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import tomllib
 from commands import HERE, execute, joinbench_binary
 from radio_report import LOSS, Curve, Point, draw, tables
 

@@ -9,7 +9,10 @@ use joinbench_records::{LifetimeComparison, NetworkMap};
 use joinbench_runner::{Compared, Loaded, RunError, sweep};
 
 use super::single::{Kind, MAP};
-use super::{Overwrite, Report, check_names, refused, remove, report, resolved};
+use super::{
+    Overwrite, Report, ResultSet, check_names, claim_for_sweep, refused, remove, report, resolved,
+    save_scoreboard, save_sweep,
+};
 
 /// The results in a folder, as records.
 pub struct Folder {
@@ -78,33 +81,35 @@ impl Folder {
         compared: &Compared,
         options: &Options,
     ) -> Result<Report, RunError> {
-        let mut comparison = compared.comparison.clone();
-        loaded.add_traffic(comparison.runs.iter_mut().filter(|run| run.traffic.is_empty()));
-        let rows = compared
-            .simulation
-            .as_ref()
-            .map(|tuples| tuples.files(&loaded.problem, &compared.trials));
-        let rows = rows.unwrap_or(Ok(Vec::new()));
-        rows.iter().flatten().try_for_each(|(name, rows)| self.save_rows(name, rows))?;
-        let document = comparison.with_gaps();
-        self.save(Kind::Comparison, &document, Results::of_comparison(comparison, None), loaded)?;
-        let report = self.draw(options)?;
-        // Too many rows to save must not cost the results.
-        rows.map(|_| report)
+        self.save(&ResultSet::of_compared(loaded, compared), options)
     }
 
     /// Saves the lifetimes on `loaded` with their map, and draws all that is here.
     pub fn save_lifetimes(
         &mut self,
         loaded: &Loaded,
-        mut comparison: LifetimeComparison,
+        comparison: LifetimeComparison,
         options: &Options,
     ) -> Result<Report, RunError> {
-        let runs = comparison.runs.iter_mut().map(|record| &mut record.run);
-        loaded.add_traffic(runs.filter(|run| run.traffic.is_empty()));
-        let document = comparison.with_gaps();
-        self.save(Kind::Lifetimes, &document, Results::of_lifetimes(comparison, None), loaded)?;
-        self.draw(options)
+        self.save(&ResultSet::from(comparison).with_map(loaded), options)
+    }
+
+    /// Saves results of any kind, and draws all that is here.
+    pub fn save(&mut self, set: &ResultSet, options: &Options) -> Result<Report, RunError> {
+        set.rows.iter().try_for_each(|(name, rows)| self.save_rows(name, rows.as_bytes()))?;
+        let results = set.results();
+        match set.kind() {
+            Some(kind) => self.save_single(kind, &set.saved_document(), results)?,
+            None => {
+                claim_for_sweep(&self.path, self.overwrite)?;
+                save_sweep(&self.path, &results)?;
+                set.scoreboard().map(|scores| save_scoreboard(&self.path, scores)).transpose()?;
+                self.sweep = Some(results);
+            }
+        }
+        let report = self.draw(options)?;
+        // Too many rows to save must not cost the results.
+        set.why_no_rows.as_ref().map_or(Ok(report), |reason| Err(refused(reason)))
     }
 
     /// The path that was given for the folder.
@@ -112,22 +117,21 @@ impl Folder {
         &self.path
     }
 
-    /// Saves `document` with its map. `results` holds the same runs.
-    fn save(
+    /// Saves `document` with the map of `results`, which holds the same runs.
+    fn save_single(
         &mut self,
         kind: Kind,
         document: &serde_json::Value,
-        mut results: Results,
-        loaded: &Loaded,
+        results: Results,
     ) -> Result<(), RunError> {
-        let map = loaded.map();
-        let mut files = vec![
-            (kind.file(), document.to_string().into_bytes()),
-            (MAP, serde_json::to_vec(&map).map_err(refused)?),
-        ];
+        let map = results.map.as_ref();
+        let mut files = vec![(kind.file(), document.to_string().into_bytes())];
+        if let Some(map) = map {
+            files.push((MAP, serde_json::to_vec(map).map_err(refused)?));
+        }
         let others =
             self.single[kind.other() as usize].as_ref().and_then(|other| other.map.as_ref());
-        if let Some(others) = others.filter(|&others| *others != map) {
+        if let Some(others) = others.filter(|&others| Some(others) != map) {
             files.insert(0, (kind.other().own_map(), serde_json::to_vec(others).map_err(refused)?));
         }
         let paths: Vec<PathBuf> = files.iter().map(|(name, _)| self.path.join(name)).collect();
@@ -142,7 +146,6 @@ impl Folder {
         if outdated.exists() {
             remove(&outdated)?;
         }
-        results.map = Some(map);
         self.single[kind as usize] = Some(results);
         Ok(())
     }

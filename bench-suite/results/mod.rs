@@ -1,13 +1,16 @@
 //! Folders of results, and the reports that are drawn from them.
 //!
 //! A [`Folder`] takes the results of `compare`, `lifetime` and a sweep without losing any file, and
-//! [`Report::read`] draws whatever a folder holds. [`Paper`] reruns the paper's experiments.
+//! [`Report::read`] draws whatever a folder holds. [`Paper`] reruns the paper's experiments. A
+//! [`ResultSet`] holds one command's results in memory, to be saved later.
 
 mod folder;
 mod names;
 mod overwrite;
 mod paper;
 mod report;
+mod scoreboard;
+mod set;
 mod single;
 mod style;
 mod sweep;
@@ -22,6 +25,8 @@ pub use self::names::check_names;
 pub use self::overwrite::Overwrite;
 pub use self::paper::Paper;
 pub use self::report::{Drawn, Report};
+pub(crate) use self::scoreboard::{save_scoreboard, scoreboard_of};
+pub use self::set::ResultSet;
 pub use self::style::read_style;
 pub use self::sweep::{claim_for_sweep, save_slurm_job, save_sweep};
 

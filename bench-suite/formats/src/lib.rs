@@ -37,14 +37,16 @@ pub use deployment::{adopt_deployment, read_deployment, read_network, read_posit
 pub use deprecated::{csv_cell, name_turn};
 pub use error::FormatError;
 pub use files::{read_text, write_atomically, write_together};
-pub use links::{LinkQuality, measured_network, read_links};
+pub use links::{LinkQuality, links_from_text, measured_network, read_links};
 pub use loaded::{ColumnUse, LinkLayout, LoadedDeployment, PositionLayout};
 pub use plan::{NodeIds, PlanFile, PlanResolver, name_shift, parse_plans, read_plan, read_plans};
 pub use positions::read_positions;
 pub use projection::{LatLon, Projection};
 pub use record::{parse_record, read_record, write_record};
 pub use region::{plan_geojson, region_geojson};
-pub use scenario::{read_scenario, scenario_from_table, scenario_table, set_scenario_key};
+pub use scenario::{
+    read_scenario, scenario_from_table, scenario_table, set_scenario_key, with_overrides,
+};
 pub use settings::{
     from_table, locate_key, names_a_file, parse_override, read_table, set_key, unquoted,
 };

@@ -20,8 +20,17 @@ const NODE_KEYS: [&str; 2] = ["network.file", "network.links"];
 ///
 /// The path `suite:NAME` stands for an instance of the standard suite.
 pub fn read_scenario(path: Option<&Path>, overrides: &[String]) -> Result<Scenario, FormatError> {
+    with_overrides(scenario_table(path)?, path, overrides).map(|(scenario, _)| scenario)
+}
+
+/// As [`read_scenario`], for keys that are read already. `path` is the file that they came from, if
+/// any. The keys come back too, with the overrides among them.
+pub fn with_overrides(
+    mut table: Table,
+    path: Option<&Path>,
+    overrides: &[String],
+) -> Result<(Scenario, Table), FormatError> {
     let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
-    let mut table = scenario_table(path)?;
     let mut overridden = Vec::new();
     for setting in overrides {
         let (key, mut value) = parse_override(setting)?;
@@ -36,7 +45,7 @@ pub fn read_scenario(path: Option<&Path>, overrides: &[String]) -> Result<Scenar
         let clash = |key: &&String| FIELD_KEYS.iter().any(|name| within(key, &field_key(name)));
         overridden.iter().find(clash).map_or(Ok(()), |key| Err(file_and_field(key)))?;
     }
-    scenario_from_table(table, folder).map_err(|error| {
+    scenario_from_table(table.clone(), folder).map(|scenario| (scenario, table)).map_err(|error| {
         let faulty = error.key.as_deref().unwrap_or_default();
         let is_override = overridden.iter().any(|key| within(key, faulty) || within(faulty, key));
         match path {

@@ -74,7 +74,12 @@ impl Evaluator {
 
     /// The valid plan that the keys of a plan file describe.
     pub fn resolve(&self, keys: &PlanFile) -> Result<Plan, FormatError> {
-        PlanResolver::with_ids(self.routes.instance(), &self.ids).resolve(keys)
+        self.resolver().resolve(keys)
+    }
+
+    /// What reads plans and their parts, with the ids indexed already.
+    pub fn resolver(&self) -> PlanResolver<'_> {
+        PlanResolver::with_ids(self.routes.instance(), &self.ids)
     }
 
     fn checked_terms(

@@ -1,6 +1,8 @@
 use std::sync::OnceLock;
 
-use joinbench_formats::{LinkLayout, Projection, adopt_deployment, read_deployment};
+use joinbench_formats::{
+    LinkLayout, LoadedDeployment, Projection, adopt_deployment, read_deployment,
+};
 use joinbench_model::{Instance, Scenario};
 use joinbench_planner::Problem;
 use joinbench_sim::Estimates;
@@ -37,18 +39,36 @@ pub fn load(scenario: Scenario) -> Result<Loaded, RunError> {
 impl Inputs {
     /// Builds a scenario's instance from what is held here, and reads any other file that it names.
     pub fn load(&self, mut scenario: Scenario) -> Result<Loaded, RunError> {
-        self.name_in(&mut scenario)?;
-        let read = match self.network.as_deref() {
-            Some(network) => adopt_deployment(&mut scenario, network.clone())?,
-            None => read_deployment(&mut scenario)?,
-        };
+        let network = self.read_network(&mut scenario)?;
+        Loaded::build(scenario, network, self.readings.as_deref())
+    }
+
+    /// The scenario's nodes and links. Its places become points in their plane.
+    pub(crate) fn read_network(
+        &self,
+        scenario: &mut Scenario,
+    ) -> Result<LoadedDeployment, RunError> {
+        self.name_in(scenario)?;
+        Ok(match self.network.as_deref() {
+            Some(network) => adopt_deployment(scenario, network.clone())?,
+            None => read_deployment(scenario)?,
+        })
+    }
+}
+
+impl Loaded {
+    /// Reads no file but that of the readings, and that only if their text is not given.
+    pub(crate) fn build(
+        scenario: Scenario,
+        read: LoadedDeployment,
+        readings: Option<&str>,
+    ) -> Result<Loaded, RunError> {
         let mut notices = read.notices;
         let ids = (!read.delivery_ratios.is_empty()).then(|| read.deployment.ids.clone());
         let unread = Instance::new(&scenario, read.deployment)?;
         let delivery_ratios =
             ids.map(|ids| ratios_within(&unread.network, &ids, &read.delivery_ratios));
-        let (instance, readings) =
-            adopt_readings(&scenario, unread, self.readings.as_deref(), &mut notices)?;
+        let (instance, readings) = adopt_readings(&scenario, unread, readings, &mut notices)?;
         let problem = Problem::new(scenario, instance);
         Ok(Loaded {
             problem,

@@ -3,9 +3,10 @@
 use std::collections::{HashMap, VecDeque};
 
 use super::columns;
-use crate::number;
+use crate::draw::{self, Ruled};
 use crate::statistics::Estimate;
 use crate::view::{Reference, Shown};
+use crate::{Options, PlotError, number};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Cell {
@@ -96,6 +97,23 @@ impl Table {
         Table { name: name.to_owned(), caption: caption.into(), ..Table::default() }
     }
 
+    /// A table of the caller's own texts and numbers. Each row has a value for each of the columns.
+    pub fn of_values<const COLUMNS: usize>(
+        name: &str,
+        caption: &str,
+        columns: [&str; COLUMNS],
+        rows: impl IntoIterator<Item = [serde_json::Value; COLUMNS]>,
+    ) -> Table {
+        let cell = |value: serde_json::Value| match value {
+            serde_json::Value::String(text) => Cell::Text(text),
+            count if count.is_u64() => Cell::Count(count.as_u64()),
+            number => Cell::Number(number.as_f64()),
+        };
+        let mut table = Table::new(name, caption);
+        rows.into_iter().for_each(|row| table.push(columns.into_iter().zip(row.map(cell))));
+        table
+    }
+
     /// Every row must name the same columns. CSV keeps their order, so new ones go last.
     pub(crate) fn push<'a>(&mut self, row: impl IntoIterator<Item = (&'a str, Cell)>) {
         let (columns, cells): (Vec<&str>, Vec<Cell>) = row.into_iter().unzip();
@@ -170,6 +188,14 @@ impl Table {
     /// The sentences to show under the rows of a table [`for_reading`](Self::for_reading).
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// The rows and the notes as a PDF of one page, which is as large as they need.
+    pub fn pdf(&self, options: &Options) -> Result<Vec<u8>, PlotError> {
+        let (headings, rows) = (self.headings(), self.shown_rows().collect());
+        let text = Ruled { headings, rows, is_text: self.text_columns(), notes: &self.notes };
+        let font = &options.style.font;
+        draw::pdf(&text.svg(font).map_err(PlotError::new)?, font)
     }
 
     /// Whether each column holds words, which align left.

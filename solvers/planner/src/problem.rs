@@ -25,6 +25,14 @@ pub struct Problem {
     fetch: OnceLock<f64>,
 }
 
+/// A clone shares the network, copies any hop tables and builds a router of its own.
+impl Clone for Problem {
+    fn clone(&self) -> Self {
+        let (hop_tables, fetch) = (self.hop_tables.clone(), self.fetch.clone());
+        Problem { hop_tables, fetch, ..self.with_instance(self.instance.clone()) }
+    }
+}
+
 impl Problem {
     /// The instance alone says what the query is. Readings and estimates change its sizes, so the
     /// scenario's are made to follow.

@@ -2,19 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use joinbench_formats::write_record;
 use joinbench_records::FORMAT;
 use joinbench_records::experiment::Results;
 use joinbench_runner::external::ExternalPlanner;
 use joinbench_runner::sweep::SlurmJob;
 use joinbench_runner::{Registry, with_outside};
-use joinbench_suite::{Contest, Entry, NewRecord, Records, Score, Scoreboard};
+use joinbench_suite::{Contest, Entry, Records, Score, Scoreboard};
 use serde_json::{Value, json};
 
 use super::Selection;
 use crate::cli::commands::sweep::job::Job;
 use crate::cli::options::Planning;
 use crate::cli::{Program, output, table};
+use crate::results::{save_scoreboard, scoreboard_of};
 
 const LEGEND: &str = "\
 A planner solves an instance with any plan of the track, is best where it matches the record, and
@@ -119,26 +119,17 @@ impl Run {
 
 /// Saves the scoreboard and every plan that beats a record. It gives both as JSON and as text.
 fn score(contest: &Contest, results: &Results, out: &Path) -> anyhow::Result<(Value, String)> {
-    let (records, scoreboard) = (Records::built_in(), contest.scoreboard(results));
-    let (mut document, mut text) = (json!(scoreboard), describe(&scoreboard, records.version));
-    let mut beaten = Vec::new();
-    for record in records.beaten_by(results) {
-        let NewRecord { instance, planner, value, previous, .. } = &record;
-        // With the value in its name, a plan never replaces a better one from an earlier run.
-        let path = out.join("new-records").join(format!("{instance}-{value:.2}.json"));
-        write_record(&path, &record.plan)?;
+    let document = save_scoreboard(out, &scoreboard_of(contest, results))?;
+    let mut text = describe(&contest.scoreboard(results), Records::built_in().version);
+    for record in document["new_records"].as_array().into_iter().flatten() {
+        let [instance, planner, path] =
+            ["instance", "planner", "plan"].map(|key| record[key].as_str().unwrap_or_default());
+        let [value, previous] =
+            ["value", "previous"].map(|key| record[key].as_f64().unwrap_or_default());
         text += &format!(
-            "\n\nNew record on {instance}: {planner} has {value:.2}, against {previous:.2}.\nIts plan is in {}",
-            path.display()
+            "\n\nNew record on {instance}: {planner} has {value:.2}, against {previous:.2}.\nIts plan is in {path}"
         );
-        let mut announced = json!(record);
-        announced["plan"] = path.to_string_lossy().into();
-        beaten.push(announced);
     }
-    document["format"] = FORMAT.into();
-    document["records_version"] = records.version.into();
-    document["new_records"] = beaten.into();
-    write_record(&out.join("scoreboard.json"), &document)?;
     Ok((document, text))
 }
 

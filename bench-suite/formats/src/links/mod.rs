@@ -57,10 +57,7 @@ pub fn measured_network<Id: AsRef<str>>(
     nodes: Option<Deployment>,
     symmetric: Option<bool>,
 ) -> Result<LoadedDeployment, FormatError> {
-    let ids = nodes.as_ref().map_or(&[][..], |nodes| &nodes.ids);
-    if IdIndex::new(ids.iter().map(String::as_str)).count() < ids.len() {
-        return Err(FormatError::new("two of the nodes have the same id"));
-    }
+    let nodes = nodes.map(with_distinct_ids).transpose()?;
     let description = "measurements in memory".to_owned();
     let layout = LinkLayout { kind: "memory", description, ..LinkLayout::default() };
     let mut links = Measurements { layout, ..Measurements::default() };
@@ -70,7 +67,25 @@ pub fn measured_network<Id: AsRef<str>>(
             FormatError::new(format!("the link from {} to {}: {why}", quoted(from), quoted(to)))
         })?;
     }
-    links.into_network(nodes.map(LoadedDeployment::of), symmetric)
+    links.into_network(nodes, symmetric)
+}
+
+/// As [`measured_network`], from the text of a link file. `columns` is `network.link_columns`.
+pub fn links_from_text(
+    text: &str,
+    columns: Option<&str>,
+    nodes: Option<Deployment>,
+    symmetric: Option<bool>,
+) -> Result<LoadedDeployment, FormatError> {
+    let nodes = nodes.map(with_distinct_ids).transpose()?;
+    measurements(text, columns)?.into_network(nodes, symmetric)
+}
+
+fn with_distinct_ids(nodes: Deployment) -> Result<LoadedDeployment, FormatError> {
+    match IdIndex::new(nodes.ids.iter().map(String::as_str)).count() < nodes.ids.len() {
+        true => Err(FormatError::new("two of the nodes have the same id")),
+        false => Ok(LoadedDeployment::of(nodes)),
+    }
 }
 
 /// Reads a file of links in any of the formats in `docs/links.md`, whatever the file's name.

@@ -8,6 +8,7 @@ use joinbench_model::schedule::Shift;
 use joinbench_model::{
     Arrangement, Instance, Mode, Node, OpenFlow, OpenPart, OpenPlan, Placement, Plan, Stored, Table,
 };
+use serde::{Deserialize, Deserializer};
 
 use super::parts::{FlowFile, PartFile};
 use super::{Id, PlanFile};
@@ -105,6 +106,11 @@ impl<'a> PlanResolver<'a> {
         Ok(part)
     }
 
+    /// The entry and the tree that a part gives under `r` or `s`. Only their nodes are checked.
+    pub fn flow_of_keys<'de>(&self, keys: impl Deserializer<'de>) -> Result<OpenFlow, FormatError> {
+        self.flow(&FlowFile::deserialize(keys).map_err(FormatError::new)?)
+    }
+
     fn flow(&self, file: &FlowFile) -> Result<OpenFlow, FormatError> {
         let mut flow = OpenFlow::default();
         flow.entry = self.entry("entry", &file.entry, "tuples that go straight to their homes")?;
@@ -139,7 +145,8 @@ impl<'a> PlanResolver<'a> {
         Ok(placement)
     }
 
-    fn stored(&self, name: Option<&str>) -> Result<Stored, FormatError> {
+    /// What a plan's key `stored` stands for. A stream may leave it out.
+    pub fn stored(&self, name: Option<&str>) -> Result<Stored, FormatError> {
         let all = [Stored::R, Stored::S, Stored::Both];
         match (name, self.instance.query.mode) {
             (None, Mode::Stream) => Ok(Stored::Both),

@@ -100,7 +100,7 @@ fn write(
         seed: problem.instance.seed,
         radius: network.radius(),
         routing: problem.instance.routing,
-        query: query(problem),
+        query: query_document(problem),
         energy,
         nodes: List(network.nodes().map(named)),
         links: List(network.all_links().map(|link| link.ends.map(|end| network.id(end)))),
@@ -113,7 +113,8 @@ fn write(
     writer.flush()
 }
 
-fn query(problem: &Problem) -> Value {
+/// The query as an outside planner reads it: its places, its sizes and the coefficients of its cost.
+pub fn query_document(problem: &Problem) -> Value {
     let (instance, query) = (&problem.instance, problem.instance.query);
     let id = |&node: &Node| problem.network().id(node);
     let [r, s] = Table::BOTH.map(|table| {

@@ -15,7 +15,7 @@ use joinbench_model::{Plan, Stop};
 use joinbench_planner::{Outcome, Planner, Problem, Search};
 
 use crate::{RunError, Settings};
-pub use instance::write_instance;
+pub use instance::{query_document, write_instance};
 use process::Process;
 use replies::Reply;
 

@@ -18,7 +18,7 @@ mod workers;
 
 pub use experiment::{Experiment, MAX_RUNS};
 pub use fingerprint::Build;
-pub use results::{holds_results, read_results, write_results};
+pub use results::{holds_results, read_results, result_lines, write_results};
 pub use schedule::Sweep;
 pub use shard::{Pending, Shard};
 pub use slurm::SlurmJob;

@@ -7,6 +7,7 @@ use std::path::Path;
 use joinbench_formats::{FormatError, parse_record, read_record, write_together};
 use joinbench_records::BestKnown;
 use joinbench_records::experiment::{Record, Results};
+use serde_json::Value;
 
 const OUTLINE: &str = "outline.json";
 const RECORDS: &str = "results.jsonl";
@@ -17,19 +18,27 @@ pub fn holds_results(folder: &Path) -> bool {
     folder.join(OUTLINE).exists()
 }
 
-/// Each line also gets its swept values and gaps as plain columns. Readers derive them afresh.
-pub fn write_results(folder: &Path, results: &Results) -> Result<(), FormatError> {
-    let mut lines = Vec::new();
-    for instance in results.records.chunk_by(|a, b| (a.seed, &a.point) == (b.seed, &b.point)) {
+/// The lines of `results.jsonl`: each record, with its swept values and gaps as plain columns.
+/// Readers derive those afresh.
+pub fn result_lines(records: &[Record]) -> impl Iterator<Item = Value> {
+    records.chunk_by(|a, b| (a.seed, &a.point) == (b.seed, &b.point)).flat_map(|instance| {
         let best_known = BestKnown::of_records(instance);
-        for record in instance {
+        instance.iter().map(move |record| {
             let mut line = serde_json::json!(record);
             record.point.iter().for_each(|(key, value)| line[key] = value.clone());
             best_known.annotate(&record.run, &mut line);
             best_known.annotate_instance(&mut line);
-            serde_json::to_writer(&mut lines, &line).map_err(FormatError::new)?;
-            lines.push(b'\n');
-        }
+            line
+        })
+    })
+}
+
+/// Saves the outline, the [lines](result_lines) of the runs, and the example's map.
+pub fn write_results(folder: &Path, results: &Results) -> Result<(), FormatError> {
+    let mut lines = Vec::new();
+    for line in result_lines(&results.records) {
+        serde_json::to_writer(&mut lines, &line).map_err(FormatError::new)?;
+        lines.push(b'\n');
     }
     let map = results.map.as_ref().map(serde_json::to_vec).transpose().map_err(FormatError::new)?;
     let outline = format!("{:#}\n", serde_json::json!(results.outline));
