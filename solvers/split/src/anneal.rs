@@ -151,3 +151,47 @@ impl Mover<'_> {
         wanted.nth(self.rng.random_range(0..count.max(1)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use joinbench_planner::testing::any_problem;
+    use rand::SeedableRng;
+
+    use super::*;
+    use crate::starts;
+
+    /// The draft keeps its ways home up to date, and measures only some of the routes to each home.
+    #[test]
+    fn after_any_moves_the_draft_costs_what_its_trees_cost_afresh() {
+        let mut swaps = 0;
+        for seed in 0..24 {
+            let problem = any_problem(seed, 20);
+            let start = starts::all(&problem, &Search::unlimited(), 1).remove(0).trees;
+            let new_zone =
+                || Zone::around(&problem, &start, &mut ChaCha8Rng::seed_from_u64(0)).unwrap();
+            let zone = new_zone();
+            let mut mover =
+                Mover { draft: Draft::new(&zone, &start), rng: ChaCha8Rng::seed_from_u64(seed) };
+            mover.draft.price().unwrap();
+            mover.draft.commit();
+            for step in 0..200 {
+                let ([r, s], is_swap) = (mover.draft.trees().nodes, step % 10 == 0);
+                let moved = if is_swap { mover.swap() } else { mover.propose() };
+                let Some(cost) = moved.and_then(|()| mover.draft.price()) else {
+                    mover.draft.revert();
+                    continue;
+                };
+                mover.draft.commit();
+                let trees = mover.draft.trees();
+                let afresh = Draft::new(&new_zone(), &trees).price().unwrap();
+                assert!(
+                    (cost - afresh).abs() <= 1e-9 * afresh,
+                    "seed {seed}: {cost}, not {afresh}"
+                );
+                assert!(!is_swap || trees.nodes == [s, r], "seed {seed}");
+                swaps += usize::from(is_swap);
+            }
+        }
+        assert!(swaps > 50, "only {swaps} swaps were made");
+    }
+}

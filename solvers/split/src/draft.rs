@@ -23,9 +23,9 @@ pub(crate) struct Member {
 pub(crate) struct Draft<'a> {
     pub zone: &'a Zone<'a>,
     demand: Demand,
-    /// By table, in no order.
+    /// Each table's nodes, in no order.
     pub members: [Vec<Member>; 2],
-    /// By table and node.
+    /// Whether each table's tree contains each node.
     pub is_member: [Vec<bool>; 2],
     /// The tables and nodes that were added or removed since the last commit.
     edits: Vec<(usize, Node)>,
@@ -38,7 +38,7 @@ pub(crate) struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    /// The trees, as an edit of none that is still to be priced and committed.
+    /// Starts from these trees, as edits that are still to be priced and committed.
     pub fn new(zone: &'a Zone<'a>, trees: &Trees) -> Self {
         let nobody = vec![false; zone.nodes.len()];
         let mut draft = Draft {
@@ -110,7 +110,7 @@ impl<'a> Draft<'a> {
     /// The cost of a minimum spanning tree of a table's nodes, if they have one.
     fn span(&mut self, table: usize) -> Option<f64> {
         let (members, network, unreached) =
-            (&self.members[table], &*self.zone.network, &mut self.unreached);
+            (&self.members[table], &self.zone.network, &mut self.unreached);
         let first = members.first()?.node;
         members.iter().for_each(|member| unreached[member.node] = true);
         let mut span = 0.0;
@@ -149,16 +149,15 @@ impl<'a> Draft<'a> {
                 home.way_home = self.zone.sites[home.node].from_table[table];
                 continue;
             }
-            let routes = self.zone.routes_to(home.node);
             for &(_, node) in self.edits.iter().filter(|edit| edit.0 == table) {
-                let way = f64::from(routes[node]);
+                let way = self.zone.known_route(node, home.node);
                 if way <= home.way_home {
                     home.way_home = if self.is_member[table][node] { way } else { f64::NAN };
                 }
             }
             if home.way_home.is_nan() {
-                let ways = tree.iter().map(|member| f64::from(routes[member.node]));
-                home.way_home = ways.fold(f64::INFINITY, lesser);
+                let nodes = tree.iter().map(|member| member.node);
+                home.way_home = self.zone.way_home(home.node, nodes, &self.is_member[table]);
             }
         }
     }

@@ -21,9 +21,9 @@ pub(crate) struct Legs<'a> {
     tuples: f64,
     /// Whether the walk stores nothing, and so may be shorter than the longest.
     only_relays: bool,
-    /// p, by node.
+    /// The price p of each node.
     pub prices: Vec<f64>,
-    /// X, by length and node.
+    /// The cost X for each length and node.
     costs: Vec<Vec<f32>>,
     /// The nodes that it takes to store the other table, or else this one.
     pub size: usize,

@@ -1,7 +1,7 @@
 //! Open plans of one part, for any predicate.
 //!
 //! Such a plan is two trees: R's tuples cross one, which holds S's stores, and S's cross the other.
-//! For given trees, `quotas` finds the best stores exactly, so the search is over trees alone.
+//! For given trees, [`best_quotas`] finds the best stores exactly, so the search is over trees alone.
 //! `starts` builds pairs of them round junctions that `legs` prices, `anneal` improves a pair
 //! within a `zone` of nearby nodes, and `race` gives ever more moves to ever fewer pairs.
 
@@ -35,11 +35,11 @@ pub struct Split;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SplitSettings {
-    /// The junctions to start from.
+    /// The number of junctions to start from.
     pub starts: usize,
     /// The moves tried on each start in the first round, for each node of its trees.
     pub moves: u64,
-    /// Chooses the moves.
+    /// The seed of the random moves.
     pub seed: u64,
 }
 

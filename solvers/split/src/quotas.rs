@@ -4,16 +4,16 @@
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Store {
     pub memory: u64,
-    /// For one tuple. It is infinite where the other table does not pass.
+    /// The price of storing one tuple here. It is infinite where the other table does not pass.
     pub prices: [f64; 2],
 }
 
 /// A solver that keeps its buffers between problems.
 #[derive(Default)]
 pub(crate) struct Quotas {
-    /// Filled by the caller.
+    /// The caller lists the stores here.
     pub stores: Vec<Store>,
-    /// The last answer, by store.
+    /// The quotas of each store in the last solution.
     pub quotas: Vec<[u64; 2]>,
     /// Prices and stores, dearest first: for R, for S, and for putting S in the place of R.
     queues: [Vec<(f64, usize)>; 3],
@@ -79,7 +79,7 @@ impl Quotas {
         self.queues[table].last().copied()
     }
 
-    /// Its price, the store that S takes, and the one that R moves to.
+    /// Gives the cheapest exchange's price, the store that S takes, and the one that R moves to.
     #[inline]
     fn cheapest_exchange(&mut self) -> Option<(f64, usize, usize)> {
         while self.quotas[self.queues[2].last()?.1][0] == 0 {

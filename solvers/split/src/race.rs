@@ -20,7 +20,7 @@ const SIZES: [u64; 2] = [12, 64];
 pub(crate) struct Race<'a> {
     pub problem: &'a Problem,
     pub search: &'a Search,
-    /// For each node of an entrant's trees, in the first round.
+    /// The moves that the first round tries for each node of an entrant's trees.
     pub moves: u64,
     pub seed: u64,
 }
@@ -78,12 +78,12 @@ impl Race<'_> {
         field
     }
 
-    fn improve(&self, entrant: &Candidate, moves: u64, rng: ChaCha8Rng) -> Option<Candidate> {
+    fn improve(&self, entrant: &Candidate, moves: u64, mut rng: ChaCha8Rng) -> Option<Candidate> {
         if moves == 0 || self.search.should_stop() {
             return None;
         }
         let Problem { instance, router, .. } = self.problem;
-        let zone = Zone::around(self.problem, &entrant.trees)?;
+        let zone = Zone::around(self.problem, &entrant.trees, &mut rng)?;
         let annealed =
             anneal(&zone, &entrant.trees, moves, rng, self.search)?.evaluate(self.problem)?;
         debug_assert!(

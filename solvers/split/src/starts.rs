@@ -9,7 +9,8 @@ use crate::demand::Demand;
 use crate::legs::Legs;
 use crate::trees::{Candidate, Trees};
 
-/// The warm starts, as two equal trees, and `count` more, shared among the ways of storing.
+/// Makes each warm start into two equal trees, and builds `count` more pairs, which it shares among
+/// the ways of storing.
 pub(crate) fn all(problem: &Problem, search: &Search, count: usize) -> Vec<Candidate> {
     problem.reach_costs();
     let demand = |stored| Demand::new(&problem.instance.query, stored);
@@ -41,7 +42,7 @@ pub(crate) fn all(problem: &Problem, search: &Search, count: usize) -> Vec<Candi
 struct Builder<'a> {
     instance: &'a Instance,
     demand: Demand,
-    /// `None` for a table that goes direct.
+    /// A table that goes direct has no legs.
     legs: [Option<Legs<'a>>; 2],
 }
 
@@ -90,7 +91,7 @@ impl<'a> Builder<'a> {
         chosen
     }
 
-    /// Both legs, grown until they have room.
+    /// Makes trees of both legs to a junction, and grows them until they have room.
     fn trees_at(&self, junction: Node) -> Trees {
         let (instance, demand) = (self.instance, &self.demand);
         let mut taken = vec![false; instance.network.node_count()];
@@ -129,7 +130,7 @@ struct Shortfall<'a> {
     instance: &'a Instance,
     /// Each tree must have room for the other table.
     of_tree: [u64; 2],
-    /// Likewise, counting only the nodes that it reached first.
+    /// Each tree should have that room on the nodes that it reached first.
     of_own: [u64; 2],
     /// Together they must have room for both.
     of_both: u64,

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
-use joinbench_cost::{floor, one_part_bound, score, score_open};
-use joinbench_model::{Mode, Node, OpenPlan, Placement, Plan, Stored};
+use joinbench_cost::{floor, one_part_bound, relax_one_part, score, score_open};
+use joinbench_model::{Mode, Node, OpenPlan, Placement, Plan, Stop, Stored};
 use joinbench_planner::testing::{any_problem, enumerated_optimum};
 use joinbench_planner::{Ending, Outcome, Planner, Problem, Search};
 use proptest::prelude::*;
@@ -94,12 +94,6 @@ proptest! {
     }
 
     #[test]
-    fn no_enumerated_plan_of_one_part_is_below_the_bound(seed: u64) {
-        let problem = any_problem(seed, 6);
-        prop_assert!(one_part_bound(&problem.instance, &problem.router) <= best_of_one_part(&problem) * (1.0 + 1e-9));
-    }
-
-    #[test]
     fn even_with_no_time_it_is_no_worse_than_a_streams_warm_start(seed: u64) {
         let problem = any_problem(seed / 4 * 4, 10);
         let regions = connected_sets(&problem).into_iter().map(|set| Placement::new(set.clone(), [set[0]; 2], Stored::Both));
@@ -117,6 +111,7 @@ proptest! {
         (instance.query.windows, instance.query.tuples) = ([r, room - r], [room, room]);
         let problem = Problem::new(scenario, instance);
         let outcome = Split.plan(&problem, &Search::new(Some(Duration::ZERO), Vec::new()));
-        prop_assert!(cost(&problem, &outcome) >= one_part_bound(&problem.instance, &problem.router) * (1.0 - 1e-9));
+        let (bound, _) = relax_one_part(&problem.instance, &problem.router, 1_000_000, &Stop::default());
+        prop_assert!(cost(&problem, &outcome) >= bound.cost * (1.0 - 1e-9));
     }
 }

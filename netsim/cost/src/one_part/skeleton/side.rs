@@ -21,7 +21,7 @@ pub(super) struct Side<'a> {
     table: usize,
     advances: &'a [Advance<'a>; 2],
     nearest: &'a [f64],
-    sweep: Sweep<'a>,
+    sweep: Sweep,
 }
 
 impl<'a> Side<'a> {

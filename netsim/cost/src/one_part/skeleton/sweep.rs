@@ -20,19 +20,25 @@ impl Label {
 
 /// A search that keeps its buckets between uses. It is exact at any width of bucket, since a node
 /// whose label falls is expanded again.
-pub(super) struct Sweep<'a> {
-    network: &'a Network,
-    /// What a unit of link cost counts for.
-    weight: f64,
+pub(super) struct Sweep {
+    /// Each node's links, with their weighted costs.
+    links: Vec<Vec<(Node, f64)>>,
     buckets_per_cost: f64,
     buckets: Vec<Vec<(f64, Node)>>,
 }
 
-impl<'a> Sweep<'a> {
-    pub fn new(network: &'a Network, weight: f64) -> Self {
+impl Sweep {
+    /// A unit of link cost counts for `weight`.
+    pub fn new(network: &Network, weight: f64) -> Self {
         let links: f64 = network.all_links().map(|link| link.cost).sum();
         let mean_link = weight * links / network.link_count() as f64;
-        Sweep { network, weight, buckets_per_cost: 4.0 / mean_link, buckets: Vec::new() }
+        let weighted =
+            |node| network.links(node).map(|(next, link)| (next, weight * link)).collect();
+        Sweep {
+            links: network.nodes().map(weighted).collect(),
+            buckets_per_cost: 4.0 / mean_link,
+            buckets: Vec::new(),
+        }
     }
 
     /// Lowers each label to the least of any other plus a walk. The walk adds the `visits` of the
@@ -60,8 +66,8 @@ impl<'a> Sweep<'a> {
                 }
                 let Label { cost, room } = labels[node].plus(visits[node]);
                 let reached = labels[node].cost;
-                for (next, link) in self.network.links(node) {
-                    let cost = cost + self.weight * link;
+                for &(next, link) in &self.links[node] {
+                    let cost = cost + link;
                     // The second test keeps rounding from making a free cycle negative.
                     if cost < labels[next].cost && reached < labels[next].cost {
                         labels[next] = Label { cost: cost.max(reached), room };
