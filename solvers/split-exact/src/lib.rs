@@ -10,7 +10,7 @@
 mod tests;
 
 use joinbench_cost::{CostTables, OnePartSearch, relax_one_part, score_open};
-use joinbench_model::{Instance, LowerBound, OpenPlan, Plan};
+use joinbench_model::{LowerBound, OpenPlan, Plan};
 use joinbench_planner::{Outcome, Planner, Problem, Search};
 
 /// Unless it is named, the planner keeps to problems within one of these pairs of limits, on the
@@ -82,7 +82,7 @@ fn cheapest_warm_start(problem: &Problem, search: &Search) -> Option<(OpenPlan, 
 
 /// Proves what the limits allow, and replaces `best` if it finds a cheaper plan.
 fn prove(problem: &Problem, search: &Search, best: &mut Option<(OpenPlan, f64)>) -> LowerBound {
-    let (instance, stop): (&Instance, _) = (&problem.instance, search.stop());
+    let (instance, stop) = (&problem.instance, search.stop());
     let left = || search.remaining_work().unwrap_or(u64::MAX);
     let can_search = OnePartSearch::suits(instance);
     let work = if can_search {
