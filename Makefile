@@ -1,4 +1,4 @@
-.PHONY: run test test-python plots bench bench-quality bench-targets bench-python bench-peers bench-ns3 bench-highs
+.PHONY: run test test-python plots bench bench-quality bench-targets bench-python bench-peers bench-ns3 bench-highs bench-radio
 
 # `make bench SAVE=1` and `make bench-quality SAVE=1` make the run the new baseline.
 TRACK = cargo bench --locked --bench track -- $(if $(SAVE),--save)
@@ -29,10 +29,13 @@ bench-peers: bench-ns3 bench-highs
 bench-ns3:
 	python3 bench-suite/peers/ns3.py
 
-bench-highs:
-	python3 -m venv .bench/highs
-	.bench/highs/bin/pip install --quiet --requirement bench-suite/peers/requirements.txt
-	.bench/highs/bin/python bench-suite/peers/highs.py
+bench-highs bench-radio: bench-%: .bench/peers/tools
+	.bench/peers/bin/python bench-suite/peers/$*.py
+
+.bench/peers/tools: bench-suite/peers/requirements.txt
+	python3 -m venv .bench/peers
+	.bench/peers/bin/pip install --quiet --requirement $<
+	touch $@
 
 # The Python package is built as a wheel, and installed in .venv with the tools that check it.
 PROFILE = dev

@@ -11,8 +11,9 @@ use crate::scoring::shares;
 /// Tracing so many links takes a fraction of a second. A larger plan goes without the measures.
 const MAX_MEASURED_LINKS: usize = 5_000_000;
 
-/// No plan of `make bench-radio` lost 1% of its results in ns-3 below this share of its highest rate.
-const SAFE_SHARE: f64 = 0.2;
+/// In ns-3, the plans of `docs/radio.md` lost 1% of their results at 40% or more of their highest
+/// rates. This share leaves a margin below that.
+const SAFE_SHARE: f64 = 0.3;
 
 /// The measures of a valid plan.
 pub(crate) fn measure(
