@@ -54,7 +54,7 @@ endef
 
 test-python: .venv/tools
 	$(call install-wheel,$(PROFILE))
-	.venv/bin/pytest
+	.venv/bin/python -B -m pytest
 
 bench-python: .venv/tools
 	$(call install-wheel,release)

@@ -192,8 +192,10 @@ def _qualities(pdr: ArrayLike | None, etx: ArrayLike | None, links: int) -> list
 def _csv(name: str, table: pandas.DataFrame) -> str:
     if not hasattr(table, "columns") or not hasattr(table, "to_csv"):
         raise ValueError(f"{name}: give a pandas DataFrame, not a {type(table).__name__}")
-    # After a groupby, the index holds the ids.
-    return table.to_csv(index=all(level is not None for level in table.index.names), lineterminator="\n")
+    # After a groupby, the index holds the ids. A header of column numbers would be read as a row.
+    has_index = all(level is not None for level in table.index.names)
+    has_header = any(isinstance(column, str) for column in table.columns)
+    return table.to_csv(index=has_index, header=has_header, lineterminator="\n")
 
 
 def _build(
@@ -223,10 +225,15 @@ def _build(
         keys["energy"] = {"battery": batteries.max()}
         data.batteries = batteries.tolist() if batteries.ndim else None
     data.readings = None if readings is None else _csv("readings", readings)
-    problem = _warned(_native.build(data, links_name, keys, overrides or {}), 4)
-    for key, argument in (("link_columns", "columns"), ("symmetric", "symmetric")):
-        if key in problem.scenario["network"]:
-            raise ValueError(f"set: network.{key} is for files; give the argument `{argument}` instead")
+    # Errors advise these two keys, which act before the scenario is read.
+    overrides = overrides or {}
+    data.link_columns = overrides.get("network.link_columns", data.link_columns)
+    if "network.symmetric" in overrides:
+        data.symmetric = str(overrides["network.symmetric"]).strip().lower() == "true"
+    problem = _warned(_native.build(data, links_name, keys, overrides), 4)
+    for key, used in (("link_columns", data.link_columns), ("symmetric", data.symmetric)):
+        if problem.scenario["network"].get(key, used) != used:
+            raise ValueError(f'set: write this key with its section, as "network.{key}"')
     return problem
 
 

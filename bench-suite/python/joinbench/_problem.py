@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._arrays import id_of
 
 if TYPE_CHECKING:
     import networkx
@@ -112,19 +113,19 @@ class Problem:
 
     def index(self, node: Id) -> int:
         """The row of the node that has this id."""
-        return self._native.index(str(node))
+        return self._native.index(id_of(node))
 
     def neighbours(self, node: Id) -> list[str]:
         """The ids of the nodes that are linked to this one."""
-        return self._native.neighbours(str(node))
+        return self._native.neighbours(id_of(node))
 
     def route(self, start: Id, end: Id) -> list[str]:
         """The ids of the nodes that a tuple visits under the scenario's routing, with both ends."""
-        return self._native.route(str(start), str(end))
+        return self._native.route(id_of(start), id_of(end))
 
     def route_cost(self, start: Id, end: Id) -> float:
         """The expected transmissions of one tuple on that route."""
-        return self._native.route_cost(str(start), str(end))
+        return self._native.route_cost(id_of(start), id_of(end))
 
     def cost(self, plan: Mapping[str, Any]) -> float:
         """The cost in tuple-hops of a region, an open plan or a schedule, as `compare` would report it.

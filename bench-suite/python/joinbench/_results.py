@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import json
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Results:
-    """Runs of planners. They pickle, and show their main table when they are printed.
+    """Runs of planners. They pickle, and show their main table and any failures when they are printed.
 
     `figure`, `table` and `save` take the drawing flags of `joinbench plot` as keywords: `planners`,
     `labels`, `highlight`, `page`, `width`, `x_scale`, `y_scale`, `gap_to_best`, `columns`, `style` and `dpi`.
@@ -28,10 +29,15 @@ class Results:
         return _unpickle, (self._native.to_bytes(),)
 
     def __repr__(self) -> str:
-        return repr(self.table())
+        return "\n\n".join([repr(self.table()), *self._failures()])
 
     def _repr_html_(self) -> str:
-        return self.table()._repr_html_()
+        return self.table()._repr_html_() + "".join(f"<pre>{html.escape(text)}</pre>" for text in self._failures())
+
+    def _failures(self) -> list[str]:
+        """Why each planner first failed, with any traceback."""
+        failed = {run["planner"]: run for run in reversed(self.to_dict()["runs"]) if run["status"] == "failed"}
+        return [f"{name} failed: {run['reason']}\n{run.get('stderr') or ''}".strip() for name, run in failed.items()]
 
     @property
     def kind(self) -> str:

@@ -16,7 +16,7 @@ from ._problem import Problem
 from ._progress import Bar, Progress
 from ._results import Results
 
-Planners: TypeAlias = str | PlanningFunction | Iterable[str | PlanningFunction]
+Planners: TypeAlias = str | PlanningFunction | Iterable[str | PlanningFunction] | None
 Path: TypeAlias = str | PathLike[str]
 
 
@@ -56,7 +56,8 @@ class Entrants(Bar):
             )
             for each, digest in zip(own, digests, strict=True)
         ]
-        self.time_limit, self.work_limit = time_limit, count("work_limit", work_limit, 0, 1e18)
+        self.time_limit = None if time_limit is None else float(_arrays.numbers("time_limit", time_limit, (), least=0))
+        self.work_limit = count("work_limit", work_limit, 0, 1e18)
 
     def _starts_from_function(self, warm_starts: list[str]) -> bool:
         return bool(
@@ -90,7 +91,7 @@ class Execution:
 def _as_list(planners: Planners) -> list[str | PlanningFunction]:
     if isinstance(planners, str):
         return [*planners.split(",")]
-    return [planners] if callable(planners) else list(planners)
+    return [planners] if callable(planners) else [] if planners is None else list(planners)
 
 
 def count(name: str, value: int | None, least: float, most: float) -> int | None:
@@ -100,7 +101,7 @@ def count(name: str, value: int | None, least: float, most: float) -> int | None
 
 def compare(
     problem: Problem,
-    planners: Planners = (),
+    planners: Planners = None,
     *,
     time_limit: float | None = None,
     work_limit: int | None = None,
@@ -127,7 +128,7 @@ def compare(
 
 def lifetime(
     problem: Problem,
-    planners: Planners = (),
+    planners: Planners = None,
     *,
     time_limit: float | None = None,
     work_limit: int | None = None,
@@ -152,7 +153,7 @@ def _on_one(problem: Problem, entrants: Entrants, stage: str, threads: int | Non
 
 def sweep(
     base: Problem | Path | Mapping[str, Any] | None = None,
-    planners: Planners = (),
+    planners: Planners = None,
     *,
     over: Mapping[str, Any] | None = None,
     out: Path | None = None,

@@ -29,7 +29,7 @@ def best_plan(name: str) -> Plan:
 
 def run(
     track: str,
-    planners: Planners = (),
+    planners: Planners = None,
     *,
     instances: Iterable[str] | None = None,
     time_limit: float | None = None,

@@ -11,7 +11,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::{Error, guarded};
 use crate::job::{POLL, wait};
-use crate::values::{terms, to_json};
+use crate::values::to_plan;
 
 /// The most plans in one task. Fewer would spend more on handing them over.
 const LARGEST_TASK: usize = 64;
@@ -61,11 +61,11 @@ fn start(
     stop: &Stop,
     plans: &[Bound<'_, PyAny>],
 ) -> Receiver<Costs> {
-    let plans: Vec<_> = plans.iter().map(to_json).collect();
+    let plans: Vec<_> = plans.iter().map(to_plan).collect();
     let (evaluator, stop, (sender, receiver)) = (evaluator.clone(), stop.clone(), channel());
     pool.spawn(move || {
-        let cost = |plan: Result<_, _>| {
-            guarded(|| Ok(terms(&evaluator, &plan.map_err(Error::InvalidPlan)?)?.total()))
+        let cost = |plan: Result<_, Error>| {
+            guarded(|| Ok(evaluator.terms_of_keys(&plan?).map_err(Error::invalid_plan)?.total()))
         };
         let costs = plans.into_iter().take_while(|_| !stop.is_due()).map(cost);
         sender.send(costs.collect()).unwrap_or_default();

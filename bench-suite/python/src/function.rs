@@ -131,7 +131,7 @@ impl Planner for Hosted {
         match (failure, latest) {
             (Some((message, traceback)), _) => {
                 let mut outcome = Outcome::failed(message);
-                outcome.stderr = Some(traceback);
+                outcome.stderr = Some(traceback).filter(|text| !text.is_empty());
                 outcome
             }
             (None, plan) if own.stop().is_due() || is_over_work => Outcome::out_of_time(plan),

@@ -10,6 +10,7 @@ mod function;
 mod job;
 mod loading;
 mod problem;
+mod reading;
 mod results;
 mod runs;
 mod search;

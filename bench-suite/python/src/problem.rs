@@ -2,16 +2,18 @@
 
 use std::sync::{Arc, OnceLock};
 
-use joinbench::formats::{FormatError, PlanFile};
+use joinbench::formats::PlanFile;
 use joinbench::model::{Instance, Node, Placement, Plan, Stop, Stored};
 use joinbench::planner;
+use joinbench::records::CostTerms;
 use joinbench::runner::{Evaluator, Inputs, Loaded, Snapshot, external};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use serde_json::{Value, json};
 
 use crate::error::{Error, guarded};
-use crate::values::{terms, to_json};
+use crate::reading::Reader;
+use crate::values::to_plan;
 use crate::{batch, job};
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
@@ -118,6 +120,11 @@ impl Problem {
 
     fn instance(&self) -> &Instance {
         &self.inner().instance
+    }
+
+    fn terms_of(&self, plan: &Bound<'_, PyAny>) -> PyResult<CostTerms> {
+        let keys = to_plan(plan)?;
+        self.evaluate(plan.py(), |it| it.terms_of_keys(&keys).map_err(Error::invalid_plan))
     }
 
     /// Does short work with the evaluator, without the GIL.
@@ -233,14 +240,12 @@ impl Problem {
         self.evaluate(py, |it| Ok(it.routes().route_cost(find(it, start)?, find(it, end)?)))
     }
 
-    fn cost(&self, py: Python<'_>, plan: &Bound<'_, PyAny>) -> PyResult<f64> {
-        let plan = to_json(plan).map_err(Error::InvalidPlan)?;
-        self.evaluate(py, move |evaluator| Ok(terms(evaluator, &plan)?.total()))
+    fn cost(&self, plan: &Bound<'_, PyAny>) -> PyResult<f64> {
+        Ok(self.terms_of(plan)?.total())
     }
 
-    fn terms(&self, py: Python<'_>, plan: &Bound<'_, PyAny>) -> PyResult<String> {
-        let plan = to_json(plan).map_err(Error::InvalidPlan)?;
-        self.evaluate(py, move |evaluator| Ok(json!(terms(evaluator, &plan)?).to_string()))
+    fn terms(&self, plan: &Bound<'_, PyAny>) -> PyResult<String> {
+        Ok(json!(self.terms_of(plan)?).to_string())
     }
 
     fn costs<'py>(
@@ -260,16 +265,15 @@ impl Problem {
         s: &Bound<'_, PyAny>,
         stored: Option<&str>,
     ) -> PyResult<String> {
-        let [r, s] = [r, s].map(|flow| to_json(flow).map_err(FormatError::new));
-        self.evaluate(py, |evaluator| {
-            let resolver = evaluator.resolver();
-            let flow = |name, keys: Result<Value, _>| {
-                let flow = keys.and_then(|keys| resolver.flow_of_keys(keys));
-                flow.map_err(|error| Error::InvalidPlan(format!("{name}: {error}")))
-            };
-            let stored = resolver.stored(stored).map_err(Error::invalid_plan)?;
-            let plan =
-                joinbench_split::best_quotas(self.inner(), stored, [flow("r", r)?, flow("s", s)?]);
+        let resolver = self.evaluator(py)?.resolver();
+        let flow = |name, keys| {
+            let flow = resolver.flow_of_keys(Reader::of(keys));
+            flow.map_err(|error| Error::InvalidPlan(format!("{name}: {error}")))
+        };
+        let flows = [flow("r", r)?, flow("s", s)?];
+        let stored = resolver.stored(stored).map_err(Error::invalid_plan)?;
+        self.evaluate(py, |_| {
+            let plan = joinbench_split::best_quotas(self.inner(), stored, flows);
             Ok(keys_of(self.instance(), &Plan::Open(plan.map_err(Error::invalid_plan)?))
                 .to_string())
         })

@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::error::Error;
 use crate::function::Report;
 use crate::problem::{Problem, keys_of};
-use crate::values::{plan_keys, to_json};
+use crate::values::to_plan;
 
 /// The runner only lends its search, and Python may keep an object for ever. So this is a second
 /// search with the same limits, which reports to the first.
@@ -69,10 +69,9 @@ impl Search {
     }
 
     fn improved(&self, py: Python<'_>, plan: &Bound<'_, PyAny>) -> PyResult<()> {
-        let keys = to_json(plan).map_err(Error::InvalidPlan)?;
-        let plan = self
-            .problem
-            .evaluate(py, |it| it.resolve(&plan_keys(&keys)?).map_err(Error::invalid_plan))?;
+        let keys = to_plan(plan)?;
+        let plan =
+            self.problem.evaluate(py, |it| it.resolve(&keys).map_err(Error::invalid_plan))?;
         // Nobody listens once the run is over.
         self.reports.send(Report::Plan(plan)).unwrap_or_default();
         Ok(())

@@ -47,6 +47,7 @@ def test_failures_are_rows(six):
     assert [run["status"] for run in found.values()] == ["failed", "failed", "failed", "optimal"]
     assert found["broken"]["reason"] == "ZeroDivisionError: division by zero"
     assert "in broken\n    return 1 / 0" in found["broken"]["stderr"]
+    assert "ZeroDivisionError" in repr(joinbench.compare(six, broken))
     assert "nowhere" in found["invalid"]["reason"] and "no plan" in found["silent"]["reason"]
 
 

@@ -46,11 +46,17 @@ def test_a_link_costs_its_expected_transmissions():
     problems = [
         line(radius=None, links=both_ways, pdr=ratios),
         line(radius=None, links=CHAIN, etx=[2.5] * 4),
+        joinbench.from_networkx(graph, set={"network.link_columns": "pdr=weight"}, memory=10, query=QUERY),
         joinbench.from_networkx(graph, columns="pdr=weight", memory=10, query=QUERY),
     ]
-    assert [problem.route_cost(0, 4) for problem in problems] == [10, 10, 10]
+    assert [problem.route_cost(0, 4) for problem in problems] == [10] * 4
     with pytest.raises(ValueError, match="graph: .*weight"):
         joinbench.from_networkx(graph, memory=10, query=QUERY)
+
+
+def test_column_numbers_are_no_link():
+    problem = joinbench.from_pandas(pd.DataFrame([[0, 2], [2, 1], [1, 4]]), memory=10, query=QUERY)
+    assert problem.route(0, 1) == ["0", "2", "1"]
 
 
 def test_nodes_have_their_own_resources():
@@ -154,6 +160,8 @@ def test_an_invalid_plan_says_what_is_wrong():
         "nested": PLAN | {"region": endless},
         "object": PLAN | {"region": object()},
         "dictionary": [2, 3],
+        "twice": {"parts": [{"share": 1, "stores": {2: {}, "2": {}}, "r": {"entry": 2}, "s": {"entry": 2}}]},
+        "length 3": {"parts": [{"share": 1, "stores": {}, "r": {"tree": [[1, 2, 3]]}, "s": {}}]},
     }
     problem = line()
     for fault, plan in faults.items():

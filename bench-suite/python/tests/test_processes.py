@@ -36,6 +36,12 @@ def test_a_child_process_works_after_its_parent_has(method, field):
     assert results.figure("maps").svg.startswith("<svg")
 
 
+def test_a_panic_is_an_ordinary_exception(six):
+    unpickle, (data,) = six.__reduce__()
+    with pytest.raises(RuntimeError, match="every node needs an id"):
+        unpickle(data.replace(b'"ids":["r",', b'"ids":['))
+
+
 def test_an_invalid_plan_crosses_processes():
     assert isinstance(pickle.loads(pickle.dumps(joinbench.InvalidPlan("why"))), joinbench.InvalidPlan)
 
