@@ -1,6 +1,7 @@
 //! A comparison for a person to read: the table of runs, its notes, and the answer.
 
 mod answer;
+mod caveats;
 mod setting;
 
 use joinbench_model::Instance;
@@ -36,6 +37,7 @@ pub fn report(instance: &Instance, comparison: &Comparison, detail: Option<Strin
         notes.join("\n"),
         detail.unwrap_or_default(),
         answer::answer(&runs, best_known, if ships_keys { "semi-join" } else { "plan" }),
+        caveats::caveats(instance, &runs, best_known),
         comparison.other_shipping.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"),
     ];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")

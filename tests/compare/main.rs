@@ -1,5 +1,6 @@
 //! The `compare` and `route` commands, and the README, as a user meets them.
 
+mod caveats;
 mod embedding;
 mod fairness;
 mod folder;
