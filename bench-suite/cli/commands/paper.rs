@@ -20,7 +20,7 @@ pub struct Args {
     /// The folder for the runs, the figures and report.html
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// Use one seed and fewer settings and planners, for a first look; every verdict is then inconclusive
+    /// Use one seed and fewer settings and planners, for a first look; it gives no verdicts
     #[arg(long)]
     quick: bool,
     /// Run every experiment with the seeds 1 to N, for narrower intervals [default: each one's own]
@@ -67,7 +67,14 @@ fn findings(sections: &[Section]) -> Vec<serde_json::Value> {
 }
 
 /// Each section that judges the claims, with the fields that it passed over and its verdicts.
+/// With too few seeds for any verdict, it gives each such section's answer instead.
 fn verdicts(sections: &[Section]) -> String {
+    let judges = |section: &&Section| section.findings.iter().any(|f| f.verdict.is_some());
+    if !sections.iter().filter(judges).any(Section::can_judge) {
+        let answer = |it: &Section| Some(format!("{}\n{}\n\n", it.title, it.answer()?));
+        let answers: String = sections.iter().filter(judges).filter_map(answer).collect();
+        return answers + "These are too few seeds for any verdict; run with more, by --seeds.\n";
+    }
     let of_section = |section: &Section| {
         let line = |f: &Finding| Some(format!("{:<16}{}\n", f.verdict?, f.statement));
         let lines: String = section.findings.iter().filter_map(line).collect();

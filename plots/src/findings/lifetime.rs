@@ -1,5 +1,7 @@
 //! Whose network lasts longest, and how long any could.
 
+use joinbench_records::Bounds;
+
 use super::{Finding, mention};
 use crate::number;
 use crate::view::{Group, Milestone, View};
@@ -24,7 +26,6 @@ pub fn longest(view: &View) -> Option<Finding> {
         let name = mention(view, second);
         evidence.push(format!("{role} is {name}, with {}.", span(&example.of(second))));
     }
-    evidence.extend(limits(view, &example));
     let (name, setting) = (mention(view, first), view.setting_of(&example));
     let statement = format!("The first node dies latest under {name}{setting}.");
     let reading = format!(
@@ -45,31 +46,33 @@ fn span(runs: &Group) -> String {
     parts.collect::<Vec<_>>().join(", or ")
 }
 
-fn limits(view: &View, example: &Group) -> Vec<String> {
-    let (instances, mut sentences) = (example.instances(), Vec::new());
-    if let Some(ceiling) = instances.mean(|sample| sample.ceiling()) {
-        sentences.push(format!("No plan passes {} rounds.", number::with_interval(ceiling)));
-    }
-    if let Some(ceiling) = instances.mean(|s| s.record.setting.bounds.ceiling_within_memory) {
-        let ceiling = number::with_interval(ceiling);
-        sentences.push(format!("None within the nodes' memory passes {ceiling}."));
-    }
+/// How long any plan could last at the example point, and which nodes set that limit.
+pub fn ceiling(view: &View) -> Option<Finding> {
+    let instances = view.example_point().instances();
+    let ceiling = number::with_interval(instances.mean(|sample| sample.ceiling())?);
+    let statement = format!("Under no plan can the first death come after {ceiling} rounds.");
+    let within = instances.mean(|sample| sample.record.setting.bounds.ceiling_within_memory);
+    let within = within.map(number::with_interval).filter(|within| *within != ceiling);
+    let mut evidence = Vec::from_iter(
+        within.map(|it| format!("For the plans that fit the nodes' memory, the limit is {it}.")),
+    );
     let instance = view.example_instance();
-    let Some(bounds) = instance.samples.first().map(|sample| &sample.record.setting.bounds) else {
-        return sentences;
-    };
-    if !bounds.bottleneck.is_empty() {
-        let (named, others) =
-            bounds.bottleneck.split_at(bounds.bottleneck.len().min(MAX_NAMED_NODES));
-        let more =
-            if others.is_empty() { "".into() } else { format!(" and {} more", others.len()) };
-        sentences.push(format!(
-            "The batteries of these nodes set the ceiling{}: {}{more}.",
-            view.setting_of(&instance),
-            named.join(", ")
-        ));
+    for bounds in instance.samples.iter().take(1).map(|sample| &sample.record.setting.bounds) {
+        evidence.extend(bottleneck(bounds, &view.setting_of(&instance)));
+        let notes = bounds.bound_notes.iter();
+        evidence.extend(notes.map(|note| format!("Note: {}.", note.trim_end_matches('.'))));
     }
-    let notes = bounds.bound_notes.iter();
-    sentences.extend(notes.map(|note| format!("Note: {}.", note.trim_end_matches('.'))));
-    sentences
+    let reading =
+        "This limit is the ceiling. It is proven, but it may be out of every plan's reach.";
+    Some(Finding::new(statement, evidence.join(" "), reading, "load-maps"))
+}
+
+fn bottleneck(bounds: &Bounds, setting: &str) -> Option<String> {
+    bounds.bottleneck.first()?;
+    let (named, others) = bounds.bottleneck.split_at(bounds.bottleneck.len().min(MAX_NAMED_NODES));
+    let more = if others.is_empty() { "".into() } else { format!(" and {} more", others.len()) };
+    Some(format!(
+        "The batteries of these nodes set the limit{setting}: {}{more}.",
+        named.join(", ")
+    ))
 }

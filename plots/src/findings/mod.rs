@@ -13,7 +13,13 @@ use crate::view::{Sample, View};
 
 /// The main answer comes first, and any cautions next. Each names its figure without a prefix.
 pub(crate) fn all(view: &View) -> Vec<Finding> {
-    let kinds = [lifetime::longest, cost::cheapest, cost::references, cost::largest_cause];
+    let kinds = [
+        lifetime::longest,
+        lifetime::ceiling,
+        cost::cheapest,
+        cost::references,
+        cost::largest_cause,
+    ];
     let mut findings: Vec<Finding> = kinds.iter().filter_map(|kind| kind(view)).collect();
     if let Some(cautions) = cautions(view) {
         findings.insert(findings.len().min(1), cautions);

@@ -85,7 +85,7 @@ impl<'a> Part<'a> {
         });
         Part {
             section,
-            has_verdicts: opening.is_none_or(|opening| opening.seeds >= MIN_FIELDS),
+            has_verdicts: section.can_judge(),
             findings,
             folded_findings,
             figures: main.iter().copied().filter(is_own).collect(),

@@ -51,6 +51,16 @@ impl Section {
         Ok(section)
     }
 
+    /// The answer that the section opens with, in plain words.
+    pub fn answer(&self) -> Option<&str> {
+        Some(self.opening.as_ref()?.answer.as_str()).filter(|answer| !answer.is_empty())
+    }
+
+    /// Whether the results have enough seeds for a verdict on a claim.
+    pub fn can_judge(&self) -> bool {
+        self.opening.as_ref().is_none_or(|opening| opening.seeds >= findings::MIN_FIELDS)
+    }
+
     pub(crate) fn add_figures(&mut self, drafts: Vec<figures::Draft>) -> Result<(), PlotError> {
         self.figure_names.extend(drafts.iter().map(|draft| draft.name.clone()));
         self.figures.extend(figures::render(drafts)?);
