@@ -176,7 +176,7 @@ fn against_others(view: &View, gap: &Subject) -> Vec<Draft> {
 fn explanations(view: &View, to_bound: bool, to_region: bool) -> String {
     let any = |holds: &dyn Fn(&Sample) -> bool| view.all().count(holds) > 0;
     let sentences = [
-        (to_bound, " No plan that fits the nodes' memory costs less than the bound."),
+        (to_bound, " The bound holds for the plans that fit memory and route tables to entries."),
         (
             to_bound && any(&|sample| sample.run.cost.is_some() && sample.run.is_estimate()),
             " A static region's cost is an estimate, so it is not measured against the bound.",

@@ -105,7 +105,7 @@ pub fn references(view: &View) -> Option<Finding> {
         };
         (
             format!("The best plan is {verdict}."),
-            format!("No plan that fits the nodes' memory can cost less than {bound} tuple-hops."),
+            format!("The proven lower bound is {bound} tuple-hops."),
         )
     } else {
         (
@@ -136,8 +136,9 @@ pub fn references(view: &View) -> Option<Finding> {
     }
     let reading = format!(
         "A tuple-hop is one tuple sent over one link. The bound is a proven limit on the cost of \
-         every plan that fits the nodes' memory and ships what the query ships, and a plan's gap is \
-         how far it is above the bound. A region is a connected set of nodes that share the join. {}",
+         every plan that fits the nodes' memory, ships what the query ships and routes each table to \
+         an entry. It leaves out a region that holds a table in place, as naive's does. A plan's gap \
+         is how far it is above the bound. A region is a connected set of nodes that share the join. {}",
         view.gap_method(true)
     );
     Some(Finding::new(statement, evidence, reading, "gap-by-planner"))

@@ -19,8 +19,9 @@ pub fn summary(results: &Results, options: &Options) -> Result<Table, PlotError>
 pub fn by_planner(view: &View, keys: &[usize]) -> Table {
     let caption = format!(
         "Each planner's cost and runtime, over the runs in which it made a plan. The gap is how far \
-         a cost is above the bound, which no plan that fits the nodes' memory can beat, so a plan \
-         whose gap is zero is optimal. Percentages are geometric means. {}",
+         a cost is above the bound, which no plan can beat if it fits the nodes' memory and routes \
+         each table to an entry. A plan whose gap is zero is optimal. \
+         Percentages are geometric means. {}",
         view.method(keys.is_empty())
     );
     let cells = |runs: &Group| {
