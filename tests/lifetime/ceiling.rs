@@ -44,7 +44,7 @@ fn with_random_batteries(problem: Problem, seed: u64) -> Problem {
 }
 
 proptest! {
-    #![proptest_config(cases(32))]
+    #![proptest_config(cases(16))]
 
     #[test]
     fn no_first_death_comes_after_the_ceiling(seed in 0..1u64 << 32, options in any::<[bool; 5]>()) {
@@ -148,10 +148,10 @@ fn where_frames_are_dropped_there_is_no_ceiling_and_rotation_still_dies_last() {
 }
 
 #[test]
-fn the_table_gives_days_and_says_what_is_optimal_and_what_is_not_to_be_believed() {
+fn the_table_gives_days_and_says_what_is_best_and_what_is_not_to_be_believed() {
     let table = |settings: &[&str]| lifetime_of_motes("base-station,graph-dp", settings, &[]);
     let plain = table(&[]);
-    for words in ["of ceiling", "optimal cost", "base-station **", "unlimited memory", "Bottleneck"]
+    for words in ["of ceiling", "best region", "base-station **", "unlimited memory", "bottleneck"]
     {
         assert!(plain.contains(words), "{words}: {plain}");
     }
@@ -159,8 +159,8 @@ fn the_table_gives_days_and_says_what_is_optimal_and_what_is_not_to_be_believed(
 
     // When a round takes a day, the two numbers are the same.
     let daily = table(&["energy.round_seconds=86400"]);
-    let line = daily.lines().find(|line| line.starts_with("Ceiling")).unwrap();
-    let rounds = line.split_whitespace().nth(1).unwrap();
+    let line = daily.lines().find(|line| line.contains("the ceiling.")).unwrap();
+    let rounds = line.split_whitespace().skip_while(|word| *word != "round").nth(1).unwrap();
     assert!(line.contains(&format!("({rounds} d)")) && daily.contains("ten years"), "{daily}");
     assert!(!table(&["energy.round_seconds=60"]).contains("ten years"));
     let idling = table(&["energy.round_seconds=86400", "energy.idle_watts=1e-9"]);

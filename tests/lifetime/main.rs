@@ -7,6 +7,7 @@ mod measured;
 mod moves;
 #[path = "../open_plans/mod.rs"]
 mod open_plans;
+mod upgrade;
 mod wear;
 
 use std::path::Path;

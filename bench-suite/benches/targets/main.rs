@@ -3,6 +3,7 @@
 //! A word on the command line picks the parts whose names contain it.
 
 mod bounds;
+mod ceiling;
 mod commands;
 mod embedding;
 mod hop_tables;
@@ -13,7 +14,7 @@ mod walker;
 fn main() {
     let wanted =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
-    let parts: [(&str, fn()); 11] = [
+    let parts: [(&str, fn()); 12] = [
         ("quartets", planners::quartets),
         ("threads", planners::threads),
         ("hop-tables", hop_tables::against_walking),
@@ -21,6 +22,7 @@ fn main() {
         ("evaluator", embedding::evaluator),
         ("cancelling", embedding::cancelling),
         ("cliffs", commands::cliffs),
+        ("ceiling", ceiling::growth),
         ("million", commands::million_nodes),
         ("growth", planners::growth),
         ("bounds", bounds::on_the_papers_fields),

@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
-use joinbench_model::{Plan, Stop, Table};
-use joinbench_records::{Ending, Lifetime, NetworkState};
+use joinbench_model::{Node, Plan, Stop, Table};
+use joinbench_records::{Death, Ending, Lifetime, NetworkState};
 use joinbench_sim::{self as sim, SimError};
 
 use crate::simulation::simulator;
@@ -34,6 +34,11 @@ pub(crate) fn watched_lifetime(
         record.result_yield = state.result_yield;
         record
     };
+    let death = |&(node, round): &(Node, f64)| {
+        let mut record = Death::default();
+        (record.node, record.round) = (loaded.problem.network().id(node).to_owned(), round);
+        record
+    };
     let mut record = Lifetime::default();
     record.first_death = life.first_death;
     record.low_yield = life.low_yield;
@@ -56,6 +61,7 @@ pub(crate) fn watched_lifetime(
     record.timeline = life.timeline.iter().map(state).collect();
     record.load = life.spent;
     record.dead = life.dead;
+    record.deaths = life.deaths.iter().map(death).collect();
     record.seconds = started.elapsed().as_secs_f64();
     Ok(record)
 }

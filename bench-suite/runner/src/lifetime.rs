@@ -32,7 +32,7 @@ pub fn lifetime(
     let options = Options { simulate: false, ..options.clone() };
     let pipeline = Pipeline::new(loaded, registry, &options, true, progress);
     progress("finding the ceiling");
-    let mut pipeline = pipeline.require_every_stage()?.with_lifetime();
+    let mut pipeline = pipeline.require_every_stage()?.with_lifetime(true);
     let (mut runs, mut trials, mut refusal) = (Vec::new(), Vec::new(), None);
     for Finished { trial, lifetime } in pipeline.run_all(planners, progress)? {
         let mut record = LifetimeRun::default();

@@ -66,9 +66,11 @@ impl<'a> Pipeline<'a> {
         }
     }
 
-    /// Also runs each plan until the network stops delivering, and finds the ceiling.
-    pub fn with_lifetime(mut self) -> Self {
-        ceiling::add_to(&mut self.setting.bounds, self.loaded, &self.options.stop_for_bounds());
+    /// Also runs each plan until the network stops delivering, and finds the ceiling. If
+    /// `seeks_upgrade`, it also finds the batteries that would raise the ceiling.
+    pub fn with_lifetime(mut self, seeks_upgrade: bool) -> Self {
+        let stop = self.options.stop_for_bounds();
+        ceiling::add_to(&mut self.setting.bounds, &self.loaded.problem, seeks_upgrade, &stop);
         self.drains_batteries = true;
         self
     }

@@ -14,11 +14,11 @@
 
 use std::rc::Rc;
 
-use joinbench_model::{Node, Table};
+use joinbench_model::{Mode, Node, Table};
 
 use crate::flows::Flows;
 use crate::relaxation::{Relaxation, Round};
-use crate::{Column, Generator, Mix, tree};
+use crate::{Column, Generator, Mix, store_prices, tree};
 
 /// The search stops when its flows last this share of the ceiling.
 const CLOSE_ENOUGH: f64 = 0.998;
@@ -33,12 +33,16 @@ const EXACT_WORK: usize = 200_000;
 const TIE_BREAK: f64 = 1e-4;
 /// Covers the rounding of the sums.
 const ROUNDING: f64 = 1e-9;
+/// A node is in the bottleneck if its price is at least this share of the highest.
+const TELLING_PRICE: f64 = 0.1;
 
-/// A ceiling, and its proof.
+/// A ceiling, and the prices that prove it.
 #[derive(Clone, Debug)]
 pub(crate) struct Bound {
     pub(crate) rounds: f64,
     pub(crate) prices: Vec<(Node, f64)>,
+    /// The caller has no use for a ceiling lower than this.
+    enough: f64,
 }
 
 /// The plans that a bound is for.
@@ -52,15 +56,61 @@ pub(crate) struct Plans<'a> {
 }
 
 impl Bound {
-    pub(crate) const NONE: Bound = Bound { rounds: f64::INFINITY, prices: Vec::new() };
+    /// Starts with no ceiling.
+    pub(crate) fn new(enough: f64) -> Bound {
+        Bound { rounds: f64::INFINITY, prices: Vec::new(), enough }
+    }
+
+    pub(crate) fn is_enough(&self) -> bool {
+        self.rounds <= self.enough
+    }
+
+    /// Takes over the proof of `other` if that is lower. It must hold for these plans too.
+    pub(crate) fn keep_lower(&mut self, other: &Bound) {
+        if other.rounds < self.rounds {
+            (self.rounds, self.prices) = (other.rounds, other.prices.clone());
+        }
+    }
+
+    /// Keeps the ceiling that `prices` prove, if it is lower. At those prices, no round of these
+    /// plans may cost less than `cheapest`.
+    pub(crate) fn offer(&mut self, prices: &[(Node, f64)], cheapest: f64, idle: &[f64]) {
+        let batteries: f64 = prices.iter().map(|(_, price)| price).sum();
+        let idling: f64 = prices.iter().map(|&(node, price)| price * idle[node]).sum();
+        let rounds = batteries / (cheapest + idling) * (1.0 + ROUNDING);
+        if rounds < self.rounds * (1.0 - ROUNDING) {
+            self.rounds = rounds;
+            self.prices = prices.iter().map(|&(node, price)| (node, price / batteries)).collect();
+        }
+    }
+
+    /// The nodes with the highest prices, the dearest first.
+    pub(crate) fn bottleneck(&self) -> Vec<(Node, f64)> {
+        let mut nodes = self.prices.clone();
+        nodes.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let highest = nodes.first().map_or(0.0, |&(_, price)| price);
+        nodes.retain(|&(_, price)| price >= TELLING_PRICE * highest);
+        nodes
+    }
 
     /// Lowers the ceiling as far as it can. Gives the best mix found, unless too little work is
     /// allowed to look for one or the work is stopped. No ceiling for these plans is below its life.
     pub(crate) fn tighten(&mut self, plans: &Plans) -> Option<Mix<()>> {
         let Plans { flows, searches, .. } = *plans;
         let (last, nodes) = (flows.searches() + searches, flows.instance.network.node_count());
-        if plans.relaxation == Relaxation::Probing && self.rounds.is_finite() {
-            self.prove(plans, &tree::prices(flows, self.rounds)?)?;
+        let per_pair = plans.relaxation.heard_per_pair(flows);
+        if let Some(per_pair) = per_pair.filter(|_| self.rounds.is_finite()) {
+            let seed = tree::prices(flows, &per_pair, self.rounds)?;
+            self.prove(plans, &seed)?;
+            let also = plans.also.map(Rc::as_ref);
+            if let Some(prices) = store_prices::prices(flows, &per_pair, &seed, self.rounds, also) {
+                self.prove(plans, &prices)?;
+                // For a stream, that program was the whole of this relaxation.
+                let is_stream = flows.instance.query.mode == Mode::Stream;
+                if is_stream && plans.relaxation == Relaxation::Probing {
+                    return None;
+                }
+            }
         }
         let earlier = self.prices.clone();
         if !earlier.is_empty() && MIN_COLUMNS * self.prove(plans, &earlier)?.searches() > searches {
@@ -79,7 +129,11 @@ impl Bound {
                 .rev()
                 .nth(PATIENCE)
                 .is_some_and(|&then| gap > then * (1.0 - LEAST_GAIN));
-            if gap <= 1.0 - CLOSE_ENOUGH || is_stalled || flows.searches() >= last {
+            if gap <= 1.0 - CLOSE_ENOUGH
+                || is_stalled
+                || self.is_enough()
+                || flows.searches() >= last
+            {
                 break;
             }
             let hops = flows.model.priced(&dense(&mix.prices, nodes, TIE_BREAK / nodes as f64));
@@ -103,15 +157,8 @@ impl Bound {
         let (hops, most) = (flows.model.priced(&all), (plans.searches / MIN_COLUMNS).max(1));
         let groups = Table::BOTH.map(|table| flows.groups(&hops, table, most));
         let round = plans.relaxation.cheapest(flows, &hops, &groups)?;
-        let price =
-            |column: &Rc<Column<()>>| column.wear.iter().map(|&(v, wear)| all[v] * wear).sum();
-        let cheapest = round.price.min(plans.also.map_or(f64::INFINITY, price));
-        let batteries: f64 = prices.iter().map(|(_, price)| price).sum();
-        let idling: f64 = prices.iter().map(|&(node, price)| price * idle[node]).sum();
-        let rounds = batteries / (cheapest + idling) * (1.0 + ROUNDING);
-        if rounds < self.rounds * (1.0 - ROUNDING) {
-            *self = Bound { rounds, prices: prices.to_vec() };
-        }
+        let also = plans.also.map_or(f64::INFINITY, |column| column.price(&all));
+        self.offer(prices, round.price.min(also), idle);
         Some(round)
     }
 }
@@ -132,7 +179,7 @@ impl Plans<'_> {
     }
 }
 
-fn dense(prices: &[(Node, f64)], nodes: usize, flat: f64) -> Vec<f64> {
+pub(crate) fn dense(prices: &[(Node, f64)], nodes: usize, flat: f64) -> Vec<f64> {
     let mut all = vec![flat; nodes];
     prices.iter().for_each(|&(node, price)| all[node] += price);
     all

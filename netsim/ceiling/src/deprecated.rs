@@ -3,6 +3,7 @@
 use joinbench_model::{Instance, Scenario, Stop};
 use joinbench_routing::Router;
 
+use crate::prepared::Prepared;
 use crate::{Ceiling, NoCeiling};
 
 /// The ceiling of an instance under the scenario's radio, batteries and idle draw.
@@ -18,5 +19,5 @@ pub fn ceiling(
     router: &Router,
     output: Option<&[Vec<f64>; 2]>,
 ) -> Result<Ceiling, NoCeiling> {
-    crate::find(scenario, instance, router, output, &Stop::default())
+    Ceiling::of(&Prepared::new(scenario, instance, router, output, &Stop::default())?)
 }

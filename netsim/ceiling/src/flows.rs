@@ -17,9 +17,9 @@ pub(crate) struct Flows<'a> {
     pub(crate) instance: &'a Instance,
     pub(crate) model: &'a WearModel<'a>,
     pub(crate) routes: &'a SinkRoutes,
-    /// By table: each source, and its tuples a round.
-    pub(crate) sources: [Vec<(Node, f64)>; 2],
-    /// J.
+    /// For each table, its sources and the tuples that each sends in a round.
+    pub(crate) sources: &'a [Vec<(Node, f64)>; 2],
+    /// J, the results of a round.
     pub(crate) results: f64,
     /// Each method that returns `None` does so because this is due.
     pub(crate) stop: &'a Stop,
@@ -27,34 +27,24 @@ pub(crate) struct Flows<'a> {
 }
 
 impl<'a> Flows<'a> {
-    /// `output` overrides the tuples that each source produces in a round.
     pub(crate) fn new(
         instance: &'a Instance,
         model: &'a WearModel<'a>,
         routes: &'a SinkRoutes,
-        output: Option<&[Vec<f64>; 2]>,
+        sources: &'a [Vec<(Node, f64)>; 2],
         stop: &'a Stop,
     ) -> Self {
         let query = &instance.query;
-        let sources = Table::BOTH.map(|table| {
-            let index = table.index();
-            let tuples = |(place, (node, share)): (usize, (Node, f64))| {
-                let listed = output.map(|output| output[index][place] / query.tuples[index] as f64);
-                (node, listed.unwrap_or(share) * query.sent()[index])
-            };
-            let sources = instance.source_shares(table).enumerate().map(tuples);
-            sources.filter(|&(_, tuples)| tuples > 0.0).collect()
-        });
         let results = query.workload(query.choices()[0]).results;
         Flows { instance, model, routes, sources, results, stop, searches: Cell::new(0) }
     }
 
-    /// The searches, and other passes over the network, so far.
+    /// Counts the searches, and other passes over the network, that have been made so far.
     pub(crate) fn searches(&self) -> usize {
         self.searches.get()
     }
 
-    /// At most `most` groups. Sources that free links join have equal prices to every node, so
+    /// Puts a table's sources into at most `most` groups. Sources that free links join have equal prices to every node, so
     /// grouping them loses nothing. If that leaves too many, neighbours in the list are merged,
     /// which can only lower [`inbound`](Self::inbound).
     pub(crate) fn groups(&self, hops: &HopPrices, table: Table, most: usize) -> Vec<Group> {

@@ -46,6 +46,11 @@ impl<P> Column<P> {
         self.wear.iter().for_each(|&(node, wear)| totals[node] += rounds * wear);
     }
 
+    /// The price of its wear, given the price of each node's.
+    pub fn price(&self, prices: &[f64]) -> f64 {
+        self.wear.iter().map(|&(node, wear)| prices[node] * wear).sum()
+    }
+
     fn wear_of(&self, node: Node) -> f64 {
         let place = self.wear.binary_search_by_key(&node, |&(node, _)| node);
         place.map_or(0.0, |place| self.wear[place].1)
@@ -87,6 +92,11 @@ impl<P> Mix<P> {
         }
         let peak = wear.iter().copied().fold(0.0, f64::max);
         Mix { parts, wear, peak, prices: Vec::new(), allowance_prices: Vec::new() }
+    }
+
+    /// Whether this very column has a share of the time.
+    pub(crate) fn uses(&self, column: &Rc<Column<P>>) -> bool {
+        self.parts.iter().any(|(used, _)| Rc::ptr_eq(used, column))
     }
 
     /// The best mix of `columns`. This mix, which must wear some node, suggests the first rows.

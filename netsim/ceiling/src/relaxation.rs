@@ -50,6 +50,19 @@ pub(crate) struct Round {
 }
 
 impl Relaxation {
+    /// For each node, about how many tuples it hears for each pair that it compares. The flow
+    /// program has no stores, and so no such number.
+    pub(crate) fn heard_per_pair(self, flows: &Flows) -> Option<Vec<f64>> {
+        let (query, nodes) = (&flows.instance.query, flows.instance.network.node_count());
+        let (held, [r, s]) = (query.held(query.choices()[0]), query.tuples);
+        let pairs = held[0] as f64 * s as f64 + held[1] as f64 * r as f64;
+        match self {
+            Relaxation::Meeting => None,
+            Relaxation::Storing => Some(vec![query.sent().iter().sum::<f64>() / pairs; nodes]),
+            Relaxation::Probing => Some(probes_per_pair(flows)),
+        }
+    }
+
     /// `groups` stand for R's sources and for S's.
     pub(crate) fn cheapest(
         self,
@@ -102,13 +115,16 @@ struct Probe {
     price: f64,
 }
 
-/// By node: the least number of hops into it for each pair that it compares.
-pub(crate) fn probes_per_pair(flows: &Flows) -> Vec<f64> {
+/// For each node, the least number of hops into it for each pair that it compares. Where the
+/// tables' tuples differ in weight, the lighter counts.
+fn probes_per_pair(flows: &Flows) -> Vec<f64> {
     let (instance, query) = (flows.instance, &flows.instance.query);
-    let mut foreign = vec![1.0f64; instance.network.node_count()];
-    for (sources, all) in flows.sources.iter().zip(query.sent()) {
+    let (tuples, sent) = (query.tuples.map(|tuples| tuples as f64), query.sent());
+    let lightest = (sent[0] / tuples[0]).min(sent[1] / tuples[1]);
+    let mut foreign = vec![lightest; instance.network.node_count()];
+    for ((sources, all), sent) in flows.sources.iter().zip(tuples).zip(sent) {
         for &(node, own) in sources {
-            foreign[node] = foreign[node].min(1.0 - own / all).max(0.0);
+            foreign[node] = foreign[node].min((sent - own) / all).max(0.0);
         }
     }
     let largest = query.choices().iter().flat_map(|&stored| query.held(stored)).max().unwrap_or(1);

@@ -79,6 +79,34 @@ impl SinkRoutes {
         })
     }
 
+    /// For each node, the first node on its route whose own stretch has a hop that starts or ends
+    /// at a marked node, or else the sink.
+    pub(crate) fn first_to_touch(&self, is_marked: impl Fn(Node) -> bool) -> Vec<Node> {
+        let mut first: Vec<Node> = (0..self.stretches.len()).collect();
+        for &node in &self.order {
+            let Stretch { hops, next } = &self.stretches[node];
+            if !hops.iter().flat_map(|(ends, _)| ends).any(|&end| is_marked(end as Node)) {
+                first[node] = first[*next];
+            }
+        }
+        first
+    }
+
+    /// The same routes, with each node called by its new `number`.
+    pub(crate) fn renumbered(&self, number: &[Node]) -> SinkRoutes {
+        let mut stretches = vec![Stretch::default(); number.len()];
+        let hop =
+            |&(ends, cost): &([u32; 2], f32)| (ends.map(|end| number[end as Node] as u32), cost);
+        let mut order: Vec<Node> = Vec::new();
+        for &node in &self.order {
+            let Stretch { hops, next } = &self.stretches[node];
+            stretches[number[node]] =
+                Stretch { hops: hops.iter().map(hop).collect(), next: number[*next] };
+            order.push(number[node]);
+        }
+        SinkRoutes { stretches, order }
+    }
+
     /// The nodes that a tuple visits, both ends included.
     pub fn path(&self, from: Node) -> Vec<Node> {
         let (mut path, mut stretch) = (vec![from], &self.stretches[from]);

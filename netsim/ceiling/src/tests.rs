@@ -1,20 +1,37 @@
 //! The ceiling against closed forms, and against its linear program written out link by link.
 
 use good_lp::{Expression, ProblemVariables, Solution, SolverModel, Variable, microlp, variable};
-use joinbench_model::scenario::{FailureEvent, Place, Radio};
-use joinbench_model::{Deployment, Resources, Routing, Table};
+use joinbench_model::scenario::{Advance, FailureEvent, Place, Predicate, Radio};
+use joinbench_model::{Deployment, Instance, Node, Resources, Routing, Scenario, Stop, Table};
 use joinbench_planner::testing::{any_problem, random_problem};
+use joinbench_routing::Router;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::prepared::Prepared;
+use crate::relaxation::Relaxation;
 
 fn ceiling_of(
     scenario: &Scenario,
     instance: &Instance,
     output: Option<&[Vec<f64>; 2]>,
 ) -> Result<Ceiling, NoCeiling> {
-    find(scenario, instance, &Router::of(instance), output, &Stop::default())
+    Ceiling::of(&Prepared::new(
+        scenario,
+        instance,
+        &Router::of(instance),
+        output,
+        &Stop::default(),
+    )?)
+}
+
+/// The ceiling by the bounds that a large network has.
+fn without_routes(scenario: &Scenario, instance: &Instance) -> Result<Ceiling, NoCeiling> {
+    let (router, stop) = (Router::of(instance), Stop::default());
+    let mut prepared = Prepared::new(scenario, instance, &router, None, &stop)?;
+    prepared.routes_between = None;
+    Ceiling::of(&prepared)
 }
 
 /// The longest life of any flows. If `by_source`, every source serves the meeting nodes in the same
@@ -77,7 +94,7 @@ proptest! {
             (energy.radio, energy.metres_per_unit) = (Radio::FirstOrder, Some(100.0));
         }
         let exact = flow_program(&scenario, &instance, true);
-        let Ok(found) = ceiling_of(&scenario, &instance, None) else {
+        let Ok(found) = without_routes(&scenario, &instance) else {
             prop_assert!(exact > 1e15);
             return Ok(());
         };
@@ -129,9 +146,12 @@ fn each_store_hears_the_whole_of_the_other_table() {
     let (scenario, mut instance) = three_relays([1.0; 3], 80);
     let heard = scenario.energy.hop_joules(1.0).receiver;
     assert_near(
-        ceiling_of(&scenario, &instance, None).unwrap().within_memory,
+        without_routes(&scenario, &instance).unwrap().within_memory,
         3.0 / (2500.0 * heard),
     );
+    // In truth each table needs two whole relays, and 60% of it must then go on to the third.
+    let exact = ceiling_of(&scenario, &instance, None).unwrap();
+    assert_near(exact.within_memory, 3.0 / (5200.0 * heard));
     // With an equality, a relay hears only its own keys.
     instance.query.predicate = Predicate::Equal;
     assert_near(
@@ -207,10 +227,12 @@ fn along_a_line_the_tree_makes_every_store_equally_dear() {
     }
     let line = (0..204).map(|x| [f64::from(x), 0.0].into()).collect();
     let instance = Instance::new(&scenario, Deployment::numbered(line)).unwrap();
-    let model = WearModel::new(&scenario, &instance);
-    let routes = SinkRoutes::new(&instance, &Router::of(&instance));
-    let stop = Stop::default();
-    let prices = tree::prices(&Flows::new(&instance, &model, &routes, None, &stop), 1e9).unwrap();
+    let (router, stop) = (Router::of(&instance), Stop::default());
+    let prepared = Prepared::new(&scenario, &instance, &router, None, &stop).unwrap();
+    let model = prepared.wear_model();
+    let flows = prepared.flows(&model);
+    let prices =
+        tree::prices(&flows, &Relaxation::Probing.heard_per_pair(&flows).unwrap(), 1e9).unwrap();
     let price = |node| prices.iter().find(|(priced, _)| *priced == node).unwrap().1;
     // A store pays for finding its share of 200 results, and those nearer the sink for relaying it.
     let hop = scenario.energy.hop_joules(1.0);
@@ -240,7 +262,7 @@ fn stored_routes_are_the_real_ones() {
 
 #[test]
 fn a_stopped_search_gives_a_higher_ceiling_or_none() {
-    let problem = random_problem(4, 150);
+    let problem = random_problem(4, 450);
     let within = |micros: Option<u64>| {
         let stop = Stop::default().after(micros.map(std::time::Duration::from_micros));
         Ceiling::find(&problem.scenario, &problem.instance, &problem.router, &stop)

@@ -8,7 +8,6 @@
 use joinbench_model::Node;
 
 use crate::flows::Flows;
-use crate::relaxation::probes_per_pair;
 
 /// The longest life is looked for in this many halvings, down to this share of the known ceiling.
 const BISECTIONS: usize = 30;
@@ -25,9 +24,10 @@ struct Branch {
     relaying: f64,
 }
 
-/// The dual values of the maximum flow, if it is known to last at most `ceiling` rounds.
-pub(crate) fn prices(flows: &Flows, ceiling: f64) -> Option<Vec<(Node, f64)>> {
-    let (branches, idle) = (branches(flows), flows.model.idle());
+/// The dual values of the maximum flow, if it is known to last at most `ceiling` rounds. A store
+/// hears `per_pair` tuples for each pair that it compares.
+pub(crate) fn prices(flows: &Flows, per_pair: &[f64], ceiling: f64) -> Option<Vec<(Node, f64)>> {
+    let (branches, idle) = (branches(flows, per_pair), flows.model.idle());
     let mut peaks = [1.0 / ceiling, 1.0 / (SHORTEST * ceiling)];
     for _ in 0..BISECTIONS {
         flows.proceed()?;
@@ -70,12 +70,11 @@ fn fill(branches: &[Branch], idle: &[f64], peak: f64) -> (f64, Vec<Option<f64>>)
 }
 
 /// The sink first, as its own parent, and each other node after its parent.
-fn branches(flows: &Flows) -> Vec<Branch> {
+fn branches(flows: &Flows, per_pair: &[f64]) -> Vec<Branch> {
     let (instance, model, query) = (flows.instance, flows.model, &flows.instance.query);
     let held = query.held(instance.workloads()[0].stored);
     let probes = [0, 1].map(|table| (held[table].min(1) * query.tuples[1 - table]) as f64);
     let pairs = held[0] as f64 * probes[0] + held[1] as f64 * probes[1];
-    let per_pair = probes_per_pair(flows);
     let branch = |node: Node, parent: Node, sending: f64| {
         let hops_in = instance.network.links(node).map(|(from, cost)| model.ends(from, node, cost));
         let hearing = hops_in.map(|[_, receiver]| receiver).reduce(f64::min).unwrap_or(0.0);

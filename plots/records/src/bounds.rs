@@ -26,6 +26,10 @@ pub struct Bounds {
     /// The ids of the nodes whose batteries set the ceiling, the tightest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub bottleneck: Vec<String>,
+    /// The ceilings if all of those nodes had larger batteries. Only the `lifetime` command finds
+    /// them, and its `bottleneck` then also has the nodes that tie.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upgrade: Option<Upgrade>,
     /// Why a bound is missing, or weaker than it could be.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub bound_notes: Vec<String>,
@@ -39,4 +43,16 @@ impl Bounds {
             named.into_iter().filter_map(|(class, cost)| Some(LowerBound::new(class, cost?)));
         named.chain(self.lower_bounds.iter().copied())
     }
+}
+
+/// What larger batteries in the bottleneck would do to the ceilings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Upgrade {
+    /// The number of times as large that each of those batteries is.
+    pub factor: f64,
+    /// The value that [`Bounds::ceiling`] then has.
+    pub ceiling: f64,
+    /// The value that [`Bounds::ceiling_within_memory`] then has.
+    pub ceiling_within_memory: f64,
 }

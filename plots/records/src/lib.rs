@@ -21,7 +21,7 @@ mod simulation;
 mod sizes;
 
 pub use best_known::{BestKnown, Causes};
-pub use bounds::Bounds;
+pub use bounds::{Bounds, Upgrade};
 pub use cell::csv_cell;
 pub use comparison::Comparison;
 #[allow(deprecated)]

@@ -73,6 +73,19 @@ pub struct Lifetime {
     pub load: Vec<f64>,
     /// The nodes that were dead at the end, as places in the map's list.
     pub dead: Vec<usize>,
+    /// Every death, in order of time.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub deaths: Vec<Death>,
+}
+
+/// The death of one node, of an empty battery or by failure.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Death {
+    /// The id of the node.
+    pub node: String,
+    /// The time of its death.
+    pub round: f64,
 }
 
 /// Why a lifetime run stopped.

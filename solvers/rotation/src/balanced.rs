@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::draft::Draft;
-use crate::load::Load;
+use crate::load::{Load, wear_model};
 use crate::pricing::{Layout, PricingProblem};
 use crate::routes::RouteCache;
 use crate::start::Starts;
@@ -90,7 +90,7 @@ impl Tunable for Balanced {
         problem: &Problem,
         search: &Search,
     ) -> Outcome {
-        let model = WearModel::new(&problem.scenario, &problem.instance);
+        let model = wear_model(problem);
         let Some(mut starts) = Starts::new(problem, &model, search, None, settings.min_yield)
         else {
             return Outcome::no_room();
@@ -144,9 +144,8 @@ impl Balancing<'_> {
             if self.best.1 == 0.0 {
                 break;
             }
-            let tuples =
-                self.problem.instance.query.tuples[0].max(self.problem.instance.query.tuples[1]);
-            let hops = self.model.priced(&self.prices(&history, tuples));
+            let [r, s] = self.problem.instance.query.sent();
+            let hops = self.model.priced(&self.prices(&history, r.max(s)));
             let step = |from, to, cost| hops.hop(from, to, cost);
             let mut pricing = PricingProblem::new(&self.problem.instance, self.routes, &step);
             let layout = Layout::Split(Table::BOTH[self.rng.random_range(0..2)]);
@@ -164,7 +163,7 @@ impl Balancing<'_> {
     fn reroute(&mut self, mut trial: Trial, table: Table) -> Option<Trial> {
         let (instance, other) = (&self.problem.instance, table.other());
         let rest = &trial.load.by_tree[other.index()];
-        let hops = self.model.priced(&self.prices(rest, instance.query.tuples[table.index()]));
+        let hops = self.model.priced(&self.prices(rest, instance.query.sent()[table.index()]));
         let step = |from, to, cost| hops.hop(from, to, cost);
         let mut pricing = PricingProblem::new(instance, self.routes, &step);
         let homes = trial.draft.homes(if trial.draft.stored.holds(table) { table } else { other });
@@ -180,12 +179,11 @@ impl Balancing<'_> {
     }
 
     /// For each node, the mean slope of the strain as it adds the relaying of `tuples` to `wear`.
-    fn prices(&self, wear: &[f64], tuples: u64) -> Vec<f64> {
+    fn prices(&self, wear: &[f64], tuples: f64) -> Vec<f64> {
         let (instance, energy) = (&self.problem.instance, &self.problem.scenario.energy);
         let hop = energy.hop_joules(instance.network.radius());
         let price = |node: Node| {
-            let relaying =
-                tuples as f64 * (hop.sender + hop.receiver) / energy.battery_of(instance, node);
+            let relaying = tuples * (hop.sender + hop.receiver) / energy.battery_of(instance, node);
             let (before, added) =
                 ((wear[node] + self.model.idle()[node]) / self.unit, relaying / self.unit);
             let slope = (strain(before + added) - strain(before)) / added.max(f64::MIN_POSITIVE);

@@ -61,10 +61,6 @@ impl Tree {
         self.parents.contains_key(&node)
     }
 
-    pub(crate) fn nodes(&self) -> Vec<Node> {
-        self.parents.keys().copied().collect()
-    }
-
     pub(crate) fn attach(&mut self, child: Node, parent: Node) {
         self.parents.insert(child, parent);
     }

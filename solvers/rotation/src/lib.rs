@@ -10,12 +10,14 @@ mod draft;
 mod load;
 mod moves;
 mod pricing;
+mod rotating;
 mod rotation;
 mod routes;
 mod start;
 #[cfg(test)]
 mod tests;
 mod timetable;
+mod zone;
 
 pub use balanced::{Balanced, BalancedSettings};
 pub use rotation::{Rotation, RotationSettings};

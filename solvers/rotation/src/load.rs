@@ -2,7 +2,7 @@
 
 use joinbench_ceiling::WearModel;
 use joinbench_cost::{Cargo, expected_load};
-use joinbench_model::{Arrangement, Dataflow, Table};
+use joinbench_model::{Arrangement, Table};
 use joinbench_planner::Problem;
 
 /// The wear of one round, without idle draw.
@@ -16,7 +16,7 @@ pub(crate) struct Load {
 
 impl Load {
     pub(crate) fn new(problem: &Problem, model: &WearModel, arrangement: &Arrangement) -> Load {
-        let dataflow = with_whole_quotas(Dataflow::new(&problem.instance, arrangement));
+        let dataflow = WearModel::dataflow(&problem.instance, arrangement);
         let mut by_tree = Table::BOTH.map(|_| vec![0.0; problem.network().node_count()]);
         let charge = |cargo, hop, tuples| {
             let tree = match cargo {
@@ -40,14 +40,8 @@ impl Load {
     }
 }
 
-/// A region's cost shares the tuples out exactly by memory, but its nodes hold whole tuples. With
-/// small windows that changes which node dies first, and when.
-fn with_whole_quotas(mut dataflow: Dataflow) -> Dataflow {
-    for part in &mut dataflow.parts {
-        let room = [0, 1].map(|table| part.stores.iter().map(|s| s.quotas[table]).sum::<u64>());
-        for store in &mut part.stores {
-            store.shares = [0, 1].map(|t| store.quotas[t] as f64 / room[t].max(1) as f64);
-        }
-    }
-    dataflow
+/// The problem's batteries and radio, with the load that every plan has.
+pub(crate) fn wear_model(problem: &Problem) -> WearModel<'_> {
+    let Problem { scenario, instance, router, .. } = problem;
+    WearModel::new(scenario, instance).with_fetch(instance, router)
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use joinbench_ceiling::SinkRoutes;
 use joinbench_model::{LeastCosts, Network, Node, Table};
+use joinbench_pairs::HopPrice;
 use joinbench_planner::{Problem, Search};
 
 /// A tree can take a table anywhere, so only so many nodes at and round its sources are entries.
@@ -13,9 +14,6 @@ const MAX_HOPS: usize = 4_000_000;
 /// A larger table is priced by a sample of its sources.
 const MAX_SOURCES: usize = 48;
 
-/// The price of one tuple over a link: from, to, and the link's cost.
-pub(crate) type Step<'a> = &'a dyn Fn(Node, Node, f64) -> f64;
-
 /// A link, and the share of some tuples that cross it.
 struct Crossing {
     ends: [u32; 2],
@@ -24,13 +22,13 @@ struct Crossing {
 }
 
 pub(crate) struct RouteCache {
-    /// By table: each node where it may enter, and the links on its way there.
+    /// For each table, the nodes where it may enter and the links on its way to each.
     entries: [Vec<(Node, Vec<Crossing>)>; 2],
     pub(crate) to_sink: SinkRoutes,
 }
 
 impl RouteCache {
-    /// `None` means out of time.
+    /// Returns `None` if the search must stop first.
     pub(crate) fn new(problem: &Problem, search: &Search) -> Option<RouteCache> {
         let [r, s] = Table::BOTH.map(|table| entries(problem, search, table));
         let to_sink = SinkRoutes::until(&problem.instance, &problem.router, search.stop());
@@ -41,7 +39,7 @@ impl RouteCache {
     }
 
     /// Each entry of the table, and the price of routing one of its tuples there.
-    pub(crate) fn entry_prices(&self, table: Table, step: Step) -> Vec<(Node, f64)> {
+    pub(crate) fn entry_prices(&self, table: Table, step: HopPrice) -> Vec<(Node, f64)> {
         self.entries[table.index()]
             .iter()
             .map(|(node, links)| (*node, price(links, step)))
@@ -56,7 +54,7 @@ impl Crossing {
     }
 }
 
-fn price(links: &[Crossing], step: Step) -> f64 {
+fn price(links: &[Crossing], step: HopPrice) -> f64 {
     let paid = |&Crossing { ends: [from, to], cost, share }: &Crossing| {
         f64::from(share) * step(from as Node, to as Node, cost.into())
     };

@@ -31,33 +31,27 @@ pub(crate) fn is_late(search: &Search) -> bool {
 }
 
 impl Timetable {
-    /// One plan for good, whose most worn node wears by `peak` a round.
+    /// Keeps to one plan, whose most worn node wears by `peak` a round.
     pub(crate) fn fixed(plan: Arrangement, peak: f64) -> Timetable {
         let lifetime = 1.0 / peak;
         let rounds = if lifetime.is_normal() { lifetime } else { 1.0 };
         Timetable { shifts: vec![Shift::new(plan, rounds)], lifetime }
     }
 
-    /// Once time is out, moves are no longer routed, and every node is taken to relay each one.
+    /// Gives each plan of the mix its share of the time that the batteries have left after the moves.
     pub(crate) fn new(
         problem: &Problem,
         model: &WearModel,
         mix: &Mix<Arrangement>,
         search: &Search,
     ) -> Timetable {
-        let order = tour(problem, mix);
+        let order = tour(problem, mix, search);
         let (mut onward, mut back) = (vec![0.0; mix.wear.len()], vec![0.0; mix.wear.len()]);
         if problem.instance.query.mode == Mode::Stream {
-            let mut unrouted = None;
             for (index, &(from, _)) in order.iter().enumerate() {
                 let next = (index + 1) % order.len();
                 let wear = if next == 0 { &mut back } else { &mut onward };
-                if is_late(search) {
-                    let most = unrouted.get_or_insert_with(|| relaying_windows(problem, model));
-                    wear.iter_mut().zip(most).for_each(|(wear, most)| *wear += *most);
-                } else {
-                    charge_move(problem, model, [from, order[next].0], wear);
-                }
+                charge_move(problem, model, search, [from, order[next].0], wear);
             }
         }
         let lifetime = |tours: f64| {
@@ -98,22 +92,16 @@ impl Timetable {
     }
 }
 
-/// Each node's wear if it relayed both windows once, over its dearest link.
-fn relaying_windows(problem: &Problem, model: &WearModel) -> Vec<f64> {
-    let (network, [r, s]) = (problem.network(), problem.instance.query.windows);
-    let hops = model.priced(&vec![1.0; network.node_count()]);
-    let dearest = |node: Node| {
-        network.links(node).map(|(next, cost)| hops.hop(node, next, cost)).fold(0.0, f64::max)
-    };
-    network.nodes().map(|node| (r + s) as f64 * dearest(node)).collect()
-}
-
 /// The longest shift first, then always the plan not yet visited whose stores are fewest hops away.
-fn tour<'a>(problem: &Problem, mix: &'a Mix<Arrangement>) -> Vec<(&'a Arrangement, f64)> {
+fn tour<'a>(
+    problem: &Problem,
+    mix: &'a Mix<Arrangement>,
+    search: &Search,
+) -> Vec<(&'a Arrangement, f64)> {
     let mut stops: Vec<_> =
         mix.parts.iter().map(|(column, share)| (&column.plan, *share)).collect();
     stops.sort_by(|a, b| b.1.total_cmp(&a.1));
-    for visited in 1..stops.len() {
+    for visited in (1..stops.len()).take_while(|_| !is_late(search)) {
         let hops = hop_distances(problem.network(), &stops[visited - 1].0.nodes());
         stops[visited..].sort_by_cached_key(|(plan, _)| {
             plan.nodes().iter().map(|&node| u64::from(hops[node])).sum::<u64>()

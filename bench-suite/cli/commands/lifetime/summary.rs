@@ -1,7 +1,7 @@
 //! Lifetimes for a person to read: the table, its notes, and the ceiling.
 
 use joinbench_model::Scenario;
-use joinbench_records::{Bounds, Ending, Lifetime, LifetimeComparison, LifetimeRun, Status};
+use joinbench_records::{Bounds, Ending, Lifetime, LifetimeComparison, LifetimeRun, Run, Status};
 
 use crate::cli::report;
 use crate::cli::table::{self, or_absent};
@@ -9,16 +9,18 @@ use crate::cli::table::{self, or_absent};
 const SECONDS_A_DAY: f64 = 86_400.0;
 /// A longer life is not to be believed without idle draw.
 const TEN_YEARS: f64 = 3652.5 * SECONDS_A_DAY;
-/// The nodes of the bottleneck that are printed. The results keep them all.
-const NAMED_NODES: usize = 12;
+/// The most nodes of the bottleneck, and the most deaths, that are printed. The results keep them all.
+const NAMED_NODES: usize = 24;
+const NAMED_DEATHS: usize = 6;
 /// The ceiling within memory is shown if it is below this share of the other.
 const NOTABLY_LOWER: f64 = 0.995;
 
-/// The table of runs, with the setting above it and the ceiling below.
+/// The table of runs, with the query above it, and the ceiling and the answer below.
 pub(super) fn summary(scenario: &Scenario, comparison: &LifetimeComparison) -> String {
     let bounds = &comparison.setting.bounds;
     let ran = comparison.runs.iter().filter(|record| record.run.status != Status::Skipped);
-    let summary = Summary { scenario, bounds, runs: ran.collect() };
+    let mut summary = Summary { scenario, bounds, runs: ran.collect() };
+    summary.runs.sort_by(|a, b| lasts(b).total_cmp(&lasts(a)));
     let mut notes = summary.legend();
     for LifetimeRun { run, lifetime, .. } in &summary.runs {
         notes.extend(report::remarks(run));
@@ -32,7 +34,8 @@ pub(super) fn summary(scenario: &Scenario, comparison: &LifetimeComparison) -> S
         report::describe(&comparison.setting),
         summary.table(comparison.setting.network.connected),
         notes.join("\n"),
-        summary.ceilings().join("\n"),
+        summary.deaths().into_iter().chain(summary.ceilings()).collect::<Vec<_>>().join("\n"),
+        summary.answer().unwrap_or_default(),
     ];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
@@ -40,7 +43,7 @@ pub(super) fn summary(scenario: &Scenario, comparison: &LifetimeComparison) -> S
 struct Summary<'a> {
     scenario: &'a Scenario,
     bounds: &'a Bounds,
-    /// Without those that were skipped.
+    /// The runs that were not skipped, with the latest first death first.
     runs: Vec<&'a LifetimeRun>,
 }
 
@@ -54,11 +57,12 @@ impl Summary<'_> {
             Some(format!("{:.1}%", 100.0 * life.first_death? / ceiling?))
         };
         let live_nodes = |life: &Lifetime| life.timeline.last().map_or(0, |state| state.live_nodes);
-        let columns: [Column; 7] = [
+        let columns: [Column; 8] = [
             ("first death", &|_, life| time(life.first_death)),
+            ("first to die", &|_, life| first_to_die(life)),
             ("of ceiling", &|_, life| share(life, self.bounds.ceiling)),
             ("within memory", &|record, life| {
-                share(life, self.within_memory().filter(|_| !record.run.base_station))
+                share(life, self.within_memory().filter(|_| record.run.fits_memory()))
             }),
             ("low yield", &|_, life| time(life.low_yield)),
             ("cut off", &|_, life| time(life.cut_off)),
@@ -71,9 +75,13 @@ impl Summary<'_> {
         let used: Vec<&Column> = columns.iter().filter(is_used).collect();
         let row = |record: &&LifetimeRun| {
             let run = &record.run;
-            let name = format!("{}{}", run.planner, if run.base_station { " **" } else { "" });
+            let name = format!(
+                "{}{}",
+                run.planner,
+                if run.fits_memory() || run.cost.is_none() { "" } else { " **" }
+            );
             let status = match run.status {
-                Status::Optimal => "optimal cost".to_owned(),
+                Status::Optimal => "the best region".to_owned(),
                 other => other.to_string(),
             };
             let life = used.iter().map(|column| or_absent(cell(record, column), |text| text));
@@ -90,16 +98,15 @@ impl Summary<'_> {
         let mut lines = vec![
             format!("Cost is in tuple-hops a round, before any death. Times are in rounds{days}."),
             format!(
-                "The yield is low below {}% of the central join. Delivered is the yield summed over the run.",
+                "The yield is the share of the results that arrive. It is low below {}%, and delivered is its sum over the run.",
                 table::amount(100.0 * self.scenario.lifetime.low_yield),
             ),
         ];
         if self.runs.iter().any(|record| record.run.status == Status::Optimal) {
-            let line =
-                "An optimal cost is the least traffic of any region. It says nothing of lifetime.";
+            let line = "The best region is the one with the least traffic, which says nothing of lifetime.";
             lines.push(line.to_owned());
         }
-        if self.runs.iter().any(|record| record.run.base_station) {
+        if self.runs.iter().any(|record| record.run.cost.is_some() && !record.run.fits_memory()) {
             lines.push("** The sink joins alone, with unlimited memory.".to_owned());
         }
         lines
@@ -116,26 +123,83 @@ impl Summary<'_> {
         })
     }
 
-    fn ceilings(&self) -> Vec<String> {
-        let Some(ceiling) = self.bounds.ceiling else { return Vec::new() };
-        let mut lines = vec![format!(
-            "Ceiling        {}: no plan's first death comes later.",
+    /// The run within memory whose first death comes latest, and that run's life.
+    fn longest(&self) -> Option<(&Run, &Lifetime)> {
+        let fitting =
+            self.runs.iter().filter(|record| record.run.fits_memory() && !record.run.is_stand_in());
+        fitting.filter_map(|record| Some((&record.run, record.lifetime.as_ref()?))).next()
+    }
+
+    fn deaths(&self) -> Option<String> {
+        let (run, life) = self.longest().filter(|(_, life)| !life.deaths.is_empty())?;
+        let named = life.deaths.iter().map(|death| {
+            format!("node {} at {}", death.node.escape_debug(), self.time(death.round))
+        });
+        Some(format!("Deaths under {}: {}.", run.planner, list(named, NAMED_DEATHS)))
+    }
+
+    fn ceilings(&self) -> Option<String> {
+        let ceiling = self.bounds.ceiling?;
+        let mut text = format!(
+            "No plan's first death can come later than round {}, the ceiling.",
             self.time(ceiling)
-        )];
-        lines.extend(self.within_memory().map(|rounds| {
-            let time = self.time(rounds);
-            format!("Within memory  {time}: the same for plans that fit the nodes' memory.")
-        }));
+        );
+        if let Some(rounds) = self.within_memory() {
+            text += &format!(" Within the nodes' memory it is {}.", self.time(rounds));
+        }
         let nodes = &self.bounds.bottleneck;
-        let (named, rest) = nodes.split_at(nodes.len().min(NAMED_NODES));
-        let more =
-            if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-        lines.push(format!(
-            "Bottleneck     {} {}{more}: where more battery or another relay would help most.",
-            if nodes.len() == 1 { "node" } else { "nodes" },
-            named.join(", "),
-        ));
-        lines
+        let named = list(nodes.iter().map(|id| id.escape_debug().to_string()), NAMED_NODES);
+        let (noun, batteries) = match nodes.len() {
+            1 => ("node", "its battery".to_owned()),
+            count => ("nodes", format!("all {count} batteries")),
+        };
+        text += &format!("\nThe bottleneck is {noun} {named}.");
+        let Some(upgrade) = self.bounds.upgrade else {
+            return Some(
+                text + " Other nodes may tie with it, so more battery there may gain nothing.",
+            );
+        };
+        let (before, after, which) = match self.within_memory() {
+            Some(rounds) => (rounds, upgrade.ceiling_within_memory, " within memory"),
+            None => (ceiling, upgrade.ceiling, ""),
+        };
+        Some(format!(
+            "{text} With {batteries} {} times as large, the ceiling{which} rises by {:.0}%, to {}.",
+            upgrade.factor,
+            100.0 * (after / before - 1.0),
+            self.time(after),
+        ))
+    }
+
+    /// Says which plan lasts longest, and how much better any plan could do.
+    fn answer(&self) -> Option<String> {
+        let (run, life) = self.longest()?;
+        let Some(first_death) = life.first_death else {
+            return Some(format!("No node died under {} before its run ended.", run.planner));
+        };
+        let mut text = format!(
+            "Under {}, every node lives until round {}",
+            run.planner,
+            self.time(first_death)
+        );
+        let others = || self.runs.iter().filter(|other| other.run.planner != run.planner);
+        if others().any(|other| other.lifetime.is_some()) {
+            let outlives =
+                |other: &&LifetimeRun| other.lifetime.is_some() && lasts(other) > first_death;
+            text += match others().any(outlives) {
+                true => ", and no other plan here that fits the nodes' memory does better",
+                false => ", and no other plan here does better",
+            };
+        }
+        let Some(ceiling) = self.bounds.ceiling_within_memory.filter(|&most| first_death <= most)
+        else {
+            return Some(text + ".");
+        };
+        // The margin is rounded up, so that the claim stays true.
+        let margin = (1000.0 * (ceiling / first_death - 1.0)).ceil().max(1.0) / 10.0;
+        Some(format!(
+            "{text}.\nNo plan that fits the nodes' memory can last more than {margin}% longer."
+        ))
     }
 
     fn within_memory(&self) -> Option<f64> {
@@ -147,6 +211,32 @@ impl Summary<'_> {
         let days = self.scenario.energy.round_seconds.map(|each| rounds * each / SECONDS_A_DAY);
         let days = days.map_or(String::new(), |days| format!(" ({} d)", table::amount(days)));
         table::amount(rounds) + &days
+    }
+}
+
+/// The time to a run's first death, which is infinite if it was not reached, or -1 without a life.
+fn lasts(record: &LifetimeRun) -> f64 {
+    record.lifetime.as_ref().map_or(-1.0, |life| life.first_death.unwrap_or(f64::INFINITY))
+}
+
+/// The first node to die, and how many others died at the same moment.
+fn first_to_die(life: &Lifetime) -> Option<String> {
+    let first = life.deaths.first()?;
+    let id = first.node.escape_debug();
+    Some(match life.deaths[1..].iter().take_while(|death| death.round == first.round).count() {
+        0 => id.to_string(),
+        others => format!("{id} +{others}"),
+    })
+}
+
+/// Joins at most `most` items, and counts the rest.
+fn list(items: impl ExactSizeIterator<Item = String>, most: usize) -> String {
+    let rest = items.len().saturating_sub(most);
+    let named = items.take(most).collect::<Vec<_>>().join(", ");
+    if rest == 0 {
+        named
+    } else {
+        format!("{named} and {} more, which --json lists", table::count(rest))
     }
 }
 

@@ -101,7 +101,7 @@ impl<'a> Sweep<'a> {
             // A baseline's cost under another planner's name would enter that planner's means.
             let pipeline =
                 Pipeline::new(loaded, &experiment.registry, &self.options, false, &|_| ());
-            if experiment.lifetime { pipeline.with_lifetime() } else { pipeline }
+            if experiment.lifetime { pipeline.with_lifetime(false) } else { pipeline }
         });
         for planner in planners {
             let name = &experiment.outline.planners[planner];

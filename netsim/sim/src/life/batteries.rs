@@ -16,6 +16,8 @@ pub(super) struct Batteries<'a> {
     pub(super) spent: Vec<f64>,
     pub(super) alive: Vec<bool>,
     pub(super) live_nodes: usize,
+    /// The nodes whose deaths have yet to be recorded.
+    pub(super) newly_dead: Vec<Node>,
     /// Whether any node has died of an empty battery.
     pub(super) any_empty: bool,
     /// The frames that were sent one by one.
@@ -34,6 +36,7 @@ impl<'a> Batteries<'a> {
             spent: vec![0.0; nodes],
             alive: vec![true; nodes],
             live_nodes: nodes,
+            newly_dead: Vec::new(),
             any_empty: false,
             counts: Perfect::new(nodes),
             frame_share: 1.0 / energy.frames_per_tuple() as f64,
@@ -52,7 +55,10 @@ impl<'a> Batteries<'a> {
 
     /// A node that fails keeps its energy.
     pub(super) fn kill(&mut self, node: Node) {
-        self.live_nodes -= usize::from(std::mem::replace(&mut self.alive[node], false));
+        if std::mem::replace(&mut self.alive[node], false) {
+            self.live_nodes -= 1;
+            self.newly_dead.push(node);
+        }
     }
 
     /// Pays for one act. A node that cannot spends what it has on the attempt, and dies.

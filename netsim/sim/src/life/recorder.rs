@@ -69,6 +69,8 @@ pub struct Life {
     pub live_nodes: usize,
     /// The nodes that were dead at the end, in ascending order.
     pub dead: Vec<Node>,
+    /// Each of those nodes with the round at which it died, in order of time.
+    pub deaths: Vec<(Node, f64)>,
     /// The joules that each node spent.
     pub spent: Vec<f64>,
     /// The joules that each node has left, which are infinite on mains.

@@ -18,9 +18,10 @@ pub(super) struct World<'a> {
 }
 
 impl World<'_> {
-    /// Whether nodes have died since there were `live_nodes`. The first death is noted.
+    /// Whether nodes have died since there were `live_nodes`. Their deaths are recorded.
     pub(super) fn has_fewer_than(&mut self, live_nodes: usize) -> bool {
-        let (batteries, life) = (&self.links.inner, &mut self.recorder.life);
+        let (batteries, life) = (&mut self.links.inner, &mut self.recorder.life);
+        life.deaths.extend(batteries.newly_dead.drain(..).map(|node| (node, self.now)));
         if batteries.live_nodes < live_nodes {
             life.first_death.get_or_insert(self.now);
         }
