@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::json;
 use tempfile::TempDir;
 
-use super::{joinbench, stdout};
+use super::{document, joinbench, stdout};
 
 /// A folder whose scenario joins `query` on a line of lossless links, from the sink q over a and b to c.
 fn on_a_line(memory: u64, query: &str) -> TempDir {
@@ -61,4 +61,26 @@ fn a_winner_that_the_simulator_overturns_is_marked() {
     // The tuples of `apart` take 90 + 50 hops. Its results take 300, of which the cost expects 30.
     assert!(text.contains("It costs 170"), "{text}");
     assert!(text.ends_with("it counted 440 for apart, but only 200 for together.\n"), "{text}");
+}
+
+#[test]
+fn a_part_pays_for_the_whole_keys_that_it_gets_whatever_its_share() {
+    let table = "{ nodes = ['q'], tuples = 100, window = 100 }";
+    let query = format!("predicate = 'equal'\nselectivity = 1\nr = {table}\ns = {table}");
+    let folder = on_a_line(200, &query);
+    let part = |node: &str, share: f64, quota: u64| {
+        let (flow, quotas) =
+            (json!({ "entry": node, "tree": [] }), json!({ "r": quota, "s": quota }));
+        json!({ "share": share, "stores": { node: quotas }, "r": flow, "s": flow })
+    };
+    // The only key does not fit on q, so 200 tuples and 20,000 results each take three hops.
+    let plan = json!({ "format": 2, "parts": [part("q", 0.99, 99), part("c", 0.01, 100)] });
+    fs::write(folder.path().join("plan.json"), plan.to_string()).unwrap();
+    let report =
+        document(joinbench(folder.path()).args(["score", "line.toml", "plan.json", "--json"]));
+    let run = &report["runs"][0];
+    assert_eq!(
+        (&run["cost"], &run["simulated"]["transmissions"]),
+        (&json!(60_600.0), &json!(60_600))
+    );
 }

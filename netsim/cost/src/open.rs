@@ -6,6 +6,9 @@ use joinbench_routing::Router;
 use crate::Score;
 use crate::score::CONNECTED;
 
+/// A plan is charged by its stated shares unless its whole keys cost more by this share.
+const SHARE_ROUNDING: f64 = 0.01;
+
 /// Validates an open plan and scores it by routing afresh.
 ///
 /// With σ the share of a table's quotas on a node, and T′ the other table, a part costs
@@ -15,6 +18,9 @@ use crate::score::CONNECTED;
 /// ```
 ///
 /// A table with no entry pays N_T·Σ σ_T(v)·h(T, v) instead, which counts as its route.
+///
+/// Keys are whole, so a part can get more of the tuples than its share says. If that raises the
+/// cost by over 1%, each part counts by the keys that it gets.
 pub fn score_open(
     instance: &Instance,
     router: &Router,
@@ -39,16 +45,37 @@ pub(crate) fn combine_open(
     ways_home: impl Fn(&[Node], &[Node]) -> Option<Vec<f64>>,
     mut to_sink: impl FnMut(Node) -> f64,
 ) -> Score {
+    let mut at =
+        |shares: &[f64]| combine_at(instance, plan, shares, &from_table, &ways_home, &mut to_sink);
+    let stated: Vec<f64> = plan.parts.iter().map(|part| part.share).collect();
+    let score = at(&stated);
+    let whole = plan.shares_of_keys(instance);
+    // If no part gets much more than it states, neither does their sum.
+    let exceeds = |real: f64, stated: f64| real > stated * (1.0 + SHARE_ROUNDING);
+    let may_cost_more = whole.iter().zip(&stated).any(|(&real, &stated)| exceeds(real, stated));
+    let real = may_cost_more.then(|| at(&whole));
+    real.filter(|real| exceeds(real.total(), score.total())).unwrap_or(score)
+}
+
+/// The score if the parts carry these `shares` of the tuples.
+fn combine_at(
+    instance: &Instance,
+    plan: &OpenPlan,
+    shares: &[f64],
+    from_table: impl Fn(Table, &[Node]) -> Vec<f64>,
+    ways_home: impl Fn(&[Node], &[Node]) -> Option<Vec<f64>>,
+    mut to_sink: impl FnMut(Node) -> f64,
+) -> Score {
     let (network, found) = (&instance.network, instance.query.found(plan.stored));
     let mut score = Score::default();
     // Shares may miss 1 by rounding, which must not take a plan below the floor.
-    let all: f64 = plan.parts.iter().map(|part| part.share).sum();
+    let all: f64 = shares.iter().sum();
     for table in Table::BOTH {
         let index = table.index();
         // Where each share of the table is first routed to. One search serves them all.
         let mut first_stops: Vec<(Node, f64)> = Vec::new();
-        for part in &plan.parts {
-            let (flow, weight) = (&part.flows[index], part.share / all);
+        for (part, share) in plan.parts.iter().zip(shares) {
+            let (flow, weight) = (&part.flows[index], share / all);
             let tuples = weight * instance.query.sent()[index];
             let tree = flow.nodes();
             first_stops.extend(flow.entry.map(|entry| (entry, tuples)));

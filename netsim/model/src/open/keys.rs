@@ -40,6 +40,20 @@ impl OpenPlan {
         self.needs(instance, &roomy.collect::<Vec<_>>()).iter().map(|need| need.room).collect()
     }
 
+    /// For each part, the share of the tuples that have its keys. Keys are whole, so this can
+    /// differ from the share that the part states.
+    pub fn shares_of_keys(&self, instance: &Instance) -> Vec<f64> {
+        self.needs(instance, &self.stated()).iter().map(|need| need.share).collect()
+    }
+
+    pub(super) fn stated(&self) -> Vec<Allotment> {
+        let stated = self.parts.iter().map(|part| Allotment {
+            share: part.share,
+            room: Table::BOTH.map(|table| part.room(table)),
+        });
+        stated.collect()
+    }
+
     /// What really falls to each part, given what the parts state.
     pub(super) fn needs(&self, instance: &Instance, stated: &[Allotment]) -> Vec<Allotment> {
         let (query, held) = (&instance.query, instance.query.held(self.stored));

@@ -22,11 +22,7 @@ impl OpenPlan {
             let fault = format!("the key {key:?} is named twice; give it to one part");
             return Err(OpenPlanError::new("parts", fault));
         }
-        let stated = self.parts.iter().map(|part| Allotment {
-            share: part.share,
-            room: Table::BOTH.map(|table| part.room(table)),
-        });
-        let stated: Vec<Allotment> = stated.collect();
+        let stated = self.stated();
         let needs = self.needs(instance, &stated);
         require_room(instance, &stated, &needs)?;
         self.require_true_shares(instance, &needs)
