@@ -37,7 +37,7 @@ fn random_instance(seed: u64, nodes: usize, held: u64) -> Instance {
                 resources.memory = [0, 1, 1, 2, 2, 3, 3, 5, 1 << 40].choose(&mut rng).copied();
             }
         }
-        query.mode = if seed % 3 == 0 { Mode::Static } else { Mode::Stream };
+        query.mode = if seed.is_multiple_of(3) { Mode::Static } else { Mode::Stream };
         query.selectivity = *[0.0, 0.03, 0.1, 0.3, 1.0].choose(&mut rng).unwrap();
         query.sink = Place::Point(*positions.choose(&mut rng).unwrap());
         for table in [&mut query.r, &mut query.s] {
