@@ -1,4 +1,4 @@
-.PHONY: run test test-python plots bench bench-quality bench-targets bench-python bench-peers bench-ns3 bench-highs bench-radio
+.PHONY: run test test-python plots records bench bench-base bench-quality bench-stages bench-targets bench-python bench-peers bench-ns3 bench-highs bench-radio
 
 # `make bench SAVE=1` and `make bench-quality SAVE=1` make the run the new baseline.
 TRACK = cargo bench --locked --bench track -- $(if $(SAVE),--save)
@@ -13,13 +13,34 @@ test:
 plots:
 	cargo run --release --locked -- paper --out results/paper
 
-bench:
-	rm -rf .bench/criterion
-	CRITERION_HOME="$(CURDIR)/.bench/criterion" cargo bench --locked -p joinbench-speed -- --quiet
-	$(TRACK) --timed
+# Long runs on the suite's open instances. Whatever beats a record is scored again and replaces it.
+LIMIT = 600
+JOINBENCH = cargo run --release --locked --
+SEARCH = $(JOINBENCH) suite run --open --no-plot --time-limit $(LIMIT)
+
+records:
+	$(SEARCH) --track region --out .bench/records/region --planners graph-dp:junctions=96:polish=4e6:branching=1e9:ascent=2e8
+	$(SEARCH) --track any --out .bench/records/any --planners split:starts=24:moves=300,split-exact
+	$(SEARCH) --track equal --out .bench/records/equal --planners partition,split
+	$(SEARCH) --track lifetime --out .bench/records/lifetime --planners rotation:batches=120
+	$(JOINBENCH) suite adopt .bench/records
+
+# BASE=REVISION runs that revision in turns with this tree. PARTS picks from quality, cliffs and times.
+bench: $(if $(BASE),bench-base)
+	$(TRACK) $(PARTS) $(if $(BASE),--base .bench/base/target/release/joinbench)
+
+# A checkout rewrites only the files that differ, so a revision is built once. It is built as this
+# tree is, since the benchmarks' dependencies turn on features of the program's.
+bench-base:
+	test -d .bench/base || git clone --quiet --shared --no-checkout . .bench/base
+	commit=$$(git rev-parse --verify '$(BASE)^{commit}') && git -C .bench/base checkout --quiet --force --detach $$commit
+	cd .bench/base && cargo bench --locked --bench track --no-run --target-dir target
 
 bench-quality:
-	$(TRACK)
+	$(TRACK) quality
+
+bench-stages:
+	cargo bench --locked -p joinbench-speed
 
 bench-targets:
 	cargo bench --locked --bench targets

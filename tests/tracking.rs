@@ -2,7 +2,8 @@
 
 use joinbench::planner::{Outcome, Planner, Problem, Search};
 use joinbench::runner::Registry;
-use joinbench_tracking::{Snapshot, Verdict, changes, fixed_instances, measure_quality};
+use joinbench::suite::{Records, Track};
+use joinbench_tracking::{Snapshot, Verdict, changes, measure_quality};
 
 #[derive(Clone, Copy)]
 enum Fault {
@@ -23,7 +24,7 @@ impl Planner for Worsened {
         let plan_as = |name| joinbench::registry().get(name).unwrap().plan(problem, search);
         match self.0 {
             Fault::None => plan_as("graph-dp"),
-            Fault::PlansBadly => plan_as("spring"),
+            Fault::PlansBadly => plan_as("sink-region"),
             Fault::WorksTwice => [plan_as("graph-dp"), plan_as("graph-dp")][1].clone(),
             Fault::GivesUp => Outcome::failed("on purpose"),
         }
@@ -31,24 +32,22 @@ impl Planner for Worsened {
 }
 
 #[test]
-fn a_worsened_planner_fails_against_the_saved_baseline() {
-    let baseline: Snapshot =
-        serde_json::from_str(include_str!("../bench-suite/benches/baseline.json")).unwrap();
+fn a_worsened_planner_fails_against_the_baseline() {
+    let mut regions = Records::built_in().of_track(Track::Region);
+    let instance = regions.find(|entry| entry.nodes > 200).unwrap();
+    let measure = |fault| {
+        let mut registry = Registry::default();
+        registry.add(Worsened(fault)).unwrap();
+        Snapshot::of_quality(measure_quality(&registry, &[instance]).unwrap())
+    };
+    let baseline = measure(Fault::None);
     for (fault, expected) in [
         (Fault::None, Verdict::Same),
         (Fault::PlansBadly, Verdict::WorsePlan),
         (Fault::WorksTwice, Verdict::MoreWork),
         (Fault::GivesUp, Verdict::NoPlan),
     ] {
-        let mut registry = Registry::default();
-        registry.add(Worsened(fault)).unwrap();
-        let instances =
-            fixed_instances().into_iter().filter(|(name, _)| *name == "shortest").collect();
-        let current = Snapshot::of_quality(measure_quality(&registry, instances).unwrap());
-        let row = changes(&baseline, &current)
-            .into_iter()
-            .find(|row| row.name == "shortest/graph-dp")
-            .unwrap();
+        let [row] = &changes(&baseline, &measure(fault))[..] else { panic!("one planner ran") };
         assert_eq!(row.verdict, expected);
         assert_eq!(row.verdict.fails(), expected != Verdict::Same);
     }

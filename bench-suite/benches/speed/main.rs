@@ -1,4 +1,4 @@
-//! Criterion benchmarks of each stage. `track` compares their results with a baseline.
+//! Criterion benchmarks of each stage alone, for work on one of them. `make bench-stages` runs them.
 
 use std::hint::black_box;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use joinbench::routing::{HopTables, Router};
 use joinbench::runner::lifetime::lifetime_of;
 use joinbench::runner::simulation::Simulation;
 use joinbench::runner::{Loaded, Trials, load};
-use joinbench_tracking::{Workload, paper_field};
+use joinbench_tracking::paper_field;
 
 fn group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, WallTime> {
     let mut group = criterion.benchmark_group(name);
@@ -111,19 +111,5 @@ fn scoring(criterion: &mut Criterion) {
     group.bench_function("lifetime", |bencher| bencher.iter(|| lifetime_of(&loaded, &plan)));
 }
 
-fn commands(criterion: &mut Criterion) {
-    let (registry, folder) = (joinbench::registry(), tempfile::tempdir().expect("there is room"));
-    let mut workloads = Workload::singles(folder.path()).expect("the readings can be written");
-    workloads.extend(Workload::cliffs().into_iter().flatten());
-    workloads.sort_by_key(|workload| workload.name);
-    workloads.dedup_by_key(|workload| workload.name);
-    let mut group = group(criterion, "commands");
-    for workload in workloads {
-        group.bench_function(workload.name, |bencher| {
-            bencher.iter(|| workload.run(&registry).expect("the workload is valid"))
-        });
-    }
-}
-
-criterion_group!(benches, network, routing, planners, scoring, commands);
+criterion_group!(benches, network, routing, planners, scoring);
 criterion_main!(benches);

@@ -14,16 +14,17 @@ mod walker;
 fn main() {
     let wanted =
         std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    // Commands go first, while this process is small: its peak memory is a floor under theirs.
     let parts: [(&str, fn()); 12] = [
+        ("commands", commands::singles),
+        ("cliffs", commands::cliffs),
+        ("million", commands::million_nodes),
         ("quartets", planners::quartets),
         ("threads", planners::threads),
         ("hop-tables", hop_tables::against_walking),
-        ("commands", commands::singles),
         ("evaluator", embedding::evaluator),
         ("cancelling", embedding::cancelling),
-        ("cliffs", commands::cliffs),
         ("ceiling", ceiling::growth),
-        ("million", commands::million_nodes),
         ("growth", planners::growth),
         ("bounds", bounds::on_the_papers_fields),
         ("other-seeds", bounds::on_other_seeds),

@@ -48,7 +48,7 @@ impl Track {
                 "sink-region centroid path-join heuristic exhaustive gradient variational median \
                  hill-climb spring graph-dp ilp"
             }
-            Track::Any => "heuristic graph-dp split",
+            Track::Any => "heuristic graph-dp split split-exact",
             Track::Equal => "graph-dp split ght partition",
             Track::Lifetime => "heuristic graph-dp split balanced rotation",
         };

@@ -22,18 +22,22 @@ pub fn chart_history(history: &Path, out: &Path) -> Result<(), Error> {
     let chart = |name: &str,
                  title: &str,
                  scale: Scale,
-                 values: &dyn Fn(&Snapshot) -> Vec<(&String, f64)>| {
-        let mut panels: BTreeMap<&str, BTreeMap<String, Vec<Point>>> = BTreeMap::new();
+                 values: &dyn Fn(&Snapshot) -> Vec<(String, f64)>| {
+        let mut panels: BTreeMap<String, BTreeMap<String, Vec<Point>>> = BTreeMap::new();
         for (snapshot, number) in snapshots.iter().zip(1..) {
             for (key, value) in values(snapshot) {
-                let (panel, series) = key.split_once('/').unwrap_or((key, key));
-                let points = panels.entry(panel).or_default().entry(series.to_owned()).or_default();
+                let (panel, series) = key.split_once('/').unwrap_or((&key, &key));
+                let points = panels
+                    .entry(panel.to_owned())
+                    .or_default()
+                    .entry(series.to_owned())
+                    .or_default();
                 points.push(Point::new(f64::from(number), value));
             }
         }
         let panels: Vec<_> = panels
             .into_iter()
-            .map(|(title, series)| (title.to_owned(), series.into_iter().collect()))
+            .map(|(title, series)| (title, series.into_iter().collect()))
             .collect();
         let Some(figure) = trend(name, "Commit (row of commits.csv)", title, scale, &panels)?
         else {
@@ -45,18 +49,15 @@ pub fn chart_history(history: &Path, out: &Path) -> Result<(), Error> {
         })
     };
     chart("time", "Time (s)", Scale::Log, &|snapshot| {
-        snapshot.timings.iter().map(|(key, timing)| (key, timing.mean)).collect()
+        snapshot.seconds.clone().into_iter().collect()
     })?;
-    chart("gap", "Gap to bound (%)", Scale::Symlog, &|snapshot| {
-        snapshot
-            .quality
-            .iter()
-            .filter_map(|(key, quality)| Some((key, 100.0 * quality.gap?)))
-            .collect()
+    chart("gap", "Mean gap to the records (%)", Scale::Symlog, &|snapshot| {
+        snapshot.summaries().into_iter().map(|(key, summary)| (key, 100.0 * summary.gap)).collect()
     })?;
     chart("work", "Work (evaluations)", Scale::Log, &|snapshot| {
-        let counts = snapshot.quality.iter().filter(|(_, quality)| quality.evaluations > 0);
-        counts.map(|(key, quality)| (key, quality.evaluations as f64)).collect()
+        let counts =
+            snapshot.summaries().into_iter().filter(|(_, summary)| summary.evaluations > 0);
+        counts.map(|(key, summary)| (key, summary.evaluations as f64)).collect()
     })?;
 
     let row = |(snapshot, number): (&Snapshot, u32)| {

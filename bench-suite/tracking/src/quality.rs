@@ -1,73 +1,53 @@
+//! Each planner's result on the suite, under its own budget of work and with no clock.
+
 use std::collections::BTreeMap;
 
-use joinbench_formats::read_scenario;
-use joinbench_geometry::Point;
-use joinbench_model::scenario::Place;
-use joinbench_model::{Mode, Routing, Scenario};
-use joinbench_runner::{Options, Registry, RunError, compare, load};
+use joinbench_records::{InstanceRecord, Lifetime, Run};
+use joinbench_runner::lifetime::lifetime;
+use joinbench_runner::{Options, Registry, RunError, compare};
+use joinbench_suite::{Entry, Records, Track};
+use rayon::prelude::*;
 
 use crate::Quality;
 
-/// The paper's density, rates and triangle on a field of `nodes` nodes, at radius 0.18.
-/// The triangle shrinks with a field smaller than the paper's, and stays put in a larger one.
-pub fn paper_field(nodes: usize, routing: Routing) -> Scenario {
-    let mut scenario = Scenario::default();
-    let side = (nodes as f64).sqrt() / 10.0;
-    let span = side.min(10.0);
-    (scenario.network.nodes, scenario.network.area) = (Some(nodes), Some([side, side]));
-    (scenario.network.radius, scenario.network.routing) = (0.18, routing);
-    scenario.query.s.center = Place::Point(Point::new(0.95 * span, 0.0));
-    scenario.query.sink = Place::Point(Point::new(0.5 * span, 0.95 * span));
-    scenario
+/// The suite's instances, but for the largest. Those would take most of the time, and CI runs this.
+pub fn tracked_instances() -> Vec<&'static Entry> {
+    let most_nodes = |track| if track == Track::Lifetime { 2500 } else { 10_000 };
+    let instances = Records::built_in().instances.iter();
+    instances.filter(|entry| entry.nodes <= most_nodes(entry.track)).collect()
 }
 
-/// The instances whose results are tracked. Between them every planner of `compare` runs.
-pub fn fixed_instances() -> Vec<(&'static str, Scenario)> {
-    let with = |overrides: &str| {
-        let overrides: Vec<String> = overrides.split_whitespace().map(str::to_owned).collect();
-        read_scenario(None, &overrides).expect("the overrides are valid")
-    };
-    let mut selective = paper_field(10_000, Routing::Shortest);
-    selective.query.selectivity = 2e-4;
-    let mut tables = paper_field(2500, Routing::Gpsr);
-    (tables.query.mode, tables.query.s.tuples) = (Mode::Static, 3000);
-    let mut small = paper_field(60, Routing::Shortest);
-    (small.network.memory, small.query.r.radius, small.query.s.radius) = (3000, 0.1, 0.1);
-    let lossy = "network.nodes=1000 network.area=[1000,1000] network.shadowing={} \
-                 network.routing=etx query.r.radius=60 query.s.radius=60 \
-                 query.s.center=[950,0] query.sink=[500,950]";
-    vec![
-        ("paper", Scenario::default()),
-        ("literal", with("model.layout=literal")),
-        ("shortest", selective),
-        ("static", tables),
-        ("small", small),
-        ("equal", with("network.radius=0.18 query.predicate=equal")),
-        ("lossy", with(lossy)),
-    ]
-}
-
-/// Runs the default planners on each instance. One that gives no plan has no entry.
+/// Runs those of each track's planners that `registry` holds, and gives their results by
+/// `instance/planner`. A planner that gives no plan for the track has no result.
 pub fn measure_quality(
     registry: &Registry,
-    instances: Vec<(&str, Scenario)>,
+    instances: &[&Entry],
 ) -> Result<BTreeMap<String, Quality>, RunError> {
+    let measured = instances.par_iter().with_max_len(1).map(|entry| measure(registry, entry));
+    Ok(measured.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+}
+
+fn measure(registry: &Registry, entry: &Entry) -> Result<Vec<(String, Quality)>, RunError> {
+    let (track, loaded) = (entry.track, entry.load()?);
+    // A planner that is not asked for by name keeps to its default budget of work.
+    let (mut planners, names) = (registry.select_for_lifetime(&[])?, track.planners());
+    planners.retain(|selected| names.iter().any(|name| name == selected.planner.name()));
     let mut options = Options::default();
     options.simulate = false;
-    let mut quality = BTreeMap::new();
-    for (name, scenario) in instances {
-        let comparison =
-            compare(&load(scenario)?, registry, &registry.select(&[])?, &options, &|_| ())?
-                .comparison;
-        let best_known = comparison.best_known();
-        quality.extend(comparison.runs.iter().filter_map(|run| {
-            let measured = Quality {
-                cost: run.cost?,
-                gap: best_known.gap_to_bound(run),
-                evaluations: run.evaluations,
-            };
-            Some((format!("{name}/{}", run.planner), measured))
-        }));
-    }
-    Ok(quality)
+    let quality = |instance: &InstanceRecord, run: &Run, lifetime: Option<&Lifetime>| {
+        let value = track.value(run, lifetime)?;
+        let gap = track.bound(instance, &[run]).map(|bound| track.gap(value, bound));
+        let quality = Quality { value, gap, evaluations: run.evaluations };
+        Some((format!("{}/{}", entry.name, run.planner), quality))
+    };
+    Ok(if track == Track::Lifetime {
+        let all = lifetime(&loaded, registry, &planners, &options, &|_| ())?.comparison;
+        all.runs
+            .iter()
+            .filter_map(|row| quality(&all.setting, &row.run, row.lifetime.as_ref()))
+            .collect()
+    } else {
+        let all = compare(&loaded, registry, &planners, &options, &|_| ())?.comparison;
+        all.runs.iter().filter_map(|run| quality(&all.setting, run, None)).collect()
+    })
 }

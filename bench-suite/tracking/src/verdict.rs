@@ -1,86 +1,75 @@
+//! How the plans and the work of this build compare with the baseline.
+
 use std::collections::BTreeSet;
 
-use crate::{Quality, Snapshot, Timing};
+use joinbench_suite::Track;
 
-/// Costs may rise by this share, and gaps by this much, which covers rounding.
+use crate::{Quality, Snapshot};
+
+/// A value may worsen by this share, and a gap by this much, which covers rounding.
 const QUALITY_MARGIN: f64 = 1e-6;
 /// Work counts may grow by this share.
 const WORK_MARGIN: f64 = 0.10;
-/// Two runs' intervals must be this share apart. Within one run they miss drift between runs.
-const TIME_MARGIN: f64 = 0.15;
 
-/// How a row compares with the baseline.
+/// How a result compares with the baseline's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// Within the margins.
+    /// It is within the margins.
     Same,
     /// The baseline lacks it.
     New,
-    /// A lower cost or gap, or less work.
+    /// It has a better plan, a smaller gap or less work.
     Better,
-    /// Beyond the noise.
-    Faster,
-    /// Beyond the noise.
-    Slower,
-    /// A higher cost or gap.
+    /// It has a worse plan or a wider gap.
     WorsePlan,
-    /// More evaluations.
+    /// It took more evaluations.
     MoreWork,
     /// The baseline had a plan, and this run has none.
     NoPlan,
 }
 
 impl Verdict {
-    /// Time never fails a run, since a busy machine can cause that.
+    /// Whether it is a regression.
     pub fn fails(self) -> bool {
         matches!(self, Verdict::WorsePlan | Verdict::MoreWork | Verdict::NoPlan)
     }
 
-    /// As the table prints it.
+    /// The words that the table prints for it.
     pub fn label(self) -> &'static str {
         match self {
             Verdict::Same => "",
             Verdict::New => "new",
             Verdict::Better => "better",
-            Verdict::Faster => "faster",
-            Verdict::Slower => "slower",
-            Verdict::WorsePlan => "FAIL: worse cost or gap",
+            Verdict::WorsePlan => "FAIL: worse plan or gap",
             Verdict::MoreWork => "FAIL: more work",
             Verdict::NoPlan => "FAIL: no plan",
         }
     }
 }
 
-/// One row of the table. Each pair is the baseline's value, then the current one.
+/// One planner on one instance, in the baseline and now.
 #[derive(Clone, Debug)]
 pub struct Change {
-    /// The instance and planner, or the benchmark.
+    /// The instance and the planner.
     pub name: String,
-    /// Of the plan, if the row is a planner's.
+    /// The baseline's result, and then the current one.
     pub quality: [Option<Quality>; 2],
-    /// Of the benchmark, if the row is one.
-    pub timing: [Option<Timing>; 2],
-    /// The outcome.
+    /// How the two compare.
     pub verdict: Verdict,
 }
 
-/// A row for each plan of either snapshot, and for each current timing.
+/// A change for each result that either snapshot has.
 pub fn changes(baseline: &Snapshot, current: &Snapshot) -> Vec<Change> {
-    let planned: BTreeSet<&String> =
-        baseline.quality.keys().chain(current.quality.keys()).collect();
-    let plans = planned.into_iter().map(|name| {
+    let names: BTreeSet<&String> = baseline.quality.keys().chain(current.quality.keys()).collect();
+    let change = |name: &String| {
         let quality = [baseline, current].map(|snapshot| snapshot.quality.get(name).copied());
-        Change { name: name.clone(), quality, timing: [None; 2], verdict: judge_quality(quality) }
-    });
-    let times = current.timings.iter().map(|(name, &now)| {
-        let before = baseline.timings.get(name).copied();
-        let verdict = before.map_or(Verdict::New, |before| judge_time(before, now));
-        Change { name: name.clone(), quality: [None; 2], timing: [before, Some(now)], verdict }
-    });
-    plans.chain(times).collect()
+        let verdict = judge(Track::of(name).unwrap_or(Track::Any), quality);
+        Change { name: name.clone(), quality, verdict }
+    };
+    names.into_iter().map(change).collect()
 }
 
-fn judge_quality(quality: [Option<Quality>; 2]) -> Verdict {
+fn judge(track: Track, quality: [Option<Quality>; 2]) -> Verdict {
     let (before, now) = match quality {
         [Some(before), Some(now)] => (before, now),
         [_, None] => return Verdict::NoPlan,
@@ -88,7 +77,7 @@ fn judge_quality(quality: [Option<Quality>; 2]) -> Verdict {
     };
     let is_worse = |a: Quality, b: Quality| {
         let gap = |quality: Quality| quality.gap.unwrap_or(f64::INFINITY);
-        a.cost > b.cost * (1.0 + QUALITY_MARGIN) || gap(a) > gap(b) + QUALITY_MARGIN
+        track.gap(a.value, b.value) > QUALITY_MARGIN || gap(a) > gap(b) + QUALITY_MARGIN
     };
     let works_more =
         |a: Quality, b: Quality| a.evaluations as f64 > b.evaluations as f64 * (1.0 + WORK_MARGIN);
@@ -103,34 +92,25 @@ fn judge_quality(quality: [Option<Quality>; 2]) -> Verdict {
     }
 }
 
-fn judge_time(before: Timing, now: Timing) -> Verdict {
-    if now.low > before.high * (1.0 + TIME_MARGIN) {
-        Verdict::Slower
-    } else if before.low > now.high * (1.0 + TIME_MARGIN) {
-        Verdict::Faster
-    } else {
-        Verdict::Same
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn time_is_flagged_only_beyond_the_noise_and_never_fails() {
-        let timing = |mean: f64, noise: f64| Timing { mean, low: mean - noise, high: mean + noise };
-        assert_eq!(judge_time(timing(1.0, 0.3), timing(1.5, 0.3)), Verdict::Same);
-        assert_eq!(judge_time(timing(1.0, 0.0), timing(1.1, 0.0)), Verdict::Same);
-        assert_eq!(judge_time(timing(1.0, 0.05), timing(1.5, 0.05)), Verdict::Slower);
-        assert_eq!(judge_time(timing(1.5, 0.05), timing(1.0, 0.05)), Verdict::Faster);
-        assert!(!Verdict::Slower.fails());
+    fn a_weaker_bound_fails_at_the_same_cost() {
+        let with_gap = |gap| Some(Quality { value: 10.0, gap, evaluations: 5 });
+        for weaker in [Some(0.01), None] {
+            assert_eq!(
+                judge(Track::Any, [with_gap(Some(0.0)), with_gap(weaker)]),
+                Verdict::WorsePlan
+            );
+        }
     }
 
     #[test]
-    fn a_weaker_bound_fails_at_the_same_cost() {
-        let with_gap = |gap| Some(Quality { cost: 10.0, gap, evaluations: 5 });
-        assert_eq!(judge_quality([with_gap(Some(0.0)), with_gap(Some(0.01))]), Verdict::WorsePlan);
-        assert_eq!(judge_quality([with_gap(Some(0.0)), with_gap(None)]), Verdict::WorsePlan);
+    fn a_higher_value_is_better_only_for_a_lifetime() {
+        let higher = [10.0, 11.0].map(|value| Some(Quality { value, gap: None, evaluations: 5 }));
+        assert_eq!(judge(Track::Lifetime, higher), Verdict::Better);
+        assert_eq!(judge(Track::Equal, higher), Verdict::WorsePlan);
     }
 }

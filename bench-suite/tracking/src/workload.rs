@@ -1,123 +1,106 @@
-//! Whole commands on which a user once waited. `make bench` times them in the process, and
-//! `make bench-targets` through the binary.
+//! The commands whose time is tracked.
 
-use std::fmt::Write;
+use std::fs::File;
+use std::io::{BufWriter, Write};
 use std::path::Path;
-use std::time::Duration;
 
-use joinbench_formats::read_scenario;
-use joinbench_runner::lifetime::lifetime;
-use joinbench_runner::{Options, Registry, compare, load};
+use joinbench_geometry::Point;
+use joinbench_model::scenario::Place;
+use joinbench_model::{Routing, Scenario};
 
 use crate::Error;
 
-const CONNECTED: &str = "network.radius=0.18";
-/// The same field and degree with ten times the nodes, and so ten times the sources.
-const CROWDED: &str = "network.nodes=100000 network.radius=0.057";
+pub(crate) const CONNECTED: &str = "network.radius=0.18";
+pub(crate) const SHORTEST: &str = "network.radius=0.18 network.routing=shortest";
+/// The paper's density and triangle on a quarter of its nodes.
+const QUARTER: &str = "network.nodes=2500 network.area=[5,5] network.radius=0.18 \
+                       query.s.center=[4.75,0] query.sink=[2.5,4.75]";
 
-/// One run of `compare` or `lifetime` on the built-in scenario.
+/// The paper's density, rates and triangle on a field of `nodes` nodes, at radius 0.18.
+/// The triangle shrinks with a field smaller than the paper's, and stays put in a larger one.
+pub fn paper_field(nodes: usize, routing: Routing) -> Scenario {
+    let mut scenario = Scenario::default();
+    let side = (nodes as f64).sqrt() / 10.0;
+    let span = side.min(10.0);
+    (scenario.network.nodes, scenario.network.area) = (Some(nodes), Some([side, side]));
+    (scenario.network.radius, scenario.network.routing) = (0.18, routing);
+    scenario.query.s.center = Place::Point(Point::new(0.95 * span, 0.0));
+    scenario.query.sink = Place::Point(Point::new(0.5 * span, 0.95 * span));
+    scenario
+}
+
+/// One command of the program, on a variation of the built-in scenario.
 #[derive(Clone, Debug)]
 pub struct Workload {
-    /// Its row in the benchmarks.
+    /// The name of its row in the benchmarks.
     pub name: &'static str,
-    is_lifetime: bool,
-    /// The default planners, if empty.
-    planners: Vec<String>,
-    overrides: Vec<String>,
-    time_limit: Option<f64>,
+    pub(crate) arguments: Vec<String>,
 }
 
 impl Workload {
-    fn compare(name: &'static str, planners: &str, overrides: &str) -> Self {
-        let words = |text: &str| text.split_whitespace().map(str::to_owned).collect();
-        let (planners, overrides) = (words(planners), words(overrides));
-        Workload { name, is_lifetime: false, planners, overrides, time_limit: None }
+    /// `command` is a command line, and `overrides` has the scenario's keys. Spaces separate both.
+    pub fn new(name: &'static str, command: &str, overrides: &str) -> Self {
+        let words = command.split_whitespace().chain(["--json"]).map(str::to_owned);
+        let settings = overrides.split_whitespace().map(|setting| format!("--set={setting}"));
+        Workload { name, arguments: words.chain(settings).collect() }
     }
 
-    fn lifetime(name: &'static str, planners: &str, overrides: &str) -> Self {
-        Workload { is_lifetime: true, ..Workload::compare(name, planners, overrides) }
-    }
-
-    /// Pairs of an ordinary run, and a harder one whose time is a target in terms of the first's.
-    pub fn cliffs() -> Vec<[Workload; 2]> {
-        let ordinary = Workload::compare("graph-dp", "graph-dp", CONNECTED);
-        let crowded = Workload::compare("graph-dp, crowded", "graph-dp", CROWDED);
-        let limited =
-            Workload { name: "graph-dp, crowded, 0.1 s", time_limit: Some(0.1), ..crowded.clone() };
-        let shortest = |field| format!("{field} network.routing=shortest");
-        vec![
-            [ordinary.clone(), crowded],
-            [ordinary, limited],
-            [
-                Workload::lifetime("heuristic's lifetime", "heuristic", &shortest(CONNECTED)),
-                Workload::lifetime(
-                    "heuristic's lifetime, crowded",
-                    "heuristic",
-                    &shortest(CROWDED),
-                ),
-            ],
-            [
-                Workload::lifetime("graph-dp's lifetime", "graph-dp", CONNECTED),
-                Workload::lifetime("graph-dp's lifetime, dense", "graph-dp", "network.radius=0.5"),
-            ],
-        ]
-    }
-
-    /// Runs with a target of their own. One reads a file, which this writes into `folder`.
-    pub fn singles(folder: &Path) -> Result<Vec<Workload>, Error> {
-        let small = "network.nodes=500 network.seed=430 network.radius=0.96 query.selectivity=1e-6";
-        let shortest = format!("{CONNECTED} network.routing=shortest");
-        let mut readings = Workload::compare(
-            "a million readings",
-            "graph-dp",
-            "network.nodes=100 network.radius=2.5 query.r.radius=5 query.s.radius=5 \
-             query.r.window=100 query.s.window=100 readings.predicate=equal",
-        );
-        let file = folder.join("readings.csv");
-        std::fs::write(&file, million_readings())?;
-        readings.overrides.push(format!("readings.file={}", file.display()));
+    /// Commands of a fraction of a second, so that many pairs of them can be run. Between them they
+    /// have every stage and every planner that searches. This writes their readings into `folder`.
+    pub fn short(folder: &Path) -> Result<Vec<Workload>, Error> {
+        let plan = |name, planners: &str, overrides: &str| {
+            Workload::new(name, &format!("compare --no-simulate --planners {planners}"), overrides)
+        };
+        let tiny = "network.nodes=80 network.radius=2 network.memory=3000 network.routing=shortest";
+        let wide = "network.nodes=50000 network.area=[22,22]";
+        let lossy = "network.nodes=2500 network.shadowing.sigma=4 energy.metres_per_unit=300";
+        let busy = format!("{QUARTER} query.r.tuples=50000 query.s.tuples=50000");
+        let small = "network.nodes=400 network.radius=0.9 network.memory=1000";
+        let measured = "network.links=suite:cooja.csv network.memory=3000 query.sink=random \
+                        query.r.center=random query.r.sources=3 query.s.center=random query.s.sources=3";
         Ok(vec![
-            Workload::compare("default compare", "", ""),
-            Workload::compare("default compare, 500 nodes", "", small),
-            Workload::compare("graph-dp, barely connected", "graph-dp", "network.radius=0.13"),
-            Workload::compare("split", "split", &shortest),
-            Workload::lifetime("rotation's lifetime", "rotation", &shortest),
-            readings,
+            plan("geometric", "heuristic,exhaustive,gradient,variational", SHORTEST),
+            plan("barely connected", "graph-dp", "network.radius=0.13"),
+            plan("50,000 nodes", "graph-dp", &format!("{SHORTEST} {wide}")),
+            plan("lossy links", "graph-dp", lossy),
+            plan("80 nodes", "brute-force,ilp", tiny),
+            plan("any predicate", "split --work-limit 30000", QUARTER),
+            plan("measured links", "split-exact", measured),
+            plan("equality", "partition,ght", &format!("{QUARTER} query.predicate=equal")),
+            Workload::new("simulator", "compare --planners centroid", &busy),
+            Workload::new("repairs", "lifetime --planners heuristic", QUARTER),
+            Workload::new("schedules", "lifetime --planners balanced,rotation:batches=5", small),
+            Workload::readings("readings", folder, 100_000)?,
         ])
     }
 
-    /// The command line of the binary.
-    pub fn arguments(&self) -> Vec<String> {
-        let command = if self.is_lifetime { "lifetime" } else { "compare" };
-        let mut arguments = vec![command.to_owned()];
-        arguments.extend(self.planners.iter().map(|name| format!("--planners={name}")));
-        arguments.extend(self.overrides.iter().map(|setting| format!("--set={setting}")));
-        arguments.extend(self.time_limit.map(|seconds| format!("--time-limit={seconds}")));
-        arguments
+    /// Commands with a target of their own. This writes their readings into `folder`.
+    pub fn with_targets(folder: &Path) -> Result<Vec<Workload>, Error> {
+        let small = "network.nodes=500 network.seed=430 network.radius=0.96 query.selectivity=1e-6";
+        Ok(vec![
+            Workload::new("default compare", "compare", ""),
+            Workload::new("default compare, 500 nodes", "compare", small),
+            Workload::new("split", "compare --planners split", SHORTEST),
+            Workload::new("rotation's lifetime", "lifetime --planners rotation", SHORTEST),
+            Workload::readings("a million readings", folder, 1_000_000)?,
+        ])
     }
 
-    /// Does the command's work, without its output.
-    pub fn run(&self, registry: &Registry) -> Result<(), Error> {
-        let loaded = load(read_scenario(None, &self.overrides)?)?;
-        let planners = registry.select(&self.planners)?;
-        let mut options = Options::default();
-        options.time_limit = self.time_limit.map(Duration::from_secs_f64);
-        if self.is_lifetime {
-            lifetime(&loaded, registry, &planners, &options, &|_| ())?;
-        } else {
-            compare(&loaded, registry, &planners, &options, &|_| ())?;
+    /// An equality join of 100 nodes' temperatures. A million rows take 19 MB.
+    fn readings(name: &'static str, folder: &Path, rows: u64) -> Result<Workload, Error> {
+        let path = folder.join("readings.csv");
+        let mut file = BufWriter::new(File::create(&path)?);
+        writeln!(file, "time,node,temperature")?;
+        for row in 0..rows {
+            let (time, node) = (1_000_000_000 + 30 * (row / 100), row % 100);
+            let tenths = 100 + row * row % 887;
+            writeln!(file, "{time},{node},{}.{}", tenths / 10, tenths % 10)?;
         }
-        Ok(())
+        file.flush()?;
+        let overrides = "network.nodes=100 network.radius=2.5 query.r.radius=5 query.s.radius=5 \
+                         query.r.window=100 query.s.window=100 readings.predicate=equal";
+        let mut workload = Workload::new(name, "compare --planners graph-dp", overrides);
+        workload.arguments.push(format!("--set=readings.file={}", path.display()));
+        Ok(workload)
     }
-}
-
-/// 100 nodes' temperatures at 10,000 times, in 19 MB.
-fn million_readings() -> String {
-    let mut text = String::from("time,node,temperature\n");
-    for row in 0..1_000_000_u64 {
-        let (time, node) = (1_000_000_000 + 30 * (row / 100), row % 100);
-        let tenths = 100 + row * row % 887;
-        writeln!(text, "{time},{node},{}.{}", tenths / 10, tenths % 10).expect("a string grows");
-    }
-    text
 }

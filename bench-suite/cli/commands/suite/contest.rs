@@ -55,6 +55,9 @@ impl Run {
         let (entries, registry) = (self.selection.entries()?, self.registry()?);
         let contests: Vec<Contest> =
             entries.chunk_by(|a, b| a.track == b.track).map(|track| self.contest(track)).collect();
+        if contests.is_empty() {
+            output::notice("note: none of these instances is open, so there is nothing to run");
+        }
         let mut documents = Vec::new();
         for contest in &contests {
             let out = if contests.len() == 1 {

@@ -44,6 +44,9 @@ struct Selection {
     /// Only the instances of these names [default: all]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     instances: Vec<String>,
+    /// Only the instances whose best known plan is not proven optimal
+    #[arg(long)]
+    open: bool,
 }
 
 impl Selection {
@@ -59,6 +62,7 @@ impl Selection {
         }
         let is_chosen =
             |entry: &&Entry| is_in_track(entry) && (named.is_empty() || named.contains(entry));
-        Ok(records.instances.iter().filter(is_chosen).collect())
+        let chosen = records.instances.iter().filter(is_chosen);
+        Ok(chosen.filter(|entry| !self.open || entry.gap() > 0.0).collect())
     }
 }

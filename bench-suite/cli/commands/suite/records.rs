@@ -17,9 +17,6 @@ use crate::cli::{output, table};
 pub struct List {
     #[command(flatten)]
     selection: Selection,
-    /// Only the instances whose best known plan is not proven optimal
-    #[arg(long)]
-    open: bool,
     /// Print them as one JSON document
     #[arg(long)]
     json: bool,
@@ -27,8 +24,7 @@ pub struct List {
 
 impl List {
     pub fn run(self) -> anyhow::Result<()> {
-        let (mut entries, version) = (self.selection.entries()?, Records::built_in().version);
-        entries.retain(|entry| !self.open || entry.gap() > 0.0);
+        let (entries, version) = (self.selection.entries()?, Records::built_in().version);
         if self.json {
             return output::print_json(
                 &json!({ "format": FORMAT, "version": version, "instances": entries }),
