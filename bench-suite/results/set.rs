@@ -34,7 +34,7 @@ pub struct ResultSet {
 enum Runs {
     Comparison(Box<Comparison>),
     Lifetimes(Box<LifetimeComparison>),
-    Sweep(Outline, Vec<Record>),
+    Sweep(Box<Outline>, Vec<Record>),
 }
 
 impl From<Comparison> for ResultSet {
@@ -51,7 +51,7 @@ impl From<LifetimeComparison> for ResultSet {
 
 impl From<Results> for ResultSet {
     fn from(results: Results) -> Self {
-        ResultSet::new(Runs::Sweep(results.outline, results.records), results.map)
+        ResultSet::new(Runs::Sweep(results.outline.into(), results.records), results.map)
     }
 }
 
@@ -119,7 +119,7 @@ impl ResultSet {
         match self.runs.clone() {
             Runs::Comparison(comparison) => Results::of_comparison(*comparison, map),
             Runs::Lifetimes(comparison) => Results::of_lifetimes(*comparison, map),
-            Runs::Sweep(outline, records) => Results::new(outline, records, map),
+            Runs::Sweep(outline, records) => Results::new(*outline, records, map),
         }
     }
 

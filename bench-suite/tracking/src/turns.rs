@@ -165,6 +165,13 @@ mod tests {
         rows.iter().map(|(_, pairs)| pairs.change()).collect()
     }
 
+    /// No row is flagged. The time allows about 25 pairs a row, which leaves a few rows unsettled.
+    fn assert_quiet(changes: &[SpeedChange], seed: u64) {
+        let count = |wanted| changes.iter().filter(|&&change| change == wanted).count();
+        assert_eq!([SpeedChange::Slower, SpeedChange::Faster].map(count), [0, 0], "seed {seed}");
+        assert!(count(SpeedChange::Unclear) <= changes.len() / 5, "seed {seed}: {changes:?}");
+    }
+
     #[test]
     fn a_change_of_a_tenth_is_flagged_in_its_row_alone() {
         for seed in 0..20 {
@@ -172,14 +179,14 @@ mod tests {
                 [(1.1, SpeedChange::Slower), (0.88, SpeedChange::Faster)][seed % 2];
             let changes = on_a_drifting_machine(seed as u64, planted);
             assert_eq!(changes[0], expected, "seed {seed}");
-            assert!(changes[1..].iter().all(|&change| change == SpeedChange::Same), "seed {seed}");
+            assert_quiet(&changes[1..], seed as u64);
         }
     }
 
     #[test]
     fn a_build_against_itself_stays_quiet() {
         for seed in 100..120 {
-            assert_eq!(on_a_drifting_machine(seed, 1.0), [SpeedChange::Same; 30], "seed {seed}");
+            assert_quiet(&on_a_drifting_machine(seed, 1.0), seed);
         }
     }
 

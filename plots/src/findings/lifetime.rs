@@ -59,6 +59,7 @@ pub fn ceiling(view: &View) -> Option<Finding> {
     let instance = view.example_instance();
     for bounds in instance.samples.iter().take(1).map(|sample| &sample.record.setting.bounds) {
         evidence.extend(bottleneck(bounds, &view.setting_of(&instance)));
+        evidence.extend(upgrade(bounds));
         let notes = bounds.bound_notes.iter();
         evidence.extend(notes.map(|note| format!("Note: {}.", note.trim_end_matches('.'))));
     }
@@ -74,5 +75,14 @@ fn bottleneck(bounds: &Bounds, setting: &str) -> Option<String> {
     Some(format!(
         "The batteries of these nodes set the limit{setting}: {}{more}.",
         named.join(", ")
+    ))
+}
+
+fn upgrade(bounds: &Bounds) -> Option<String> {
+    let (ceiling, upgrade) = (bounds.ceiling?, bounds.upgrade?);
+    Some(format!(
+        "If all of them were {} times as large, the limit would rise by {:.0}%.",
+        upgrade.factor,
+        100.0 * (upgrade.ceiling / ceiling - 1.0)
     ))
 }
