@@ -62,6 +62,16 @@ fn an_outside_planner_reads_the_exported_instance_and_its_stderr_is_kept() {
     assert_eq!(seen["nodes"][0]["battery"], seen["energy"]["battery"]);
 }
 
+#[test]
+fn only_a_unit_disk_is_exported_with_a_radius() {
+    let folder = six_nodes();
+    let radius =
+        |scenario| document(joinbench(folder.path()).args(["instance", scenario]))["radius"].take();
+    assert_eq!(radius("suite:any-uniform-n250-gpsr-s53"), 0.18);
+    assert_eq!(radius("suite:any-cooja-n25-shortest-s60"), 0.0);
+    assert_eq!(radius("suite:any-lossy-n100-etx-s59"), 0.0);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_child_in_a_group_of_its_own_ends_with_its_planner() {

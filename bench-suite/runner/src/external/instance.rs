@@ -98,7 +98,7 @@ fn write(
         work_limit,
         settings,
         seed: problem.instance.seed,
-        radius: network.radius(),
+        radius: if network.is_unit_disk() { network.radius() } else { 0.0 },
         routing: problem.instance.routing,
         query: query_document(problem),
         energy,
