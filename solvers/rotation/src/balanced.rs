@@ -166,6 +166,7 @@ impl Balancing<'_> {
         let hops = self.model.priced(&self.prices(rest, instance.query.sent()[table.index()]));
         let step = |from, to, cost| hops.hop(from, to, cost);
         let mut pricing = PricingProblem::new(instance, self.routes, &step);
+        pricing.greed.crowding = POWER - 1;
         let homes = trial.draft.homes(if trial.draft.stored.holds(table) { table } else { other });
         let nearby: Vec<Node> =
             LeastCosts::new(&instance.network, &homes).take(homes.len() + NEARBY).collect();

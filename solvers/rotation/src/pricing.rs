@@ -12,7 +12,7 @@ use ordered_float::OrderedFloat;
 
 use crate::draft::{Draft, Tree};
 use crate::routes::RouteCache;
-use crate::zone::Zone;
+use crate::zone::{Greed, Zone};
 
 /// The junctions from which a whole plan is built and priced.
 const JUNCTIONS: usize = 6;
@@ -35,8 +35,7 @@ pub(crate) struct PricingProblem<'a> {
     legs: [LeastCosts<'a, HopPrice<'a>>; 2],
     /// The price of routing one result from each node.
     results: Vec<f64>,
-    /// The weight of a path to a new store, when stores are chosen. See [`Zone::place`].
-    pub(crate) reluctance: f64,
+    pub(crate) greed: Greed,
 }
 
 impl<'a> PricingProblem<'a> {
@@ -48,7 +47,7 @@ impl<'a> PricingProblem<'a> {
             step,
             legs: Table::BOTH.map(legs),
             results: routes.to_sink.prices(step),
-            reluctance: 1.0,
+            greed: Greed { reluctance: 1.0, crowding: 0 },
         }
     }
 
@@ -62,7 +61,7 @@ impl<'a> PricingProblem<'a> {
                 Stored::S => &[Layout::Split(Table::S)],
             };
             for junction in self.junctions(workload.stored) {
-                let zone = self.zone(workload.stored, junction);
+                let zone = self.zone(workload.stored, &[junction]);
                 let build = |&layout| self.build(workload.stored, junction, &zone, layout);
                 drafts.extend(only.iter().map(build));
             }
@@ -74,8 +73,11 @@ impl<'a> PricingProblem<'a> {
     pub(crate) fn rerouted(&mut self, draft: &Draft, table: Table, end: Node) -> Draft {
         let mut draft = draft.clone();
         draft.replace_tree(table, self.leg(table, end));
-        let zone = self.zone(draft.stored, end);
-        zone.place(&mut draft, &[table.other()], &self.results, self.reluctance);
+        // Stores that line the other table's tree spread the wear of its ways home along it.
+        let mut centre = draft.homes(table);
+        centre.extend(Some(end).filter(|end| !centre.contains(end)));
+        let zone = self.zone(draft.stored, &centre);
+        zone.place(&mut draft, &[table.other()], &self.results, self.greed);
         draft
     }
 
@@ -112,8 +114,8 @@ impl<'a> PricingProblem<'a> {
         Tree::along(&self.legs[table.index()].path_to(end).expect("the network is connected"))
     }
 
-    fn zone(&self, stored: Stored, junction: Node) -> Zone<'a> {
-        Zone::new(self.instance, junction, self.instance.query.workload(stored).held, self.step)
+    fn zone(&self, stored: Stored, centre: &[Node]) -> Zone<'a> {
+        Zone::new(self.instance, centre, self.instance.query.workload(stored).held, self.step)
     }
 
     fn build(&mut self, stored: Stored, junction: Node, zone: &Zone, layout: Layout) -> Draft {
@@ -121,7 +123,7 @@ impl<'a> PricingProblem<'a> {
         let price = self.arrival(junction);
         let mut draft = Draft { stored, trees, stores: Default::default(), price };
         let mut place =
-            |tables: &[Table]| zone.place(&mut draft, tables, &self.results, self.reluctance);
+            |tables: &[Table]| zone.place(&mut draft, tables, &self.results, self.greed);
         match layout {
             Layout::Shared => place(&Table::BOTH),
             Layout::Split(first) => {

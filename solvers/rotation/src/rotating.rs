@@ -138,7 +138,7 @@ impl<'a> Rotating<'a> {
         }
         let layouts = [Layout::Split(Table::BOTH[rng.random_range(0..2)]), Layout::Shared];
         let mut pricing = PricingProblem::new(instance, routes, &step);
-        pricing.reluctance = rng.random_range(0.3..1.0);
+        pricing.greed.reluctance = rng.random_range(0.3..1.0);
         let layouts = &layouts[..rng.random_range(1..=2)];
         Some(pricing.cheap_plan(layouts)?.arrangement())
     }

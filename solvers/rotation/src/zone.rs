@@ -13,12 +13,22 @@ use crate::draft::Draft;
 const ROOMINESS: u64 = 6;
 const MARGIN: usize = 100;
 
-/// Nodes have places in the zone, counted outward from the junction.
+/// Nodes have places in the zone, counted outward from its centre.
 pub(crate) struct Zone<'a> {
     instance: &'a Instance,
     nodes: Vec<Node>,
     /// For each place, the links that leave it.
     links: Vec<Vec<Hop>>,
+}
+
+/// How the choice of one store allows for those that follow.
+#[derive(Clone, Copy)]
+pub(crate) struct Greed {
+    /// The weight of a path to a new store. It is below 1 if later stores may use that path too.
+    pub(crate) reluctance: f64,
+    /// A way home costs (1 + s) to this power times as much, once a share s of the table leaves its
+    /// tree at the same node. It is 0 where prices do not rise with wear.
+    pub(crate) crowding: i32,
 }
 
 #[derive(Clone, Copy)]
@@ -34,13 +44,15 @@ struct Ways {
     /// The price of the way, and of its last hop. An origin has neither.
     prices: Vec<[f64; 2]>,
     previous: Vec<usize>,
+    origins: Vec<usize>,
 }
 
 impl<'a> Zone<'a> {
-    pub(crate) fn new(instance: &'a Instance, junction: Node, held: u64, step: HopPrice) -> Self {
+    /// The zone includes every node of `centre`.
+    pub(crate) fn new(instance: &'a Instance, centre: &[Node], held: u64, step: HopPrice) -> Self {
         let (network, mut room) = (&instance.network, 0u64);
-        let mut outward = LeastCosts::new(network, &[junction]);
-        let mut nodes = Vec::new();
+        let mut outward = LeastCosts::new(network, centre);
+        let mut nodes: Vec<Node> = outward.by_ref().take(centre.len() - 1).collect();
         while let Some(node) = (room / ROOMINESS < held).then(|| outward.next()).flatten() {
             room = room.saturating_add(instance.memory(node).min(held));
             nodes.push(node);
@@ -58,14 +70,14 @@ impl<'a> Zone<'a> {
     /// Stores `tables`, and grows the trees that must probe them from the nodes that those share.
     ///
     /// It keeps filling the node where a tuple costs least: for its results, for its way home, and
-    /// for its share of the path that brings the probing trees there. That path counts `reluctance`
-    /// times, since a later store may use it too. `results` prices each node's route to the sink.
+    /// for its share of the path that brings the probing trees there. `results` prices each node's
+    /// route to the sink.
     pub(crate) fn place(
         &self,
         draft: &mut Draft,
         tables: &[Table],
         results: &[f64],
-        reluctance: f64,
+        Greed { reluctance, crowding }: Greed,
     ) {
         let query = &self.instance.query;
         let (held, found, sent) =
@@ -73,15 +85,18 @@ impl<'a> Zone<'a> {
         let mut left = Table::BOTH.map(|t| if tables.contains(&t) { held[t.index()] } else { 0 });
         let all = (left[0] + left[1]) as f64;
         let found: f64 = tables.iter().map(|table| found[table.index()]).sum();
-        let mut keeping: Vec<f64> =
-            self.nodes.iter().map(|&node| found * results[node] / all).collect();
+        // A tuple is routed home from the nearest node of its tree, which is taken to be by this way.
+        let (mut homeward, mut travellers) = (Ways::new(self), 0.0);
         if let [table] = *tables {
-            // A tuple is routed home from the nearest node of its tree, which is taken to be by this way.
-            let mut homeward = Ways::new(self);
             homeward.add(self, self.on_trees(draft, &[table]), |hop| hop.cost);
-            let ways = keeping.iter_mut().zip(&homeward.prices);
-            ways.for_each(|(keeping, [way, _])| *keeping += sent[table.index()] * way / all);
+            travellers = sent[table.index()];
         }
+        let keeping = |place: usize, leaving: &[f64]| {
+            let crowded = (1.0 + leaving[homeward.origins[place]]).powi(crowding);
+            let way = travellers * homeward.prices[place][0] * crowded;
+            (found * results[self.nodes[place]] + way) / all
+        };
+        let mut leaving = vec![0.0; self.nodes.len()];
         let probers: Vec<Table> = tables.iter().map(|table| table.other()).collect();
         let probes: f64 = probers.iter().map(|table| sent[table.index()]).sum();
         let used = |node| draft.stores.get(node).map_or(0, |[r, s]| r + s);
@@ -92,7 +107,8 @@ impl<'a> Zone<'a> {
         while left != [0; 2] {
             let price = |place: usize| {
                 let tuples = rooms[place].min(left[0] + left[1]) as f64;
-                OrderedFloat(keeping[place] + reluctance * probes * ways.lengths[place] / tuples)
+                let path = reluctance * probes * ways.lengths[place] / tuples;
+                OrderedFloat(keeping(place, &leaving) + path)
             };
             let places = (0..rooms.len()).filter(|&place| rooms[place] > 0);
             let store = places.min_by_key(|&place| price(place)).expect("a zone has room");
@@ -111,7 +127,8 @@ impl<'a> Zone<'a> {
                 let quota = rooms[store].min(left[table]);
                 (rooms[store], left[table]) = (rooms[store] - quota, left[table] - quota);
                 draft.stores.entry(self.nodes[store]).or_default()[table] += quota;
-                draft.price += quota as f64 * keeping[store];
+                draft.price += quota as f64 * keeping(store, &leaving);
+                leaving[homeward.origins[store]] += quota as f64 / all;
             }
         }
     }
@@ -131,6 +148,7 @@ impl Ways {
             lengths: vec![f64::INFINITY; places],
             prices: vec![[0.0; 2]; places],
             previous: (0..places).collect(),
+            origins: (0..places).collect(),
         }
     }
 
@@ -140,6 +158,7 @@ impl Ways {
         for origin in origins {
             (self.lengths[origin], self.prices[origin], self.previous[origin]) =
                 (0.0, [0.0; 2], origin);
+            self.origins[origin] = origin;
             frontier.push(Reverse((OrderedFloat(0.0), origin)));
         }
         while let Some(Reverse((OrderedFloat(so_far), from))) = frontier.pop() {
@@ -148,9 +167,13 @@ impl Ways {
             }
             for hop in &zone.links[from] {
                 let onward = so_far + length(hop);
-                if onward < self.lengths[hop.to] {
+                // The earliest node wins a tie, as it does for a tuple's real way home.
+                let is_earlier = zone.nodes[from] < zone.nodes[self.previous[hop.to]];
+                let wins_tie = onward == self.lengths[hop.to] && so_far < onward && is_earlier;
+                if onward < self.lengths[hop.to] || wins_tie {
                     (self.lengths[hop.to], self.previous[hop.to]) = (onward, from);
                     self.prices[hop.to] = [self.prices[from][0] + hop.price, hop.price];
+                    self.origins[hop.to] = self.origins[from];
                     frontier.push(Reverse((OrderedFloat(onward), hop.to)));
                 }
             }
