@@ -19,10 +19,10 @@ JOINBENCH = cargo run --release --locked --
 SEARCH = $(JOINBENCH) suite run --open --no-plot --time-limit $(LIMIT)
 
 records:
-	$(SEARCH) --track region --out .bench/records/region --planners graph-dp:junctions=96:polish=4e6:branching=1e9:ascent=2e8
-	$(SEARCH) --track any --out .bench/records/any --planners split:starts=24:moves=300,split-exact
+	$(SEARCH) --track region --out .bench/records/region --planners graph-dp:junctions=400:polish=2e7:branching=1e10:ascent=2e9
+	$(SEARCH) --track any --out .bench/records/any --planners split:starts=96:moves=600,split-exact
 	$(SEARCH) --track equal --out .bench/records/equal --planners partition,split
-	$(SEARCH) --track lifetime --out .bench/records/lifetime --planners rotation:batches=120
+	$(SEARCH) --track lifetime --out .bench/records/lifetime --planners rotation:batches=120,balanced:starts=200
 	$(JOINBENCH) suite adopt .bench/records
 
 # BASE=REVISION runs that revision in turns with this tree. PARTS picks from quality, cliffs and times.
