@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
@@ -25,3 +26,11 @@ def test_the_manual_runs(examples, tmp_path, monkeypatch):
     for block in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(block, names)  # noqa: S102
     assert set(names["results"].to_pandas().status) <= {"feasible", "optimal", "time-limit"}
+
+
+def test_the_readme_planner_costs_what_the_readme_says(examples, monkeypatch, capsys):
+    monkeypatch.chdir(examples.parent)
+    page = Path("README.md").read_text()
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], {"__name__": "readme"})  # noqa: S102
+    printed = re.search(r"near_the_sink +([\d,]+)", capsys.readouterr().out)
+    assert f"It costs {printed[1]}," in page
