@@ -86,6 +86,27 @@ fn records_improve_and_never_worsen() {
 }
 
 #[test]
+fn a_late_or_inadmissible_plan_does_not_count_and_the_scoreboard_says_why() {
+    let entry = smallest(Track::Region);
+    let mut contest = Contest::new(entry.track, Records::built_in());
+    contest.instances = vec![entry.clone()];
+    let score = |results: &Results| contest.scoreboard(results).planners.remove(0);
+    let open = score(&results_of("split", entry));
+    assert!(open.solved == 0 && open.remarks[0].ends_with("admits only regions."), "{open:?}");
+
+    let mut late = results_of("graph-dp", entry);
+    let run = &mut late.records[0].run;
+    run.seconds = 12.0;
+    run.trace.truncate(1);
+    (run.trace[0].seconds, run.trace[0].cost) = (9.0, 2.0 * entry.best);
+    let held = score(&late);
+    assert_eq!((held.solved, held.best, held.proven, held.worst_gap), (1, 0, 0, Some(1.0)));
+    assert!(held.remarks[0].starts_with("graph-dp overran the time limit on region-"));
+    late.records[0].run.trace.clear();
+    assert_eq!(score(&late).solved, 0);
+}
+
+#[test]
 fn an_outside_planner_is_scored_on_a_cluster_and_its_runs_are_reused() {
     let (folder, name) = (tempfile::tempdir().unwrap(), &smallest(Track::Any).name);
     let run = format!(

@@ -68,8 +68,8 @@ pub(super) fn table(scoreboard: &Value) -> Table {
         "Solved",
         "Best",
         "Proven",
-        "Mean gap (%)",
-        "Worst gap (%)",
+        "Mean to record (%)",
+        "Worst to record (%)",
         "Primal integral",
         "Time (s)",
     ];
@@ -90,7 +90,7 @@ pub(super) fn table(scoreboard: &Value) -> Table {
         })
     };
     let caption = format!(
-        "The track {}, on {} instances with {} s for each. Gaps are to the records of version {}.",
+        "The track {}. Instances: {}, with {} s for each. Gaps are to the records of version {}.",
         scoreboard["track"].as_str().unwrap_or_default(),
         scoreboard["instances"],
         scoreboard["time_limit"],

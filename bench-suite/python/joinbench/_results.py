@@ -35,9 +35,13 @@ class Results:
         return self.table()._repr_html_() + "".join(f"<pre>{html.escape(text)}</pre>" for text in self._failures())
 
     def _failures(self) -> list[str]:
-        """Why each planner first failed, with any traceback."""
-        failed = {run["planner"]: run for run in reversed(self.to_dict()["runs"]) if run["status"] == "failed"}
-        return [f"{name} failed: {run['reason']}\n{run.get('stderr') or ''}".strip() for name, run in failed.items()]
+        """Why the suite did not count some runs, and why each planner first failed, with any traceback."""
+        document = self.to_dict()
+        scores = (document.get("scoreboard") or {}).get("planners", [])
+        failed = {run["planner"]: run for run in reversed(document["runs"]) if run["status"] == "failed"}
+        return [remark for score in scores for remark in score["remarks"]] + [
+            f"{name} failed: {run['reason']}\n{run.get('stderr') or ''}".strip() for name, run in failed.items()
+        ]
 
     @property
     def kind(self) -> str:

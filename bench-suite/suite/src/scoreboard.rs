@@ -1,6 +1,9 @@
 //! One row of measures for each planner in a track.
 
+use std::collections::BTreeMap;
+
 use joinbench_records::experiment::{Record, Results};
+use joinbench_records::{Run, Status};
 use serde::Serialize;
 
 use crate::adoption::{MARGIN, runs_on};
@@ -9,6 +12,9 @@ use crate::{Contest, Entry, Track};
 /// The seconds that are added to each time before their geometric mean is taken, so that a change
 /// of a millisecond counts for little.
 const SHIFT: f64 = 0.01;
+/// A planner looks at the clock between batches of work, so it may pass its limit by this share and
+/// then by these seconds. A plan that comes later does not count.
+const GRACE: (f64, f64) = (0.1, 0.25);
 
 /// How each planner did on the instances of one track.
 #[derive(Clone, Debug, Serialize)]
@@ -44,18 +50,21 @@ pub struct Score {
     pub primal_integral: f64,
     /// The shifted geometric mean of its times. An unsolved instance counts as the time limit.
     pub seconds: f64,
+    /// One sentence for each reason that an instance was left unsolved, or that a plan did not count.
+    pub remarks: Vec<String>,
 }
 
 impl Scoreboard {
     pub(crate) fn new(contest: &Contest, results: &Results) -> Scoreboard {
         let time_limit = contest.time_limit.as_secs_f64();
         let score = |planner: &String| {
-            let outcome = |entry: &Entry| {
-                let record =
-                    runs_on(results, &entry.name).find(|record| record.run.planner == *planner);
-                Solution::of(entry, record?, time_limit)
-            };
-            Score::new(planner, &Vec::from_iter(contest.instances.iter().map(outcome)), time_limit)
+            let runs = contest.instances.iter().map(|entry| {
+                (entry, runs_on(results, &entry.name).find(|it| it.run.planner == *planner))
+            });
+            let outcomes = runs.clone().map(|(entry, run)| Solution::of(entry, run?, time_limit));
+            let score = Score::new(planner, &Vec::from_iter(outcomes), time_limit);
+            let made = runs.filter_map(|(entry, record)| Some((entry, &record?.run)));
+            Score { remarks: remarks(made, time_limit), ..score }
         };
         let mut planners: Vec<Score> = results.outline.planners.iter().map(score).collect();
         let gap = |score: &Score| score.mean_gap.unwrap_or(f64::INFINITY);
@@ -69,6 +78,36 @@ impl Scoreboard {
     }
 }
 
+/// The last moment at which a plan counts.
+fn deadline(time_limit: f64) -> f64 {
+    time_limit * (1.0 + GRACE.0) + GRACE.1
+}
+
+/// Groups one planner's shortfalls by their cause, and names the first instance of each.
+fn remarks<'a>(runs: impl Iterator<Item = (&'a Entry, &'a Run)>, time_limit: f64) -> Vec<String> {
+    let mut groups = BTreeMap::<(&str, &str), Vec<(&Entry, &Run)>>::new();
+    for (entry, run) in runs {
+        let cause = match (run.own_cost(), entry.track.objection(run)) {
+            (None, _) if run.status == Status::Failed => ("failed", ""),
+            (None, _) => ("gave no plan", ""),
+            (_, Some(objection)) => ("gave a plan that was not counted", objection),
+            _ if run.seconds > deadline(time_limit) => {
+                ("overran the time limit", "only a plan that it had reported by then counts")
+            }
+            _ => continue,
+        };
+        groups.entry(cause).or_default().push((entry, run));
+    }
+    let sentence = |((what, why), runs): ((&str, &str), Vec<(&Entry, &Run)>)| {
+        let (Entry { name, .. }, run) = runs[0];
+        let more = if runs.len() > 1 { format!(" and {} more", runs.len() - 1) } else { "".into() };
+        let why = Some(why).filter(|why| !why.is_empty()).or(run.reason.as_deref());
+        let why = why.map_or(String::new(), |why| format!(": {}", why.trim_end_matches('.')));
+        format!("{} {what} on {name}{more}{why}.", run.planner)
+    };
+    groups.into_iter().map(sentence).collect()
+}
+
 /// The measures of one run that solved its instance.
 struct Solution {
     gap: f64,
@@ -80,12 +119,14 @@ struct Solution {
 impl Solution {
     fn of(entry: &Entry, record: &Record, time_limit: f64) -> Option<Solution> {
         let (track, run) = (entry.track, &record.run);
-        let value = track.value(run, record.lifetime.as_ref())?;
+        let last = track.value(run, record.lifetime.as_ref())?;
         // A trace has costs and no lifetimes. A cost below the bound is that of a plan from outside
         // the track, such as the base station.
         let earlier =
             run.trace.iter().filter(|held| track != Track::Lifetime && held.cost >= entry.bound);
-        let held = earlier.map(|held| (held.seconds, held.cost)).chain([(run.seconds, value)]);
+        let held = earlier.map(|held| (held.seconds, held.cost)).chain([(run.seconds, last)]);
+        let held = held.filter(|&(seconds, _)| seconds <= deadline(time_limit));
+        let (_, value) = held.clone().next_back()?;
         let gaps = held.map(|(seconds, value)| (seconds, track.gap(value, entry.best)));
         let bound = track.bound(&record.setting, &[run]);
         Some(Solution {
@@ -127,6 +168,7 @@ impl Score {
             primal_integral: mean_or(1.0, |run| run.primal_integral),
             seconds: mean_or((time_limit + SHIFT).ln(), |run| (run.seconds + SHIFT).ln()).exp()
                 - SHIFT,
+            remarks: Vec::new(),
         }
     }
 }

@@ -56,17 +56,24 @@ impl Track {
     }
 
     /// A run's cost or first death. It is `None` unless the planner made a plan that the track admits.
-    ///
-    /// No track admits the base station or a table in place, for which the bounds do not hold. The
-    /// cost of a static region is an estimate, which is compared only with other regions' costs.
     pub fn value(self, run: &Run, lifetime: Option<&Lifetime>) -> Option<f64> {
-        let cost = run.own_cost().filter(|_| run.fits_memory() && !run.is_in_place())?;
+        let cost = run.own_cost().filter(|_| self.objection(run).is_none())?;
+        if self == Track::Lifetime { lifetime?.first_death } else { Some(cost) }
+    }
+
+    /// Why the track does not admit a run's plan. Its bounds would not hold for such a plan.
+    pub(crate) fn objection(self, run: &Run) -> Option<&'static str> {
         match self {
-            Track::Region => run.in_class.then_some(cost),
-            Track::Any | Track::Equal => {
-                (run.shifts.is_empty() && !run.is_estimate()).then_some(cost)
+            _ if !run.fits_memory() => Some("no track admits the base station"),
+            _ if run.is_in_place() => Some("no track admits a table without an entry"),
+            Track::Region if !run.in_class => Some("this track admits only regions"),
+            Track::Any | Track::Equal if !run.shifts.is_empty() => {
+                Some("this track admits no schedules")
             }
-            Track::Lifetime => lifetime?.first_death,
+            Track::Any | Track::Equal if run.is_estimate() => Some(
+                "static tables need an open plan here, since a region's cost is only an estimate",
+            ),
+            _ => None,
         }
     }
 

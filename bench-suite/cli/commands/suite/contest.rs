@@ -18,8 +18,9 @@ use crate::results::{save_scoreboard, scoreboard_of};
 
 const LEGEND: &str = "\
 A planner solves an instance with any plan of the track, is best where it matches the record, and
-proves a plan that meets a bound of the same run. The gaps are to the records, where it solved. The
-primal integral is 0 for the record at once, and 1 for no plan. Time is a shifted geometric mean.";
+proves a plan that meets a bound of the same run. Its mean and worst gap to the records cover the
+instances that it solved. The primal integral is 0 for the record at once, and 1 for no plan.
+Time is a shifted geometric mean.";
 
 /// Run planners on the instances, and print each one's score against the records
 ///
@@ -145,10 +146,23 @@ fn describe(scoreboard: &Scoreboard, version: u32) -> String {
         row.extend([format!("{:.4}", score.primal_integral), table::seconds(score.seconds)]);
         row
     };
-    let header =
-        ["planner", "solved", "best", "proven", "mean gap", "worst gap", "primal integral", "time"];
-    format!(
-        "Track {track}: {instances} instances, {time_limit} s for each, records of version {version}\n\n{}",
-        table::render(&header, 1, planners.iter().map(row))
-    )
+    let header = [
+        "planner",
+        "solved",
+        "best",
+        "proven",
+        "mean to record",
+        "worst to record",
+        "primal integral",
+        "time",
+    ];
+    let noun = if *instances == 1 { "instance" } else { "instances" };
+    let remarks: Vec<&str> =
+        planners.iter().flat_map(|score| &score.remarks).map(String::as_str).collect();
+    let text = format!(
+        "Track {track}: {instances} {noun}, {time_limit} s for each, records of version {version}\n\n{}\n\n{}",
+        table::render(&header, 1, planners.iter().map(row)),
+        remarks.join("\n"),
+    );
+    text.trim_end().to_owned()
 }
