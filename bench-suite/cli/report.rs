@@ -88,7 +88,7 @@ fn legend(comparison: &Comparison, runs: &[&Run]) -> Vec<String> {
     let (any, best_known) =
         (|has: &dyn Fn(&Run) -> bool| runs.iter().any(|run| has(run)), comparison.best_known());
     let lines = [
-        (true, "Costs are in tuple-hops: one tuple sent over one link."),
+        (true, "Costs are in tuple-hops. Each attempt to send a tuple over a link is one."),
         (
             any(&|run| best_known.gap(run).is_some()),
             "The gap is the most that a plan can be above the optimum.",

@@ -137,7 +137,7 @@ def from_networkx(
     readings: pandas.DataFrame | None = None,
     set: Keys | None = None,
 ) -> Problem:
-    """Makes a problem of a graph, whose nodes' ids are their `str`.
+    """Makes a problem of a graph, whose nodes' ids are their `str`, in the query too.
 
     An edge may have a `pdr` or an `etx`. For another attribute give `columns`, as in `"pdr=weight"`.
     A node may have a `pos`, and its own `memory` and `battery`, which replace these arguments.
@@ -158,7 +158,13 @@ def from_networkx(
     kind = {"directed": graph.is_directed(), "multigraph": graph.is_multigraph()}
     document = kind | {"nodes": [{"id": node} for node in data.ids or []], "links": edges}
     data.link_text = json.dumps(document, default=lambda value: value.tolist() if hasattr(value, "tolist") else "")
-    return _build(data, "graph", query, memory, _attribute(graph, "battery", battery), readings, set)
+    try:
+        return _build(data, "graph", query, memory, _attribute(graph, "battery", battery), readings, set)
+    except ValueError as error:
+        # The reader's advice is about the columns of a file.
+        if "ambiguous" in str(error) and any("weight" in edge for edge in edges):
+            raise ValueError('graph: say what a weight is, with columns="etx=weight" or "pdr=weight"') from None
+        raise
 
 
 def _attribute(graph: networkx.Graph[Any], name: str, default: Any) -> Any:

@@ -50,7 +50,7 @@ def test_a_link_costs_its_expected_transmissions():
         joinbench.from_networkx(graph, columns="pdr=weight", memory=10, query=QUERY),
     ]
     assert [problem.route_cost(0, 4) for problem in problems] == [10] * 4
-    with pytest.raises(ValueError, match="graph: .*weight"):
+    with pytest.raises(ValueError, match="graph: .*etx=weight"):
         joinbench.from_networkx(graph, memory=10, query=QUERY)
 
 

@@ -135,7 +135,7 @@ pub fn references(view: &View) -> Option<Finding> {
         evidence += " A limit stopped the proof of a bound, which holds but might be raised.";
     }
     let reading = format!(
-        "A tuple-hop is one tuple sent over one link. The bound is a proven limit on the cost of \
+        "A tuple-hop is one attempt to send a tuple over a link. The bound is a proven limit on the cost of \
          every plan that fits the nodes' memory, ships what the query ships and routes each table to \
          an entry. It leaves out a region that holds a table in place, as naive's does. A plan's gap \
          is how far it is above the bound. A region is a connected set of nodes that share the join. {}",

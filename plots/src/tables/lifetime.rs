@@ -13,8 +13,8 @@ pub fn table(view: &View, keys: &[usize]) -> Table {
                        by max_rounds counts up to there, and ≥ marks such a lower limit. "
         .to_owned();
     if view.all().count(|sample| sample.ceiling().is_some()) > 0 {
-        caption += "No plan's first death comes after the ceiling, and none that keeps within the \
-                    nodes' memory comes after the limit beside it. A share is a geometric mean. ";
+        caption += "No plan's first death comes after the ceiling. Plans that keep within the \
+                    nodes' memory can have a lower one. A share is a geometric mean. ";
     }
     let table = Table::new("lifetime", caption + &view.method(false));
     keyed(view, keys, table, |group| planner_rows(view, group, cells))

@@ -171,6 +171,8 @@ impl Table {
             is_news.then(|| format!("{}: {text}", columns::heading(&self.columns[column])))
         };
         let phrases: Vec<String> = constant.iter().filter_map(phrase).collect();
-        phrases.first().map(|_| format!("The same in every row. {}.", phrases.join(". ")))
+        phrases
+            .first()
+            .map(|_| format!("These values are the same in every row. {}.", phrases.join(". ")))
     }
 }

@@ -164,7 +164,8 @@ impl Summary<'_> {
             None => (ceiling, upgrade.ceiling, ""),
         };
         Some(format!(
-            "{text} With {batteries} {} times as large, the ceiling{which} rises by {:.0}%, to {}.",
+            "{text} With {batteries} {} times as large, the ceiling{which} rises by {:.0}%, to {}.\n\
+             A given plan may gain less. To try it, set those batteries in network.resources.",
             upgrade.factor,
             100.0 * (after / before - 1.0),
             self.time(after),

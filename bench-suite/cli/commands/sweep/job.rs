@@ -99,7 +99,7 @@ impl Job {
             let reason = results.records.iter().find_map(|record| record.run.reason.as_deref());
             bail!("every run failed, the first with: {}", reason.unwrap_or("no reason"));
         }
-        let mut text = format!("{runs} runs are in {}", out.join("results.csv").display());
+        let mut text = format!("The runs ({runs}) are in {}", out.join("results.csv").display());
         if let Some(folder) = folder {
             text += &format!("\n{}", folder.with_sweep(results.clone()).draw(&look)?.describe(out));
         }
