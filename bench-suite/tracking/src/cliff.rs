@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use crate::workload::{CONNECTED, SHORTEST};
-use crate::{Error, Usage, Workload};
+use crate::{Error, Pairs, Usage, Workload};
 
 /// The same area and degree with ten times the nodes, and so ten times the sources.
 const CROWDED: &str = "network.nodes=100000 network.radius=0.057";
@@ -93,6 +93,16 @@ impl Cliff {
             None => String::new(),
         };
         let (name, usual) = (self.hard.name, ordinary.cpu_seconds);
-        Ok(format!("{name}: {hard}. That is {ratio:.1}x the ordinary {usual:.2} CPU-s{verdict}."))
+        let mut text =
+            format!("{name}: {hard}. That is {ratio:.1}x the ordinary {usual:.2} CPU-s{verdict}.");
+        // The bounds take much the same time in both commands, which can hide a stage's own cliff.
+        let before = ordinary.times(&self.ordinary);
+        for (stage, seconds) in hard.times(&self.hard) {
+            let usual = before.get(&stage).filter(|&&usual| usual >= Pairs::SHORTEST);
+            if let Some(usual) = usual.filter(|_| !stage.ends_with("CPU time")) {
+                text += &format!("\n    {stage}: {seconds:.2} s, {:.1}x", seconds / usual);
+            }
+        }
+        Ok(text)
     }
 }

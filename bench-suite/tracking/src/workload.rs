@@ -48,14 +48,17 @@ impl Workload {
     /// Commands of a fraction of a second, so that many pairs of them can be run. Between them they
     /// have every stage and every planner that searches. This writes their readings into `folder`.
     pub fn short(folder: &Path) -> Result<Vec<Workload>, Error> {
-        let plan = |name, planners: &str, overrides: &str| {
-            Workload::new(name, &format!("compare --no-simulate --planners {planners}"), overrides)
+        // The bound for an equality is quick, and a region's planners do the same work under it.
+        let equal = |name, command: &str, overrides: &str| {
+            Workload::new(name, command, &format!("{overrides} query.predicate=equal"))
         };
+        let compare = |planners: &str| format!("compare --no-simulate --planners {planners}");
+        let plan = |name, planners, overrides: &str| equal(name, &compare(planners), overrides);
         let tiny = "network.nodes=80 network.radius=2 network.memory=3000 network.routing=shortest";
         let wide = "network.nodes=50000 network.area=[22,22]";
         let lossy = "network.nodes=2500 network.shadowing.sigma=4 energy.metres_per_unit=300";
         let busy = format!("{QUARTER} query.r.tuples=50000 query.s.tuples=50000");
-        let small = "network.nodes=400 network.radius=0.9 network.memory=1000";
+        let small = "network.nodes=450 network.radius=0.9 network.memory=2000";
         let measured = "network.links=suite:cooja.csv network.memory=3000 query.sink=random \
                         query.r.center=random query.r.sources=3 query.s.center=random query.s.sources=3";
         Ok(vec![
@@ -64,12 +67,16 @@ impl Workload {
             plan("50,000 nodes", "graph-dp", &format!("{SHORTEST} {wide}")),
             plan("lossy links", "graph-dp", lossy),
             plan("80 nodes", "brute-force,ilp", tiny),
-            plan("any predicate", "split --work-limit 30000", QUARTER),
-            plan("measured links", "split-exact", measured),
-            plan("equality", "partition,ght", &format!("{QUARTER} query.predicate=equal")),
-            Workload::new("simulator", "compare --planners centroid", &busy),
-            Workload::new("repairs", "lifetime --planners heuristic", QUARTER),
-            Workload::new("schedules", "lifetime --planners balanced,rotation:batches=5", small),
+            Workload::new("any predicate", &compare("split --work-limit 30000"), QUARTER),
+            Workload::new(
+                "measured links",
+                &compare("split-exact --work-limit 100000000"),
+                measured,
+            ),
+            plan("equality", "partition,ght", QUARTER),
+            equal("simulator", "compare --planners centroid", &busy),
+            equal("repairs", "lifetime --planners heuristic", QUARTER),
+            equal("schedules", "lifetime --planners balanced:starts=3,rotation:batches=2", small),
             Workload::readings("readings", folder, 100_000)?,
         ])
     }
