@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use joinbench::records::experiment::Results;
+use joinbench::results::ResultSet;
 use joinbench::runner::Registry;
 use joinbench::runner::sweep::{Shard, Sweep};
 use joinbench::suite::{Contest, Entry, Records, Track};
@@ -127,4 +128,13 @@ fn an_outside_planner_is_scored_on_a_cluster_and_its_runs_are_reused() {
     };
     assert_eq!(track["reused"], 2);
     assert_eq!([row(0), row(1)], [json!(["copy", 1, 1, 0.0]), json!(["base-station", 0, 0, null])]);
+}
+
+#[test]
+fn a_saved_run_of_the_suite_opens_with_its_scoreboard() {
+    let sets = ResultSet::read(Path::new("tests/samples/v1/suite")).unwrap();
+    let document = sets[0].document();
+    let scores = &document["scoreboard"]["planners"];
+    assert_eq!((sets[0].command(), &scores[0]["planner"]), ("suite", &json!("graph-dp")));
+    assert_eq!((&scores[0]["best"], &scores[1]["solved"]), (&json!(1), &json!(0)));
 }
