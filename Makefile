@@ -77,6 +77,7 @@ test-python: .venv/tools
 	$(call install-wheel,$(PROFILE))
 	.venv/bin/python -B -m pytest
 
+# Without -I, the sources beside the script would hide the installed package.
 bench-python: .venv/tools
 	$(call install-wheel,release)
-	.venv/bin/python bench-suite/python/speed.py $(REFERENCE)
+	.venv/bin/python -I bench-suite/python/speed.py $(REFERENCE)
