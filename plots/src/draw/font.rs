@@ -1,5 +1,6 @@
 //! The font of a figure: its name, its file, and the width of each letter.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
@@ -14,7 +15,7 @@ const FALLBACKS: &str = "DejaVu Sans, Verdana, sans-serif";
 static SANS: LazyLock<Font> = LazyLock::new(|| Font::built_in(dejavu::sans::regular()));
 static SERIF: LazyLock<Font> = LazyLock::new(|| Font::built_in(dejavu::serif::regular()));
 
-type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
+type Bytes = Arc<Cow<'static, [u8]>>;
 
 /// The font of figures. The default is DejaVu Sans, which also supplies the letters that another
 /// font lacks. It deserializes from `"sans"` or `"serif"`.
@@ -34,13 +35,13 @@ struct Face {
 impl Font {
     /// Takes the content of a TrueType or OpenType file.
     pub fn from_bytes(bytes: Vec<u8>) -> Result<Font, PlotError> {
-        Font::parse(Arc::new(bytes)).ok_or_else(|| {
+        Font::parse(Arc::new(bytes.into())).ok_or_else(|| {
             PlotError::new("this is not a TrueType or OpenType font with a plain name and digits")
         })
     }
 
     fn built_in(bytes: &'static [u8]) -> Font {
-        Font::parse(Arc::new(bytes)).expect("the built-in fonts are valid")
+        Font::parse(Arc::new(bytes.into())).expect("the built-in fonts are valid")
     }
 
     fn parse(bytes: Bytes) -> Option<Font> {
@@ -50,7 +51,7 @@ impl Font {
         // The name is written into SVG and CSS as it is.
         family.chars().all(|c| c.is_alphanumeric() || " -_.".contains(c)).then_some(())?;
 
-        let face = ttf_parser::Face::parse((*bytes).as_ref(), 0).ok()?;
+        let face = ttf_parser::Face::parse(&bytes, 0).ok()?;
         let advance = |letter: char| {
             let units = face.glyph_hor_advance(face.glyph_index(letter)?)?;
             Some((letter, f64::from(units) / f64::from(face.units_per_em())))
@@ -72,7 +73,7 @@ impl Font {
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
-        (*self.0.bytes).as_ref()
+        &self.0.bytes
     }
 
     pub(super) fn families(&self) -> &str {
