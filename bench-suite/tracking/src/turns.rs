@@ -15,11 +15,11 @@ const REPORTED: f64 = 1.05;
 /// Two builds of one source can differ by this ratio, through where their code lies in memory.
 const LAYOUT: f64 = 1.02;
 /// The chance of a false alarm in one test. It is small because every row is tested many times.
-const FALSE_ALARM: f64 = 2.5e-4;
+const FALSE_ALARM: f64 = 2e-5;
 /// A row is settled as unchanged once its median is within this ratio, with 99% confidence.
 const UNCHANGED: f64 = 1.07;
 const MISS: f64 = 0.01;
-/// With fewer pairs than this, no outcome is as unlikely as `FALSE_ALARM`.
+/// Every row gets this many pairs. One that looks changed needs at least 16, to reach `FALSE_ALARM`.
 const LEAST_PAIRS: usize = 12;
 const MOST_PAIRS: usize = 200;
 
