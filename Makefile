@@ -15,15 +15,15 @@ plots:
 
 # Long runs on the suite's open instances. Whatever beats a record is scored again and replaces it.
 LIMIT = 600
-JOINBENCH = cargo run --release --locked --
-SEARCH = $(JOINBENCH) suite run --open --no-plot --time-limit $(LIMIT)
+PROGRAM = cargo run --release --locked --
+SEARCH = $(PROGRAM) suite run --open --no-plot --time-limit $(LIMIT)
 
 records:
 	$(SEARCH) --track region --out .bench/records/region --planners graph-dp:junctions=400:polish=2e7:branching=1e10:ascent=2e9
 	$(SEARCH) --track any --out .bench/records/any --planners split:starts=96:moves=600,split-exact
 	$(SEARCH) --track equal --out .bench/records/equal --planners partition,split
 	$(SEARCH) --track lifetime --out .bench/records/lifetime --planners rotation:batches=120,balanced:starts=200
-	$(JOINBENCH) suite adopt .bench/records
+	$(PROGRAM) suite adopt .bench/records
 
 # BASE=REVISION runs that revision in turns with this tree. PARTS picks from quality, cliffs and times.
 bench: $(if $(BASE),bench-base)
